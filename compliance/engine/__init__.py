@@ -1,0 +1,1 @@
+"""The grammar and the judging. No Django here."""

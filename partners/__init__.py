@@ -1,0 +1,1 @@
+"""What partner systems see: the REST API and its keys."""

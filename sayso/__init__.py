@@ -1,0 +1,1 @@
+"""Wiring: settings, URLs, ASGI, Celery and the `sayso` command."""

@@ -1,0 +1,1 @@
+"""The record: organisations, documents, signatures, recordings, the audit trail and jobs."""

@@ -1,0 +1,1 @@
+"""Audio, features and acoustic models. No Django here."""

@@ -1,0 +1,85 @@
+"""Audio as Sayso holds it (8 kHz, mono, 16 bits), and the one gate through which files become it."""
+
+import io
+import wave
+from collections.abc import Iterator
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+Samples = NDArray[np.int16]
+Floats = NDArray[np.floating]
+
+RATE = 8000
+CHUNK = 160  # the 20 ms in which carriers deliver a call
+MAX_SECONDS = 300
+
+# A playlist posing as audio could otherwise make FFmpeg open other files.
+_CONTAINERS = {
+    "format_whitelist": "wav,mp3,flac,ogg,mov,matroska,aac,amr,aiff,caf",
+    "protocol_whitelist": "none",
+}
+
+
+class AudioError(ValueError):
+    """The bytes are not audio that Sayso can use. The message says why."""
+
+
+def decode(data: bytes) -> Samples:
+    """Turn an audio file of any usual format into telephone samples."""
+    pieces, count = [], 0
+    try:
+        for piece in _decoded_pieces(data):
+            # Headers lie about length, so count what comes out.
+            count += len(piece)
+            if count > MAX_SECONDS * RATE:
+                raise AudioError(f"The recording is longer than {MAX_SECONDS // 60} minutes.")
+            pieces.append(piece)
+    except av.FFmpegError as error:
+        raise AudioError(f"The file is damaged or is not audio ({error.strerror}).") from error
+    if count == 0:
+        raise AudioError("The file holds no sound.")
+    return np.concatenate(pieces)
+
+
+def _decoded_pieces(data: bytes) -> Iterator[Samples]:
+    resampler = av.AudioResampler(format="s16", layout="mono", rate=RATE)
+    with av.open(io.BytesIO(data), mode="r", container_options=_CONTAINERS) as container:
+        if not container.streams.audio:
+            raise AudioError("The file has no audio track.")
+        for packet in container.demux(container.streams.audio[0]):
+            try:
+                frames = packet.decode()
+            except av.error.PatchWelcomeError:  # an AMR packet that only marks 20 ms of silence
+                yield np.zeros(CHUNK, np.int16)
+                continue
+            for frame in frames:
+                yield from (_samples_of(out) for out in resampler.resample(frame))
+        yield from (_samples_of(out) for out in resampler.resample(None))
+
+
+def _samples_of(frame: av.AudioFrame) -> Samples:
+    return frame.to_ndarray()[0].astype(np.int16)
+
+
+def to_wav(samples: Samples) -> bytes:
+    """A 16-bit WAV file, which plays anywhere."""
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, RATE, len(samples), "NONE", ""))
+        wav.writeframes(samples.tobytes())
+    return file.getvalue()
+
+
+def seconds(samples: Samples) -> float:
+    return len(samples) / RATE
+
+
+def silence(duration: float) -> Samples:
+    return np.zeros(round(duration * RATE), np.int16)
+
+
+def chunks(samples: Samples) -> Iterator[Samples]:
+    """The samples as a carrier would deliver them."""
+    return (samples[start : start + CHUNK] for start in range(0, len(samples), CHUNK))

@@ -1,0 +1,1 @@
+"""What signers meet: the dialogue and the transports that carry it."""

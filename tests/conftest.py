@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from speech.corpus import Corpus
+
+SHARED = Path(os.environ.get("SAYSO_TEST_DATA", Path(__file__).resolve().parents[2] / "shared"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session):
+    """In CI everything is installed, so a skipped test is a failure."""
+    if os.environ.get("CI") and session.config.pluginmanager.get_plugin("terminalreporter").stats.get(
+        "skipped"
+    ):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of corpora, sample inputs and the speaker model."""
+    if not (SHARED / "corpus").is_dir():
+        pytest.skip("needs the test corpora: set SAYSO_TEST_DATA")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def statement_corpus(shared):
+    return Corpus(shared / "corpus" / "statement")
+
+
+@pytest.fixture(scope="session")
+def speaker_model(shared):
+    return shared / "models" / "campplus.onnx"

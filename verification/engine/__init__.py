@@ -1,0 +1,1 @@
+"""The mathematics of the voice check. No Django here."""
