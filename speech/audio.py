@@ -20,6 +20,8 @@ _CONTAINERS = {
     "format_whitelist": "wav,mp3,flac,ogg,mov,matroska,aac,amr,aiff,caf",
     "protocol_whitelist": "none",
 }
+# AMR packets this short only mark 20 ms of silence, and FFmpeg cannot decode them.
+_AMR_SILENCE_BYTES = 6
 
 
 class AudioError(ValueError):
@@ -48,13 +50,13 @@ def _decoded_pieces(data: bytes) -> Iterator[Samples]:
     with av.open(io.BytesIO(data), mode="r", container_options=_CONTAINERS) as container:
         if not container.streams.audio:
             raise AudioError("The file has no audio track.")
-        for packet in container.demux(container.streams.audio[0]):
-            try:
-                frames = packet.decode()
-            except av.error.PatchWelcomeError:  # an AMR packet that only marks 20 ms of silence
+        stream = container.streams.audio[0]
+        is_amr = stream.codec_context.name.startswith("amr")
+        for packet in container.demux(stream):
+            if is_amr and 0 < packet.size <= _AMR_SILENCE_BYTES:
                 yield np.zeros(CHUNK, np.int16)
                 continue
-            for frame in frames:
+            for frame in packet.decode():
                 yield from (_samples_of(out) for out in resampler.resample(frame))
         yield from (_samples_of(out) for out in resampler.resample(None))
 
