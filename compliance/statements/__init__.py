@@ -1,0 +1,8 @@
+"""From a statement as a partner types it to every usual way of saying it. No Django here."""
+
+from compliance.statements.locales import LOCALES
+from compliance.statements.parsing import parse_statement
+from compliance.statements.spoken import parse_spoken, spoken_form
+from compliance.statements.term_words import TERM_WORDS
+
+__all__ = ["LOCALES", "TERM_WORDS", "parse_spoken", "parse_statement", "spoken_form"]

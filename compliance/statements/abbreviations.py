@@ -1,0 +1,59 @@
+"""Abbreviations and contractions, with the ways in which readers say them."""
+
+from compliance.statements.ways import Ways
+
+
+def _table(text: str) -> dict[str, Ways]:
+    entries = (entry.split("=") for entry in text.replace("\n", ";").split(";") if entry.strip())
+    return {written.strip(): tuple(ways.strip().split("|")) for written, ways in entries}
+
+
+# Read so with or without a full stop.
+ABBREVIATIONS = _table("""
+    mr = mister; mrs = mrs; ms = ms|miss; mx = mix; prof = professor; jr = junior; sr = senior; esq = esquire
+    dr = drive|doctor; st = street|saint; mt = mount; ave = avenue|ave; rd = road; blvd = boulevard
+    ln = lane; hwy = highway; pkwy = parkway; ste = suite; bldg = building; sq = square; po = p. o.
+    inc = incorporated|inc; ltd = limited|l. t. d.; corp = corporation|corp; bros = brothers
+    dept = department; govt = government; assn = association; acct = account; amt = amount; pmt = payment
+    approx = approximately|approx; incl = including|inclusive; excl = excluding|exclusive; qty = quantity
+    etc = et cetera; vs = versus|v. s.; tel = telephone|tel; ext = extension; ref = reference|ref
+    attn = attention; e.g = for example|e. g.; i.e = that is|i. e.; p.a = per annum|a year|per year|p. a.
+    pcm = per calendar month|a month|per month|p. c. m.; dob = date of birth|d. o. b.; ok = okay
+    d.o.b = date of birth|d. o. b.; ph.d = p. h. d.; and/or = and or|and slash or
+    c/o = care of|c. o.; n/a = not applicable|n. a.; a/c = account|a. c.; w/o = without; w/ = with
+    d/b/a = doing business as|d. b. a.; t/a = trading as|t. a.
+    feb = february|feb; aug = august; sep = september; sept = september|sept; oct = october
+    nov = november; dec = december; tue = tuesday; tues = tuesday; thu = thursday; thurs = thursday
+    fri = friday; mon = monday
+""")
+
+# Words in their own right, unless a full stop follows. The stop may also just end a sentence.
+DOTTED = _table("""
+    co = company|co; apt = apartment|apt; ct = court|c. t.; pl = place; fl = floor|f. l.; rev = reverend|rev
+    hon = honorable|hon; sec = section|sec; para = paragraph|para; pp = pages; min = minimum|min
+    max = max|maximum; est = estimated|established|e. s. t.; jan = jan|january; wed = wed|wednesday
+    sat = sat|saturday; sun = sun|sunday
+""")
+
+# Capitals that the dictionary would take for a word.
+INITIALISMS = _table("""
+    US = u. s.|us; IT = i. t.|it; ID = i. d.; APR = a. p. r.; VAT = v. a. t.|vat; NI = n. i.; UK = u. k.
+    ACH = a. c. h.; EU = e. u.; SSN = s. s. n.|social security number; IRA = i. r. a.|ira
+""")
+
+SYMBOLS = _table("""
+    & = and; @ = at; # = number|hash|pound; % = percent; + = plus; × = times|by; ± = plus or minus
+    § = section; §§ = sections; ¶ = paragraph; ~ = about|approximately; ≈ = about|approximately
+    ≤ = at most|less than or equal to; ≥ = at least|greater than or equal to; ° = degrees
+    $ = dollars; £ = pounds; € = euros
+""") | {"=": ("equals",)}
+
+CONTRACTIONS = _table("""
+    don't = do not; doesn't = does not; didn't = did not; won't = will not; wouldn't = would not
+    can't = cannot|can not; couldn't = could not; shouldn't = should not; mustn't = must not
+    isn't = is not; aren't = are not; wasn't = was not; weren't = were not
+    haven't = have not; hasn't = has not; hadn't = had not
+    i'm = i am; i've = i have; i'll = i will; i'd = i would|i had; we're = we are; we've = we have
+    we'll = we will; you're = you are; you've = you have; you'll = you will; they're = they are
+    it's = it is|it has; that's = that is; there's = there is
+""")

@@ -1,0 +1,161 @@
+"""Dates, checked against the calendar."""
+
+import datetime
+
+from compliance.engine.statement import Part, StatementError
+from compliance.statements import numbers
+from compliance.statements.locales import Locale
+from compliance.statements.ways import Match, Ways, any_of, either, follows, joined, rule, term
+
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_MONTH_NUMBERS = {"sept": 9} | {
+    written: number for number, month in enumerate(MONTHS, start=1) for written in (month, month[:3])
+}
+_LEAP_YEAR = 2000
+_LAST_CENTURY_FROM = 40  # a year typed as 39 may be said as 2039, and 40 as 1940
+
+_MONTH = rf"(?P<month>{any_of(_MONTH_NUMBERS)})(?![a-z'])"
+_END = r"(?![\w%]|[.,:/]\d| ?[ap]\.?m\b)"
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>(?:1[89]|2[01])\d\d)"
+_AFTER_A_DATE_WORD = r"\b(?:on|by|from|until|till|before|after|due|dated|starting|effective|since):? "
+
+
+def _year(written: str, locale: Locale) -> Ways:
+    if len(written) == 4:
+        return numbers.year(int(written), locale)
+    short = numbers.two_digits(int(written)) if int(written) else ("oh oh", "zero zero")
+    return either(short, numbers.year(_full_year(written), locale))
+
+
+def _full_year(written: str) -> int:
+    year = int(written)
+    return year if len(written) == 4 else year + (1900 if year >= _LAST_CENTURY_FROM else 2000)
+
+
+def _check(match: Match, year: str | None, month: int, day: int, hint: str = "") -> None:
+    try:
+        datetime.date(_full_year(year) if year else _LEAP_YEAR, month, day)
+    except ValueError:
+        raise StatementError(f"“{match[0]}” is not a date in the calendar{hint}.") from None
+
+
+def _day_and_month(day: int, month: int, *, day_first: bool) -> Ways:
+    nth, count, name = numbers.name(day, "ordinal"), numbers.name(day), MONTHS[month - 1]
+    before = either(joined(("the", ""), nth, ("of", ""), name), f"{count} {name}")
+    after = joined(name, (nth, f"the {nth}", count))
+    return either(before, after) if day_first else either(after, before)
+
+
+def _figure(written: str) -> Ways:
+    padded = numbers.two_digits(int(written)) if written.startswith("0") else ()
+    return either(numbers.name(int(written)), padded)
+
+
+def _then_year(year: str | None, locale: Locale, links: Ways = ("", "of")) -> list[Ways]:
+    return [joined(links, _year(year, locale))] if year else []
+
+
+def _in_figures(match: Match, year: str | None, locale: Locale) -> list[Part]:
+    first, second = int(match["first"]), int(match["second"])
+    if locale.date_order == "either" and first != second and max(first, second) <= 12:
+        raise StatementError(f"“{match[0]}” could be either of two dates. Write the month's name.")
+    day_first = first > 12 if locale.date_order == "either" else locale.date_order == "day-first"
+    day, month = (first, second) if day_first else (second, first)
+    _check(match, year, month, day, f" ({'day' if day_first else 'month'} first, in {locale.name})")
+    mark = {"/": "slash", "-": "dash", ".": "dot"}[match["mark"]]
+    # Without the mark, 20/1 would be "twenty one".
+    between = (mark,) if first in (20, 30) and not year else ("", mark)
+    as_typed = joined(_figure(match["first"]), between, _figure(match["second"]))
+    named = _day_and_month(day, month, day_first=day_first)
+    return term([either(named, as_typed), *_then_year(year, locale, ("", "of", mark))])
+
+
+@rule(rf"(?P<first>\d\d?)(?P<mark>[/.-])(?P<second>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d)(?!-\d+-\d+-){_END}")
+def date_in_figures(match: Match, locale: Locale) -> list[Part]:
+    if (
+        match["mark"] != "/"
+    ):  # 20-45-77 is a sort code and 4.2.10 a clause, unless they stand where a date does
+        in_full = 1800 <= int(match["year"]) < 2200
+        if not (in_full or follows(match, _AFTER_A_DATE_WORD + "|(?:date|birth|born|dob)(?: is|:)? ")):
+            return []
+    return _in_figures(match, match["year"], locale)
+
+
+@rule(rf"(?P<first>\d\d?)(?P<mark>/)(?P<second>\d\d?){_END}(?! of\b)")
+def day_in_figures(match: Match, locale: Locale) -> list[Part]:
+    if not follows(match, _AFTER_A_DATE_WORD) or match[0] == "24/7":
+        return []
+    if match[0] in ("1/2", "1/3", "2/3", "1/4", "3/4") and follows(match, "(?:by|from) "):
+        raise StatementError(f"“{match[0]}” could be a date or a fraction. Write it in words.")
+    return _in_figures(match, None, locale)
+
+
+@rule(rf"{_YEAR}(?P<mark>[/-])(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_END}(?!-\d)")
+def iso_date(match: Match, locale: Locale) -> list[Part]:
+    month, day = int(match["month"]), int(match["day"])
+    _check(match, match["year"], month, day, " (year, month, day)")
+    year = _year(match["year"], locale)
+    named = joined(_day_and_month(day, month, day_first=locale.date_order == "day-first"), year)
+    return term([either(named, joined(year, _figure(match["month"]), _figure(match["day"])))])
+
+
+@rule(rf"(?P<month>0?[1-9]|1[0-2])/{_YEAR}{_END}")
+def month_in_figures(match: Match, locale: Locale) -> list[Part]:
+    month = either(MONTHS[int(match["month"]) - 1], _figure(match["month"]))
+    return term([month, *_then_year(match["year"], locale, ("", "of", "slash"))])
+
+
+def _is_month(match: Match) -> bool:
+    """In "clause 4 may change", it is not."""
+    return match["month"] not in ("may", "march", "mar") or bool(match["year"])
+
+
+def _with_month_named(match: Match, locale: Locale) -> list[Part]:
+    if not _is_month(match):
+        return []
+    month, day = _MONTH_NUMBERS[match["month"].lower()], int(match["day"])
+    _check(match, match["year"], month, day)
+    ways = _day_and_month(day, month, day_first=match.start("day") < match.start("month"))
+    return term([ways, *_then_year(match["year"], locale)])
+
+
+@rule(rf"{_MONTH}\.? ?(?:the )?{_DAY}(?:(?:, ?| ){_YEAR})?{_END}")
+def month_then_day(match: Match, locale: Locale) -> list[Part]:
+    return _with_month_named(match, locale)
+
+
+@rule(rf"(?:the )?{_DAY}(?: of)? {_MONTH}(?:\.?,? {_YEAR}{_END})?")
+def day_then_month(match: Match, locale: Locale) -> list[Part]:
+    return _with_month_named(match, locale)
+
+
+@rule(rf"(?P<day>[12]\d|3[01]|[1-9]){_END}(?=(?P<opens>(?: ?- ?| to )\d\d? {any_of(MONTHS)}\b)?)")
+def day_in_a_range(match: Match, locale: Locale) -> list[Part]:
+    """The day that has no month beside it, in "March 4-6" or "1 to 15 March"."""
+    if not (match["opens"] or follows(match, rf"\b{any_of(_MONTH_NUMBERS)}\.? \d\d?(?:-| to | through )")):
+        return []
+    day = int(match["day"])
+    return term([either(joined(("the", ""), numbers.name(day, "ordinal")), numbers.name(day))])
+
+
+@rule(rf"(?P<day>\d\d?)[/-]?{_MONTH}[/-]?(?P<year>\d{{4}}|\d\d){_END}")
+def compact_date(match: Match, locale: Locale) -> list[Part]:
+    return _with_month_named(match, locale)
+
+
+@rule(rf"{_MONTH}\.?(?:,| of)? {_YEAR}{_END}")
+def month_and_year(match: Match, locale: Locale) -> list[Part]:
+    return term([(MONTHS[_MONTH_NUMBERS[match["month"].lower()] - 1],), *_then_year(match["year"], locale)])
+
+
+@rule(rf"{_YEAR}(?:/|-(?=\d\d\b))(?P<next>\d\d|\d{{4}}){_END}(?!-\d)")
+def tax_year(match: Match, locale: Locale) -> list[Part]:
+    following = int(match["year"]) + 1
+    if not str(following).endswith(match["next"]):
+        return []
+    second = either(_year(match["next"], locale), numbers.year(following, locale))
+    return term([_year(match["year"], locale), joined(("to", "", "slash", "dash"), second)])

@@ -1,0 +1,67 @@
+"""Read a partner's statement, or refuse it with the reason."""
+
+import re
+
+from compliance.engine.statement import Statement, StatementError
+from compliance.statements.brackets import without_brackets
+from compliance.statements.characters import plain_text
+from compliance.statements.locales import LOCALES
+from compliance.statements.scanner import scan
+from compliance.statements.terms import with_terms
+
+MIN_WORDS = 10  # about three seconds of speech
+MAX_WORDS = 600  # about four minutes
+MAX_CHARACTERS = 6000
+MAX_WORD_LENGTH = 40
+
+
+def parse_statement(text: str, locale: str = "en-US") -> Statement:
+    """The statement with every usual way of saying it. Raises StatementError if it could not be checked."""
+    statement = read_text(text, locale)
+    _check_length(statement)
+    _check_guesses(statement)
+    return statement
+
+
+def read_text(text: str, locale: str) -> Statement:
+    """Any text, however short, as parts and terms."""
+    if locale not in LOCALES:
+        raise StatementError(f"The locale “{locale}” is not one of {', '.join(LOCALES)}.")
+    if len(text) > MAX_CHARACTERS:
+        raise StatementError(f"The statement has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
+    plain, brackets = without_brackets(plain_text(text))
+    if run := re.search(rf"[^\W_]{{{MAX_WORD_LENGTH + 1}}}|\d(?:,?\d){{{MAX_WORD_LENGTH}}}", plain):
+        raise StatementError(f"“{run[0]}…” is too long to say. The limit is {MAX_WORD_LENGTH} characters.")
+    return Statement(with_terms(plain, list(scan(plain, LOCALES[locale])), brackets))
+
+
+def _check_length(statement: Statement) -> None:
+    count = len(statement.words)
+    if count == 0:
+        raise StatementError("The statement is empty.")
+    if count < MIN_WORDS:
+        raise StatementError(
+            f"The statement is too short to carry a voice: it needs {MIN_WORDS} spoken words and has {count}."
+        )
+    if count > MAX_WORDS:
+        raise StatementError(
+            f"The statement is too long: {count} words when spoken. The limit is {MAX_WORDS}."
+        )
+
+
+def _check_guesses(statement: Statement) -> None:
+    """A guessed word is never held against the caller, so guesses alone would check nothing."""
+    checked_terms = {part.term for part in statement.parts if not part.guessed}
+    guesses = [part for part in statement.parts if part.guessed]
+    for part in guesses:
+        if part.term is not None and part.term not in checked_terms:
+            raise StatementError(
+                f"The term “{' '.join(statement.term(part.term).words)}” could not be checked, because the "
+                "dictionary lacks it. Correct its spelling or take its brackets off."
+            )
+    if 2 * len(guesses) > len(statement.parts):
+        examples = ", ".join(" ".join(part.ways[0]) for part in guesses[:3])
+        raise StatementError(
+            "The statement could not be checked: most of its words are not in the English dictionary "
+            f"({examples})."
+        )

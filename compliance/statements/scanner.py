@@ -1,0 +1,84 @@
+"""Cut plain text into phrases: a word, or a whole amount, date or code."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from compliance.engine.statement import Part
+from compliance.statements import amounts, codes, dates, times, words
+from compliance.statements.characters import unsayable
+from compliance.statements.locales import Locale
+
+# The first rule that reads the text wins, so the more particular forms come first.
+_RULES = (
+    words.internet_address,
+    dates.iso_date,
+    dates.date_in_figures,
+    dates.compact_date,
+    dates.month_and_year,
+    dates.day_in_a_range,
+    dates.month_then_day,
+    dates.day_then_month,
+    dates.month_in_figures,
+    dates.day_in_figures,
+    dates.tax_year,
+    times.twelve_hour_time,
+    times.clock_time,
+    amounts.spaced_money,
+    amounts.money_after_its_sign,
+    amounts.money_before_its_sign,
+    amounts.measure,
+    amounts.fraction,
+    amounts.ordinal,
+    codes.hidden_digits,
+    codes.grouped_digits,
+    codes.clause,
+    amounts.number,
+    amounts.stray_comma,
+    codes.start_of_range,
+    codes.decade,
+    codes.bare_number,
+    words.number_sign,
+    codes.code,
+    words.rate,
+    words.abbreviation,
+    words.dotted_initials,
+    words.roman_numeral,
+    words.single_letter,
+    words.optional_plural,
+    words.negated_verb,
+    words.acronym,
+    words.word,
+    words.range_dash,
+    words.minus,
+    words.symbol,
+)
+_SILENT = set(" .,;:!?'\"()-/*•#")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    parts: list[Part]
+    span: range  # where it stands in the text
+
+    @property
+    def is_term(self) -> bool:
+        return self.parts[0].term is not None
+
+
+def scan(text: str, locale: Locale) -> Iterator[Phrase]:
+    position = 0
+    while position < len(text):
+        if phrase := _phrase_at(text, position, locale):
+            yield phrase
+            position = phrase.span.stop
+        elif text[position] in _SILENT:
+            position += 1
+        else:
+            raise unsayable(text[position])
+
+
+def _phrase_at(text: str, position: int, locale: Locale) -> Phrase | None:
+    for rule in _RULES:
+        if (match := rule.pattern.match(text, position)) and (parts := rule.read(match, locale)):
+            return Phrase(parts, range(*match.span()))
+    return None

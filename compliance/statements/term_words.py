@@ -1,0 +1,26 @@
+"""The words from which the spoken forms of default terms are built, so that each can be recorded once."""
+
+from string import ascii_lowercase
+
+from compliance.engine.vocabulary import ASSENT, word_set
+from compliance.statements import numbers
+from compliance.statements.codes import letter
+from compliance.statements.dates import MONTHS
+from compliance.statements.units import CURRENCIES, UNITS
+
+_SIMPLE_NUMBERS = [*range(20), *range(20, 100, 10)]
+_UNITS = [*UNITS.values(), *(currency.main for currency in CURRENCIES.values())]
+_PHRASES = [
+    *(numbers.name(number, kind) for number in _SIMPLE_NUMBERS for kind in ("cardinal", "ordinal")),
+    *(f"{scale} {scale}th" for scale in ("hundred", *numbers.SCALES[1:])),
+    *(numbers.fraction(above, below)[0] for below in numbers.DENOMINATORS for above in (1, below - 1)),
+    *(numbers.name(tens)[:-1] + "ies" for tens in range(20, 100, 10)),
+    *(unit.after(count)[0] for unit in _UNITS for count in (1, 2)),
+    *(letter(character)[0] for character in ascii_lowercase),
+    *MONTHS,
+    *ASSENT,
+    "i we do not don't hereby also",
+    "and the of to per point oh minus plus o'clock seconds",
+]
+
+TERM_WORDS = word_set(" ".join(_PHRASES))

@@ -1,0 +1,58 @@
+"""Ways of saying something, the usual one first, and how they combine into a statement's parts."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import product
+
+from compliance.engine.statement import Part
+from compliance.statements.locales import Locale
+
+Ways = tuple[str, ...]
+Match = re.Match[str]
+Reader = Callable[[Match, Locale], list[Part]]
+
+
+def either(*choices: Ways | str) -> Ways:
+    return tuple(dict.fromkeys(way for choice in choices for way in _ways(choice)))
+
+
+def joined(*pieces: Ways | str) -> Ways:
+    """Every way of saying the pieces one after another. A way of "" lets a piece be left out."""
+    return either(*(" ".join(filter(None, ways)) for ways in product(*map(_ways, pieces))))
+
+
+def _ways(choice: Ways | str) -> Ways:
+    return (choice,) if isinstance(choice, str) else choice
+
+
+def part(ways: Ways | str, *, guessed: bool = False) -> Part:
+    return Part(tuple(tuple(way.split()) for way in either(ways)), guessed=guessed)
+
+
+def term(pieces: Iterable[Ways]) -> list[Part]:
+    """The parts of one term, which gets its number later. Separate pieces keep the ways from multiplying."""
+    return [Part(part(ways).ways, term=0) for ways in pieces]
+
+
+def any_of(texts: Iterable[str]) -> str:
+    """A pattern that matches the longest of these texts."""
+    return "(?:" + "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) + ")"
+
+
+def follows(match: Match, pattern: str) -> bool:
+    """Whether the text just before the match ends in the pattern."""
+    before = match.string[max(0, match.start() - 40) : match.start()]
+    return re.search(f"(?:{pattern})$", before, re.IGNORECASE) is not None
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A written form and its reader, which returns no parts to leave the text to the later rules."""
+
+    pattern: re.Pattern[str]
+    read: Reader
+
+
+def rule(pattern: str, flags: int = re.IGNORECASE) -> Callable[[Reader], Rule]:
+    return lambda read: Rule(re.compile(pattern, flags), read)
