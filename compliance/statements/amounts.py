@@ -38,6 +38,8 @@ def _measure(match: Match, unit: Unit, locale: Locale) -> list[Ways]:
 
 def _money(match: Match, currency: Currency, locale: Locale) -> list[Ways]:
     whole, places = _whole(match), match["places"] or ""
+    if whole == 1 and not (match["scale"] or places):
+        return [("one", "a"), currency.main.after(1)]
     if match["scale"] or not 0 < len(places) <= 2 or currency.hundredth is None:
         return _measure(match, currency.main, locale)
     cents = int(places.ljust(2, "0"))

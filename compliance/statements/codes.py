@@ -36,6 +36,8 @@ def _few_digits(digits: str) -> Ways:
                 before, after = digits[: start + 1], digits[start + count :]
                 singly = [*map(numbers.digit, before + after)]
                 ways = either(ways, joined(*singly[:start], word, *singly[start:]))
+    if len(digits) == 4 and digits[::2] == digits[1::2]:
+        ways = either(ways, joined("double", numbers.digit(digits[0]), "double", numbers.digit(digits[2])))
     if digits[0] != "0" and len(digits) > 1:
         value = int(digits)
         round_number = value % 100 == 0 and value % 1000 != 0
@@ -74,7 +76,7 @@ def _code(text: str, locale: Locale) -> list[Ways]:
     return [*map(_keep_apart, pieces, pieces[1:]), pieces[-1]]
 
 
-@rule(r"(?:[x*•]{2,}+[ -]?)++(?=\d)")
+@rule(r"(?:[x*•]{2,16}+[ -]?){1,4}+(?=\d)")
 def hidden_digits(match: Match, locale: Locale) -> list[Part]:
     if follows(match, r"ending (?:in )?") or (match[0].isalpha() and len(match[0]) < 3):
         return []

@@ -1,12 +1,14 @@
 """Cut plain text into phrases: a word, or a whole amount, date or code."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from compliance.engine.statement import Part
+from compliance.engine.statement import Part, Statement
 from compliance.statements import amounts, codes, dates, times, words
 from compliance.statements.characters import unsayable
 from compliance.statements.locales import Locale
+from compliance.statements.ways import any_of
 
 # The first rule that reads the text wins, so the more particular forms come first.
 _RULES = (
@@ -66,15 +68,25 @@ class Phrase:
 
 
 def scan(text: str, locale: Locale) -> Iterator[Phrase]:
-    position = 0
+    position, said = 0, ""
     while position < len(text):
         if phrase := _phrase_at(text, position, locale):
-            yield phrase
+            if not _repeats(phrase, text, said):
+                yield phrase
+            said = f"{said[-200:]} {' '.join(Statement(tuple(phrase.parts)).words)}"
             position = phrase.span.stop
         elif text[position] in _SILENT:
             position += 1
         else:
             raise unsayable(text[position])
+
+
+def _repeats(phrase: Phrase, text: str, said: str) -> bool:
+    """Whether it is the figure in "thirty (30) days", which a reader does not say twice."""
+    if not (phrase.is_term and text.endswith("(", 0, phrase.span.start)):
+        return False
+    ways = " ".join(any_of(map(" ".join, part.ways)) for part in phrase.parts)
+    return re.search(f" {ways}$", said) is not None
 
 
 def _phrase_at(text: str, position: int, locale: Locale) -> Phrase | None:

@@ -9,17 +9,40 @@ from compliance.statements.abbreviations import ABBREVIATIONS, CONTRACTIONS, DOT
 from compliance.statements.codes import LABELS, letter, spelled
 from compliance.statements.locales import Locale
 from compliance.statements.units import UNITS
-from compliance.statements.ways import Match, any_of, either, follows, joined, part, rule, term
+from compliance.statements.ways import Match, Ways, any_of, either, follows, joined, part, rule, term
 from speech.pronunciation import is_known
 
 _NEGATIVE_CONTRACTIONS = {
     full: short for short, ways in CONTRACTIONS.items() if short in NEGATIONS for full in ways
 }
-_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "XIII", "XIV", "XV")
+_ROMAN: tuple[str, ...] = (
+    "I",
+    "II",
+    "III",
+    "IV",
+    "V",
+    "VI",
+    "VII",
+    "VIII",
+    "IX",
+    "X",
+    "XI",
+    "XII",
+    "XIII",
+    "XIV",
+    "XV",
+)
 _ROMAN += ("XVI", "XVII", "XVIII", "XIX", "XX")
 _HEADINGS = r"\b(?:part|section|schedule|title|chapter|article|class|annex|appendix|exhibit|phase|tier|type) "
 _LETTERED = rf"{_HEADINGS}|\b(?:plan|option|band|form|unit|flat|block|grade|group|category|attachment) "
-_IN_ADDRESSES = {".": "dot", "@": "at", "_": "underscore", "-": ("dash", "hyphen"), "+": "plus", "/": "slash"}
+_IN_ADDRESSES: dict[str, Ways | str] = {
+    ".": "dot",
+    "@": "at",
+    "_": "underscore",
+    "-": ("dash", "hyphen"),
+    "+": "plus",
+    "/": "slash",
+}
 _HOST = r"(?:[a-z\d-]{1,63}\.){1,5}"
 _AMOUNT_AHEAD = r"(?=[$£€]?\.?\d)"
 

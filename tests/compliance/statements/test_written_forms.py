@@ -1,0 +1,125 @@
+"""Each written form, the ways that it may be said, and near misses that it may not."""
+
+from itertools import product
+
+import pytest
+
+from compliance.statements import TERM_WORDS, spoken_form
+from compliance.statements.parsing import read_text
+from speech.pronunciation import is_known
+
+# Written, with "GB " for British: its spoken form, other ways, and after "!" ways that mean something else.
+FORMS = {
+    "$1,250.50": "[one thousand two hundred fifty dollars and fifty cents]"
+    "|twelve hundred and fifty dollars fifty|twelve fifty dollars and fifty cents"
+    "|!twelve fifty|!one thousand two hundred fifty dollars|!twelve fifteen dollars and fifty cents",
+    "$12.50": "[twelve dollars and fifty cents]|twelve fifty|twelve point five zero dollars"
+    "|!twelve fifty dollars",
+    "$100.50": "[one hundred dollars and fifty cents]|a hundred dollars fifty|!one hundred fifty",
+    "$12.05": "[twelve dollars and five cents]|twelve oh five|!twelve fifty|!twelve point five dollars",
+    "$12.5": "[twelve dollars and fifty cents]|!twelve dollars and five cents",
+    "$1.00": "[one dollar]|one dollar and zero cents|!one hundred",
+    "$1": "[one dollar]|a dollar",
+    "ten dollars ($10) in thirty (20) days": "[ten dollars] in [thirty] [twenty] days",
+    "$.50": "[fifty cents]|!fifty dollars",
+    "$1.5 million": "[one point five million dollars]|one and a half million dollars",
+    "$2,500,000": "[two million five hundred thousand dollars]|two point five million dollars",
+    "£10k": "[ten thousand pounds]|ten k. pounds|!ten thousand dollars",
+    "$500 CAD": "[five hundred canadian dollars]|five hundred dollars",
+    "USD 40": "[forty u. s. dollars]",
+    "1\u202f250\u00a0€": "[one thousand two hundred fifty euros]",
+    "$50 120 days later": "[fifty dollars] [one hundred twenty days] later",
+    "-$5": "[minus] [five dollars]|!five dollars",
+    "GB £105": "[one hundred and five pounds]|a hundred five pounds",
+    "GB 24.5p/kWh": "[twenty four point five pence] [per kilowatt hour]"
+    "|twenty four and a half p. a kilowatt hour",
+    "12.5%": "[twelve point five percent]|twelve and a half percent|!twelve five percent",
+    "0.50%": "[zero point five zero percent]|point five percent|!five percent",
+    "1½ years": "[one and a half years]|!eleven halves years",
+    "50 m²": "[fifty square meters]",
+    "a 30-day notice": "a [thirty day] notice",
+    "10–15 days": "[ten] to [fifteen days]|ten through fifteen days",
+    "$10-$20": "[ten dollars] to [twenty dollars]",
+    "21st": "[twenty first]|!twenty one",
+    "3/4/2027": "[march fourth twenty twenty seven]|the fourth of march two thousand and twenty seven"
+    "|three four twenty twenty seven|!april third twenty twenty seven",
+    "GB 3/4/2027": "[the third of april twenty twenty seven]|!march fourth twenty twenty seven",
+    "GB 2027-03-04": "[the fourth of march twenty twenty seven]|march fourth twenty twenty seven",
+    "3/4/27": "[march fourth twenty seven]|march fourth twenty twenty seven",
+    "04-MAR-2005": "[the fourth of march two thousand five]|march fourth twenty oh five",
+    "March 4th": "[march fourth]|march the fourth|march four|!march fourteenth",
+    "Feb. 29, 2028": "[february twenty ninth twenty twenty eight]",
+    "March 4-6": "[march fourth] to [the sixth]",
+    "03/2027": "[march twenty twenty seven]",
+    "2026/27": "[twenty twenty six to twenty seven]",
+    "clause 4 may change": "clause [four] may change",
+    "3:30 p.m.": "[three thirty p. m.]|half past three in the afternoon|!three thirty a. m.",
+    "9am-5pm": "[nine a. m.] to [five p. m.]",
+    "15:00": "[three p. m.]|fifteen hundred|!three a. m.",
+    "12 am": "[twelve a. m.]|midnight|!noon",
+    "No. A-1042": "number [a. one zero four two]|number a. dash ten forty two|number a. one oh four two"
+    "|!no a. one zero four two|!number a. one four two",
+    "(555) 010-4477": "[five five five zero one zero four four seven seven]"
+    "|triple five oh one oh double four double seven",
+    "+44 (0)20 7946 0958": "[plus four four two zero seven nine four six zero nine five eight]",
+    "sort code 40-21-77": "sort code [four zero two one seven seven]|!sort code forty two one seven seven",
+    "account no 00123456": "account number [zero zero one two three four five six]",
+    "policy 123-456": "policy [one two three four five six]",
+    "card ****1234": "card ending in [one two three four]",
+    "section 4.10": "section [four point one zero]|section four point ten|!section four point one",
+    "§ 4.2.10": "section [four point two point ten]",
+    "401(k)": "[four oh one] [k.]",
+    "Part IV, Plan B": "part [four] plan [b.]",
+    "Dr. Lee, 12 Elm Dr. Boston": "doctor lee [twelve] elm drive boston",
+    "221B Baker St., Apt. 4": "[two two one b.] baker street apartment [four]",
+    "J. R. Smith III & Co.": "j. r. smith the third and company",
+    "“O’Brien-Núñez”": "o'brien nunez",
+    "the HMRC form": "the h. m. r. c. form",
+    "I OWE THE SUM": "i owe the sum",
+    "I don't owe": "i don't owe|i do not owe|!i do owe",
+    "I do not owe": "i do not owe|i don't owe|!i owe",
+    "no 5% fee": "no [five percent] fee",
+    "j.lee4@example.com": "j. dot lee four at example dot com",
+    "item(s) and/or fees": "item and or fees|items and or fees",
+    "in\u00adsur\u200bance\u00a0plan": "insurance plan",
+    "I agree and we hereby consent": "[i agree] and [we hereby consent]",
+    "I do not accept it": "[i do not accept] it",
+    "I, Ann, authorise it": "i ann [authorise] it",
+    "five hundred and ten dollars": "[five hundred and ten dollars]",
+    "no one but me, on March fourth": "no one but me on [march fourth]",
+    "[the whole sum] of $[5].50": "[the whole sum] of [five dollars and fifty cents]",
+    "I [agree to pay][in full]": "[i agree to pay] [in full]",
+}
+
+
+def read(written):
+    return read_text(written.removeprefix("GB "), "en-GB" if written.startswith("GB ") else "en-US")
+
+
+@pytest.mark.parametrize("written", FORMS)
+def test_a_written_form_is_said_in_its_usual_ways_and_no_misleading_one(written):
+    usual, *others = FORMS[written].split("|")
+    statement = read(written)
+    ways = {" ".join(sum(way, ())) for way in product(*(part.ways for part in statement.parts))}
+
+    assert spoken_form(statement) == usual
+    assert {way for way in others if way[0] != "!"} <= ways
+    assert ways.isdisjoint(way[1:] for way in others if way[0] == "!")
+
+
+@pytest.mark.parametrize("written", [written for written in FORMS if "[" not in written])
+def test_default_terms_are_spoken_in_the_recorded_words(written):
+    assert {
+        word for part in read(written).parts if part.term is not None for word in part.ways[0]
+    } <= TERM_WORDS
+
+
+def test_only_names_that_the_dictionary_lacks_are_marked_as_guessed():
+    parts = read("I, Xiomara Smith, authorise $5 of the claimant's").parts
+    assert [part.ways[0] for part in parts if part.guessed] == [("xiomara",)]
+
+
+def test_the_dictionary_has_nearly_every_term_word():
+    assert {word for word in TERM_WORDS if not is_known(word)} <= {
+        *("megabit", "megabits", "therms", "gigabit", "gigabits", "zeroth", "twelfths", "trillionth")
+    }
