@@ -1,0 +1,109 @@
+"""The grammar of a turn: the statement, the ways in which readers stray from it, and its rivals."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import product
+from typing import NamedTuple
+
+from compliance.engine.rivals import ADDED_NEGATIONS, AFFIRMED, NEGATED, NUMBERS, REFUSALS, rivals_of
+from compliance.engine.script import Script, Slot
+from speech.decoder import PAUSE, UNKNOWN_SPEECH, Arc
+from speech.pronunciation import pronunciations
+
+
+class Kind(Enum):
+    REFUSAL = auto()
+    NEGATION = auto()  # one that is added, or a verb that has lost its "n't"
+    RIVAL = auto()
+
+
+class Intruder(NamedTuple):
+    """Words that the statement does not have in this place."""
+
+    text: str
+    kind: Kind
+    term: int | None = None  # the term that a rival contests
+
+
+Token = Slot | Intruder
+
+
+class Cost:
+    """How much better than the statement each departure must fit the sound, in natural logarithms."""
+
+    PAUSE = 2.0
+    SKIP = 12.0
+    GO_BACK = 14.0
+    UNKNOWN = 12.0
+    UNKNOWN_NAME = 2.0
+    REFUSAL = 16.0
+    NEGATION = 16.0
+    FLIPPED_VERB = 12.0
+    RIVAL = 4.0
+    ADDED_NUMBER = 12.0
+
+
+_NEARBY = 4  # parts that a reader may jump over, either way, in one pause
+
+
+def grammar(script: Script) -> Iterator[Arc[Token]]:
+    for slot in script.slots:
+        yield from _reading(script, slot)
+        yield from _contesting(script, slot)
+    for node in script.leaving:
+        yield from _interrupting(node)
+    yield from _jumping(script)
+
+
+def _saying(token: Token, source: int, target: int, cost: float) -> Iterator[Arc[Token]]:
+    for sounds in product(*map(pronunciations, token.text.split())):
+        yield Arc(source, target, sum(sounds, ()), cost, token)
+
+
+def _reading(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
+    """The word is said, or skipped, or said past recognition."""
+    guessed = script.statement.parts[slot.part].guessed
+    yield from _saying(slot, slot.source, slot.target, 0)
+    for following in script.leaving[slot.target]:
+        yield from _saying(following, slot.source, following.target, Cost.SKIP)
+    yield Arc(slot.source, slot.target, UNKNOWN_SPEECH, Cost.UNKNOWN_NAME if guessed else Cost.UNKNOWN)
+
+
+def _contesting(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
+    """The word has its sense reversed, or a word of a term is replaced, or a number grows."""
+    if opposite := NEGATED.get(slot.text) or AFFIRMED.get(slot.text):
+        yield from _saying(Intruder(opposite, Kind.NEGATION), slot.source, slot.target, Cost.FLIPPED_VERB)
+    term = script.statement.parts[slot.part].term
+    if term is None:
+        return
+    for rival in rivals_of(slot.text):
+        yield from _saying(Intruder(rival, Kind.RIVAL, term), slot.source, slot.target, Cost.RIVAL)
+    if slot.text in NUMBERS:
+        for number, node in product(sorted(NUMBERS - {"oh"}), (slot.source, slot.target)):
+            yield from _saying(Intruder(number, Kind.RIVAL, term), node, node, Cost.ADDED_NUMBER)
+
+
+def _interrupting(node: int) -> Iterator[Arc[Token]]:
+    yield Arc(node, node, PAUSE, Cost.PAUSE)
+    yield Arc(node, node, UNKNOWN_SPEECH, Cost.UNKNOWN)
+    for refusal in REFUSALS:
+        yield from _saying(Intruder(refusal, Kind.REFUSAL), node, node, Cost.REFUSAL)
+    for negation in ADDED_NEGATIONS:
+        yield from _saying(Intruder(negation, Kind.NEGATION), node, node, Cost.NEGATION)
+
+
+def _jumping(script: Script) -> Iterator[Arc[Token]]:
+    """The reader pauses, and goes on from nearby, from the start of the term or from the very start.
+
+    Empty arcs would be simpler, but PocketSphinx joins every chain of them, which grows as the square.
+    """
+    term_starts = {
+        part: first for _, first, last in script.checked_stretches() for part in range(first, last + 1)
+    }
+    for node, slots in script.leaving.items():
+        part = slots[0].part if slots else node
+        earlier = {0, term_starts.get(part, 0), *range(max(part - _NEARBY, 0), part + 1)} - {node}
+        for target in sorted(earlier):
+            yield Arc(node, target, PAUSE, Cost.GO_BACK)
+        for target in range(part + 1, min(part + _NEARBY, script.end) + 1):
+            yield Arc(node, target, PAUSE, Cost.SKIP + 2 * (target - part))

@@ -1,0 +1,47 @@
+"""What a caller might say instead of the statement. A grammar that lacked these would hear what it expects."""
+
+from compliance.engine.vocabulary import word_set
+
+REFUSALS = (
+    "no",
+    "nope",
+    "stop",
+    "cancel",
+    "refuse",
+    "decline",
+    "disagree",
+    *(f"{negation} {verb}" for negation in ("don't", "not") for verb in ("agree", "accept", "consent")),
+    "don't want",
+)
+ADDED_NEGATIONS = ("not", "never", "don't", "can't", "won't", "cannot")
+
+NEGATED = {
+    **{verb: f"{verb}n't" for verb in word_set("is are was were has have had does did could would should")},
+    **{"do": "don't", "can": "can't", "will": "won't", "must": "mustn't", "ever": "never", "with": "without"},
+}
+AFFIRMED = {negative: positive for positive, negative in NEGATED.items()} | {"cannot": "can"}
+
+NUMBERS = word_set("""
+    zero oh one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+    hundred thousand million billion
+""")
+_FAMILIES = (
+    NUMBERS,
+    word_set("""
+        first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+        fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth
+    """),
+    word_set("january february march april may june july august september october november december"),
+    word_set("monday tuesday wednesday thursday friday saturday sunday"),
+    word_set("dollars cents pounds pence euros percent"),
+    word_set("hours days weeks months years"),
+    word_set("hour day week month year"),
+    word_set("hourly daily weekly monthly quarterly yearly"),
+    frozenset(f"{letter}." for letter in "abcdefghijklmnopqrstuvwxyz"),
+)
+
+
+def rivals_of(word: str) -> list[str]:
+    """The words of the same kind: other numbers for a number, other months for a month."""
+    return sorted(rival for family in _FAMILIES if word in family for rival in family - {word})

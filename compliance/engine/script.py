@@ -1,0 +1,57 @@
+"""A statement as a graph: each path from the first node to the last is one right way to read it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from compliance.engine.statement import Statement, Words
+
+
+class Slot(NamedTuple):
+    """One word in one place."""
+
+    text: str
+    part: int
+    source: int
+    target: int
+
+
+@dataclass(frozen=True)
+class Script:
+    """Node n lies before part n, and the nodes past the last part lie inside parts of several words."""
+
+    statement: Statement
+    slots: tuple[Slot, ...]
+    leaving: dict[int, list[Slot]]
+
+    @classmethod
+    def of(cls, statement: Statement) -> "Script":
+        inner: dict[tuple[int, Words], int] = {}  # ways that begin alike share their nodes
+        slots: dict[Slot, None] = {}
+        for index, part in enumerate(statement.parts):
+            for way in part.ways:
+                nodes = [
+                    inner.setdefault((index, way[:length]), len(statement.parts) + 1 + len(inner))
+                    for length in range(1, len(way))
+                ]
+                for word, source, target in zip(way, [index, *nodes], [*nodes, index + 1], strict=True):
+                    slots[Slot(word, index, source, target)] = None
+        leaving = defaultdict(list)
+        for slot in slots:
+            leaving[slot.source].append(slot)
+        return cls(statement, tuple(slots), {**leaving, len(statement.parts): []})
+
+    @property
+    def end(self) -> int:
+        return len(self.statement.parts)
+
+    def checked_stretches(self) -> list[tuple[int, int, int]]:
+        """Each term's number, first node and last node. A guessed name splits its term and drops out."""
+        stretches = []
+        parts = enumerate(self.statement.parts)
+        for term, group in groupby(parts, lambda item: None if item[1].guessed else item[1].term):
+            indices = [index for index, _ in group]
+            if term is not None:
+                stretches.append((term, indices[0], indices[-1] + 1))
+        return stretches

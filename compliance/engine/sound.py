@@ -1,0 +1,19 @@
+"""Whether the line, and not the reader, is the likely cause of a failed try."""
+
+import numpy as np
+
+from compliance.engine.verdict import Reason
+from speech.acoustic_model import Frames
+from speech.activity import is_speech
+
+_QUIET = -45  # decibels below full scale; calls usually lie between -35 and -15
+_NOISY = 10  # decibels of speech over background
+
+
+def sound_fault(frames: Frames) -> Reason | None:
+    """For a turn with some speech in it. These reasons only explain a failure: they never cause one."""
+    speech = frames.power[is_speech(frames.speech)].mean()
+    if speech < 32768**2 * 10 ** (_QUIET / 10):
+        return Reason.TOO_QUIET
+    background = np.percentile(frames.power[frames.power > 0], 10)
+    return Reason.TOO_NOISY if speech < background * 10 ** (_NOISY / 10) else None

@@ -1,0 +1,72 @@
+"""Runs the word check over a corpus's readings, and reports how often each kind is accepted."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TextIO
+
+from scipy.stats import binomtest
+from tqdm import tqdm
+
+from compliance.engine.listening import judge, listen_for_statement
+from compliance.engine.statement import Statement, StatementError
+from compliance.engine.verdict import Verdict
+from compliance.statements import parse_spoken
+from speech.corpus import Corpus, CorpusError, Row
+
+
+@dataclass(frozen=True)
+class JudgedReading:
+    reading: Row
+    verdict: Verdict
+
+    @property
+    def outcome(self) -> str:
+        return "accept" if self.verdict.accepted else "reprompt"
+
+
+def judge_readings(corpus: Corpus) -> list[JudgedReading]:
+    """Each reading alone, in the chunks of a call, and cut off wherever a call would end the turn."""
+    readings = corpus.table("readings", "recording", "statement")
+    statements = [_statement(reading, line) for line, reading in enumerate(readings, start=2)]
+    samples = lru_cache(maxsize=1)(corpus.samples)
+    return [
+        JudgedReading(reading, judge(listen_for_statement(statement), samples(reading["recording"])))
+        for reading, statement in zip(tqdm(readings, desc="Readings"), statements, strict=True)
+    ]
+
+
+def _statement(reading: Row, line: int) -> Statement:
+    try:
+        statement = parse_spoken(reading["statement"])
+    except StatementError as error:
+        raise CorpusError(f"Line {line} of readings.csv: {error}") from error
+    if not statement.parts:
+        raise CorpusError(f"Line {line} of readings.csv: the statement has no words.")
+    return statement
+
+
+def write_verdicts(judged: list[JudgedReading], file: TextIO) -> None:
+    writer = csv.writer(file)
+    writer.writerow(["recording", "statement", "verdict"])
+    writer.writerows((item.reading["recording"], item.reading["statement"], item.outcome) for item in judged)
+
+
+def report(corpus: Corpus, judged: list[JudgedReading]) -> Iterator[str]:
+    """Lines of a table by kind and source. A corpus without labels has none."""
+    groups: dict[tuple[str, str, str], list[bool]] = defaultdict(list)
+    for item in judged:
+        kind, expected = item.reading.get("kind", ""), item.reading.get("expected", "")
+        if kind or expected:
+            for source in {"", corpus.recordings[item.reading["recording"]].get("source", "")}:
+                groups[expected, kind, source].append(item.verdict.accepted)
+    if groups:
+        yield f"{'Kind':<18}{'Expected':<10}{'Readings':>8}{'Accepted %':>12}  95 % interval"
+    for (expected, kind, source), accepted in sorted(groups.items()):
+        result = binomtest(sum(accepted), len(accepted))
+        low, high = result.proportion_ci(method="wilson")
+        name = f"  {source}" if source else kind or "all"
+        figures = f"{len(accepted):>8}{100 * result.statistic:>12.1f}  {100 * low:.1f} to {100 * high:.1f}"
+        yield f"{name:<18}{expected:<10}{figures}"

@@ -1,0 +1,108 @@
+"""The telephone acoustic model: a small network whose last layer is stored as PocketSphinx's Gaussians.
+
+The network turns every 20 ms into a vector x, and a state's log-likelihood is linear in x. So is that of a
+Gaussian with unit variance, but for a term that all states share. That lets PocketSphinx decode the vectors
+as if they were cepstra. `training/acoustic.py` makes the files.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from speech.audio import RATE, Floats, Samples
+from speech.filterbank import BANDS, HOP, WINDOW, LineNormaliser, log_mel
+from speech.sphinx_files import ALONE, FIRST, INSIDE, LAST, Integers, ModelDefinition, read_array
+
+Phones = tuple[str, ...]
+
+FOLDER = Path(__file__).parent / "data" / "acoustic"
+STRIDE = 2  # filterbank frames to each of the model's
+FRAME_RATE = RATE // (HOP * STRIDE)
+CONTEXT = 11  # frames that the network sees on each side
+BLOCK = 12  # frames scored at once
+
+SILENCE, UNKNOWN = 0, 1  # the states of silence or noise, and of speech that is no word of the grammar
+ALL_STATES = -2  # the element of a vector that holds the log of all states' summed likelihoods
+SKIP_CHANCE = 0.08  # of passing over a state, so that a quick phone can be 40 ms long
+
+
+class AcousticModel:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self.network = onnxruntime.InferenceSession(folder / "network.onnx", options)
+        definition = ModelDefinition.read(folder / "mdef")
+        self._numbers = {phone: number for number, phone in enumerate(definition.phones)}
+        self._states = definition.states_in_context()
+        self._means = read_array(folder / "means")[:, 0, 0]
+        squares = (self._means.astype(float) ** 2).sum(axis=1)
+        self._biases = ((squares[UNKNOWN] - squares) / 2).astype(np.float32)
+
+    @property
+    def dimensions(self) -> int:
+        return self._means.shape[1]
+
+    def states(self, phones: Phones, before: str, after: str) -> Integers:
+        """The states of a word, three for each phone, between the given neighbouring phones."""
+        numbers = [self._numbers[phone] for phone in (before, *phones, after)]
+        positions = [FIRST, *[INSIDE] * (len(phones) - 2), LAST] if len(phones) > 1 else [ALONE]
+        return self._states[positions, numbers[1:-1], numbers[:-2], numbers[2:]].ravel()
+
+    def scores(self, vectors: Floats, states: Integers) -> Floats:
+        """(frames, states): the log of each state's share of the frame's likelihood, so at most 0."""
+        return vectors @ self._means[states].T + self._biases[states] - vectors[:, ALL_STATES, None]
+
+
+@cache
+def shipped_model() -> AcousticModel:
+    return AcousticModel(FOLDER)
+
+
+@dataclass(frozen=True)
+class Frames:
+    vectors: Floats  # (frames, dimensions)
+    speech: Floats  # (frames,) the chance that someone is speaking
+    power: Floats  # (frames,) the variance of the samples
+
+    @classmethod
+    def join(cls, blocks: list["Frames"]) -> "Frames":
+        return cls(
+            np.concatenate([block.vectors for block in blocks]),
+            np.concatenate([block.speech for block in blocks]),
+            np.concatenate([block.power for block in blocks]),
+        )
+
+
+class FrameScorer:
+    """Runs the network over live audio, in blocks of a fixed size so that chunking changes nothing."""
+
+    _STEP = BLOCK * STRIDE * HOP
+    _SPAN = STRIDE * (BLOCK + 2 * CONTEXT) - 1
+
+    def __init__(self, model: AcousticModel) -> None:
+        self._network = model.network
+        self._normalise = LineNormaliser()
+        self._samples: Samples = np.zeros(0, np.int16)
+        self._bands: Floats = np.full((STRIDE * CONTEXT, BANDS), -6, np.float32)
+        self._power: Floats = np.zeros(0)
+
+    def feed(self, samples: Samples) -> Iterator[Frames]:
+        self._samples = np.concatenate([self._samples, samples])
+        while len(self._samples) >= self._STEP + WINDOW - HOP:
+            step, self._samples = self._samples[: self._STEP + WINDOW - HOP], self._samples[self._STEP :]
+            self._bands = np.concatenate([self._bands, self._normalise(log_mel(step))])
+            self._power = np.concatenate([self._power, step[: self._STEP].reshape(BLOCK, -1).var(axis=1)])
+            if len(self._bands) >= self._SPAN:
+                vectors, speech = self._network.run(None, {"bands": self._bands[None, : self._SPAN]})
+                block = Frames(vectors, speech, self._power[:BLOCK])
+                self._bands, self._power = self._bands[STRIDE * BLOCK :], self._power[BLOCK:]
+                yield block
+
+    def flush(self) -> Iterator[Frames]:
+        """The frames still held back, and a little silence after them."""
+        return self.feed(np.zeros(2 * self._STEP + 2 * WINDOW, np.int16))

@@ -1,0 +1,52 @@
+"""What the acoustic network hears: log mel energies, less a running estimate of the line and the level."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft, signal
+
+from speech.audio import RATE, Floats, Samples
+
+BANDS = 32
+HOP = 80  # 10 ms
+WINDOW = 200
+
+_FFT_SIZE = 256
+_TAPER = np.hanning(WINDOW + 2)[1:-1].astype(np.float32)
+_MEMORY = 0.998  # for each frame: the estimate of the line looks back about five seconds
+_FLOOR = -11.0  # 48 dB below the speech, so that digital silence is no stranger than a quiet room
+
+
+def _mel_filters() -> Floats:
+    edges = 700 * np.expm1(np.linspace(np.log1p(130 / 700), np.log1p(3750 / 700), BANDS + 2))
+    frequencies = fft.rfftfreq(_FFT_SIZE, 1 / RATE)
+    triangles = [np.interp(frequencies, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
+    emphasis = np.abs(1 - 0.9 * np.exp(2j * np.pi * frequencies / RATE)) ** 2
+    return (np.array(triangles) * emphasis).T.astype(np.float32)
+
+
+_FILTERS = _mel_filters()
+# A handset colours the spectrum broadly. Finer detail in a short average belongs to the words, and stays.
+_BROAD_SHAPES = fft.dct(np.eye(BANDS), norm="ortho", axis=0)[:7]
+_SMOOTHING = _BROAD_SHAPES.T @ _BROAD_SHAPES
+
+
+def log_mel(samples: Samples) -> Floats:
+    """(frames, BANDS) for every whole window in the samples."""
+    frames = sliding_window_view(samples.astype(np.float32), WINDOW)[::HOP]
+    spectra = fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * _TAPER, _FFT_SIZE)
+    return np.log((spectra.real**2 + spectra.imag**2) @ _FILTERS + 10)
+
+
+class LineNormaliser:
+    """Subtracts a running mean that loud frames dominate, so that pauses of any length leave it alone."""
+
+    def __init__(self) -> None:
+        self._sums = np.zeros((1, BANDS + 1))
+
+    def __call__(self, frames: Floats) -> Floats:
+        """The next (frames, BANDS) of a recording, normalised."""
+        loudness = np.sqrt(np.exp(frames).sum(axis=1, keepdims=True))
+        weighted = np.hstack([frames * loudness, loudness])
+        sums, self._sums = signal.lfilter([1], [1, -_MEMORY], weighted, axis=0, zi=self._sums)
+        line = (sums[:, :-1] / sums[:, -1:]) @ _SMOOTHING
+        return np.maximum(frames - line, _FLOOR).astype(np.float32)
