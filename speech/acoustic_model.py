@@ -19,7 +19,7 @@ from speech.sphinx_files import ALONE, FIRST, INSIDE, LAST, Integers, ModelDefin
 
 Phones = tuple[str, ...]
 
-FOLDER = Path(__file__).parent / "data" / "acoustic"
+FOLDER = Path(__file__).parent / "models" / "acoustic"
 STRIDE = 2  # filterbank frames to each of the model's
 FRAME_RATE = RATE // (HOP * STRIDE)
 CONTEXT = 11  # frames that the network sees on each side

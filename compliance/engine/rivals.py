@@ -1,4 +1,4 @@
-"""What a caller might say instead of the statement. A grammar that lacked these would hear what it expects."""
+"""What a caller might say instead of the statement. A grammar without these hears what it expects."""
 
 from compliance.engine.vocabulary import word_set
 
@@ -17,7 +17,12 @@ ADDED_NEGATIONS = ("not", "never", "don't", "can't", "won't", "cannot")
 
 NEGATED = {
     **{verb: f"{verb}n't" for verb in word_set("is are was were has have had does did could would should")},
-    **{"do": "don't", "can": "can't", "will": "won't", "must": "mustn't", "ever": "never", "with": "without"},
+    "do": "don't",
+    "can": "can't",
+    "will": "won't",
+    "must": "mustn't",
+    "ever": "never",
+    "with": "without",
 }
 AFFIRMED = {negative: positive for positive, negative in NEGATED.items()} | {"cannot": "can"}
 
