@@ -35,13 +35,16 @@ CODECS = (
 
 
 def simulate_line(samples: Samples, rng: np.random.Generator) -> Samples:
-    """The speech as a random room, handset and network would deliver it, with the same length and timing."""
+    """The speech as a random room, handset and network would deliver it, with the same length and timing.
+
+    Generators in the same state give the same line, whatever is spoken.
+    """
     sound = samples - samples.mean()
     if rng.random() < 0.4:
         sound = signal.fftconvolve(sound, _room(rng))[: len(sound)]
     handset = _handset(rng)
     sound = signal.fftconvolve(sound, handset, "same")
-    noise = signal.fftconvolve(_noise(len(sound), rng), handset, "same")
+    noise = signal.fftconvolve(_noise(len(sound), rng.spawn(1)[0]), handset, "same")
     sound = _at_level(sound, 0) + _at_level(noise, -rng.uniform(12, 38))
     if rng.random() < 0.15:  # an overdriven microphone
         limit = rng.uniform(2.5, 6)

@@ -1,0 +1,47 @@
+"""The engines on offer, each put together from methods and the data shipped for them."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import numpy as np
+
+from verification.engine.cohort import Cohort
+from verification.engine.engine import Engine
+from verification.engine.method import Method, Parameters
+from verification.engine.neural import Neural
+from verification.engine.scale import Scale
+from verification.engine.speaker_model import SpeakerModel, SpeakerModelError
+
+DATA = Path(__file__).parent / "data"
+
+_CLASSICAL: dict[str, type[Method]] = {}
+# Each engine's name, and the methods that it fuses.
+ENGINES = {name: (name,) for name in (*_CLASSICAL, Neural.name)} | {"default": (Neural.name,)}
+METHODS = tuple(ENGINES)
+_FORMAT = 1  # raise it when a change to the code, and not to the data, alters what an analysis holds
+
+
+def load_engine(method: str, speaker_model: Path | None, cache_dir: Path) -> Engine:
+    """Without a speaker model, `default` is `mllr`."""
+    if method not in ENGINES:
+        raise ValueError(f"There is no method named {method!r}. Choose from {', '.join(METHODS)}.")
+    if method == "default" and speaker_model is None:
+        method = "mllr"
+    cohorts, digest = {}, hashlib.sha256(str(_FORMAT).encode())
+    for name in ENGINES[method]:
+        path = DATA / f"{name}.npz"
+        digest.update(path.read_bytes())
+        with np.load(path, allow_pickle=False) as file:
+            parameters = {key: array.astype(np.float32) for key, array in file.items()}
+        cohorts[name] = Cohort(make_method(name, parameters, speaker_model, cache_dir), parameters["cohort"])
+    scale = Scale(**json.loads((DATA / f"{method}.json").read_text()))
+    return Engine(f"{method}-{digest.hexdigest()[:10]}", cohorts, scale)
+
+
+def make_method(name: str, parameters: Parameters, speaker_model: Path | None, cache_dir: Path) -> Method:
+    if name != Neural.name:
+        return _CLASSICAL[name](parameters)
+    if speaker_model is None:
+        raise SpeakerModelError("The neural method needs the speaker model, and none is set up.")
+    return Neural(parameters, SpeakerModel(speaker_model, cache_dir, parameters["probe"]))

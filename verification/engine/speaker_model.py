@@ -1,0 +1,134 @@
+"""CAM++ in ONNX Runtime: fetching it, recognising it, and turning speech into its embedding."""
+
+import hashlib
+import math
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from speech.audio import Floats, Samples
+from verification.engine.method import unit
+from verification.engine.probe import probe_voice
+from verification.engine.speaker_features import speaker_features
+
+_RECIPE = 1  # raise it when quantisation.py changes, so that cached copies are made again
+_SAME_MODEL = 0.97  # cosine between two embeddings of the probe
+_LONGEST_PIECE = 2000  # frames run at once, which bounds the memory
+
+
+class SpeakerModelError(RuntimeError):
+    """The speaker model cannot be fetched or used. The message says why."""
+
+
+@dataclass(frozen=True)
+class HubFile:
+    repository: str
+    revision: str
+    name: str
+    sha256: str
+
+
+CAMPPLUS = HubFile(
+    "csukuangfj/speaker-embedding-models",
+    "0743f301363dec56491a490f6d6cbc9d67f9a3bf",
+    "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
+    "aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2",
+)
+
+
+def download_speaker_model(folder: Path, file: HubFile = CAMPPLUS) -> Path:
+    """Fetch the model as `folder / file.name`. Nothing has that name until its checksum is right."""
+    import huggingface_hub  # slow to import, and no worker needs it
+
+    path = folder / file.name
+    if path.is_file() and _sha256(path) == file.sha256:
+        return path
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        try:
+            fetched = huggingface_hub.hf_hub_download(
+                file.repository, file.name, revision=file.revision, local_dir=scratch
+            )
+        except Exception as error:  # the hub's client raises its own, its HTTP library's and the system's
+            raise SpeakerModelError(f"Cannot download {file.name} from {file.repository}: {error}") from error
+        if _sha256(Path(fetched)) != file.sha256:
+            raise SpeakerModelError(f"The download of {file.name} does not have the expected checksum.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return Path(fetched).replace(path)
+
+
+class SpeakerModel:
+    """Nothing is loaded until first use, because a session does not survive a fork."""
+
+    def __init__(self, path: Path, cache_dir: Path, expected_probe: Floats) -> None:
+        if not path.is_file():
+            raise SpeakerModelError(f"There is no speaker model at {path}.")
+        self._path, self._cache_dir, self._expected_probe = path, cache_dir, expected_probe
+
+    def embed(self, samples: Samples) -> Floats:
+        """(192,), of unit length."""
+        features = speaker_features(samples)
+        pieces = np.array_split(features, math.ceil(len(features) / _LONGEST_PIECE))
+        return unit(np.sum([_embed(self.session, piece) for piece in pieces], axis=0))
+
+    @cached_property
+    def session(self) -> onnxruntime.InferenceSession:
+        cached = self._cache_dir / f"speaker-{_sha256(self._path)[:16]}-int8-{_RECIPE}.onnx"
+        try:
+            return self._recognised(cached)
+        except SpeakerModelError:  # not made yet, or damaged
+            self._recognised(self._path)
+            self._quantise(cached)
+            return self._recognised(cached)
+
+    def _recognised(self, path: Path) -> onnxruntime.InferenceSession:
+        session, probe = open_and_probe(path)
+        if probe.shape != self._expected_probe.shape or not probe @ self._expected_probe > _SAME_MODEL:
+            raise SpeakerModelError(f"{path} does not hear voices as Sayso's CAM++ model does.")
+        return session
+
+    def _quantise(self, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            made = Path(scratch) / target.name
+            command = [
+                sys.executable,
+                "-m",
+                "verification.engine.quantisation",
+                str(self._path.resolve()),
+                str(made.resolve()),
+            ]
+            result = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+            if result.returncode:
+                raise SpeakerModelError(f"Cannot quantise {self._path}: {result.stderr[-300:].strip()}")
+            made.replace(target)
+
+
+def open_and_probe(path: Path) -> tuple[onnxruntime.InferenceSession, Floats]:
+    """A session, and its embedding of a fixed signal: the same for every export of the same weights."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    try:
+        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        # Exports differ in how they pool a last, partial segment, so the probe has none.
+        return session, _embed(session, speaker_features(probe_voice(150, syllables=21))[:400])
+    except Exception as error:  # ONNX Runtime's errors have no other base in common
+        raise SpeakerModelError(f"{path} is not a speaker model that Sayso can run: {error}") from error
+
+
+def _embed(session: onnxruntime.InferenceSession, features: Floats) -> Floats:
+    return unit(session.run(None, {session.get_inputs()[0].name: features[None]})[0].ravel())
+
+
+def _sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise SpeakerModelError(f"Cannot read {path}: {error.strerror}.") from error
