@@ -1,8 +1,10 @@
 """Audio as Sayso holds it (8 kHz, mono, 16 bits), and the one gate through which files become it."""
 
 import io
+import math
 import wave
 from collections.abc import Iterator
+from pathlib import Path
 
 import av
 import numpy as np
@@ -45,6 +47,13 @@ def decode(data: bytes) -> Samples:
     return np.concatenate(pieces)
 
 
+def load(path: Path) -> Samples:
+    try:
+        return decode(path.read_bytes())
+    except (OSError, AudioError) as error:
+        raise AudioError(f"Cannot use {path}: {getattr(error, 'strerror', error)}") from error
+
+
 def _decoded_pieces(data: bytes) -> Iterator[Samples]:
     resampler = av.AudioResampler(format="s16", layout="mono", rate=RATE)
     with av.open(io.BytesIO(data), mode="r", container_options=_CONTAINERS) as container:
@@ -66,10 +75,10 @@ def _samples_of(frame: av.AudioFrame) -> Samples:
 
 
 def to_wav(samples: Samples) -> bytes:
-    """A 16-bit WAV file, which plays anywhere."""
+    """A 16-bit WAV file, which plays anywhere. `samples` is (frames,) or (frames, channels)."""
     file = io.BytesIO()
     with wave.open(file, "wb") as wav:
-        wav.setparams((1, 2, RATE, len(samples), "NONE", ""))
+        wav.setparams((math.prod(samples.shape[1:]), 2, RATE, len(samples), "NONE", ""))
         wav.writeframes(samples.tobytes())
     return file.getvalue()
 

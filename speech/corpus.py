@@ -42,6 +42,6 @@ class Corpus:
 
     def samples_at(self, path: str) -> audio.Samples:
         try:
-            return audio.decode((self.folder / path).read_bytes())
-        except (OSError, audio.AudioError) as error:
-            raise CorpusError(f"Cannot use {self.folder / path}: {error}") from error
+            return audio.load(self.folder / path)
+        except audio.AudioError as error:
+            raise CorpusError(error) from error

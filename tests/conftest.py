@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from signatures import vault
+from signatures.models import Organisation
 from speech.corpus import Corpus
 
 SHARED = Path(os.environ.get("SAYSO_TEST_DATA", Path(__file__).resolve().parents[2] / "shared"))
@@ -36,3 +38,14 @@ def statement_corpus(shared):
 @pytest.fixture(scope="session")
 def speaker_model(shared):
     return shared / "models" / "campplus.onnx"
+
+
+@pytest.fixture
+def organisation(db):
+    vault._digest_key.cache_clear()  # it is kept in the database, which each test starts afresh
+    return Organisation.objects.create(name="Test utility")
+
+
+@pytest.fixture
+def other_organisation(organisation):
+    return Organisation.objects.create(name="Test insurer")

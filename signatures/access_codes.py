@@ -1,0 +1,41 @@
+"""The code that a signer keys: eleven random digits and a check digit.
+
+With 100,000 signatures pending, one guess in a million hits a live code.
+"""
+
+import secrets
+
+from stdnum import damm
+
+from signatures import vault
+from signatures.models import Signature
+
+LENGTH = 12
+
+
+def issue(signature: Signature) -> None:
+    """Give the signature a code that no other has had. The caller saves it."""
+    while True:
+        digits = f"{secrets.randbelow(10 ** (LENGTH - 1)):0{LENGTH - 1}}"
+        code = digits + damm.calc_check_digit(digits)
+        if find(code) is None:
+            break
+    signature.code_digest = vault.keyed_digest(code)
+    signature.encrypted_code = vault.encrypt(code.encode(), purpose=f"code {signature.pk}")
+
+
+def is_well_formed(code: str) -> bool:
+    """False after any one wrong digit or any swap of neighbours, which tells a slip from a wrong code."""
+    return len(code) == LENGTH and code.isdecimal() and damm.is_valid(code)
+
+
+def find(code: str) -> Signature | None:
+    return Signature.objects.filter(code_digest=vault.keyed_digest(code)).first()
+
+
+def reveal(signature: Signature) -> str | None:
+    """The code in groups of four, while it can still be used to sign."""
+    if not signature.encrypted_code:
+        return None
+    code = vault.decrypt(signature.encrypted_code, purpose=f"code {signature.pk}").decode()
+    return " ".join(code[start : start + 4] for start in range(0, LENGTH, 4))

@@ -1,0 +1,9 @@
+"""The record's own scheduled work."""
+
+from signatures import jobs
+from signatures.schedule import every_tick
+from signatures.services import calls, documents
+
+every_tick(jobs.sweep)
+every_tick(documents.expire_overdue)
+every_tick(calls.end_lost_calls)

@@ -1,0 +1,146 @@
+"""The outbox. A job is a row; Celery carries only its id, so a lost message or a killed worker only delays it."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID, uuid4
+
+from celery import shared_task
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from signatures.models import Job, JobState
+from signatures.queues import WORK_QUEUE
+
+logger = logging.getLogger(__name__)
+
+RETRY_WAITS = tuple(timedelta(seconds=seconds) for seconds in (2, 10, 30, 120, 600))
+RESEND_AFTER = timedelta(seconds=15)
+SWEEP_BATCH = 500
+
+
+class LeaseLostError(Exception):
+    """Another worker has taken the job over."""
+
+
+class NotYetError(Exception):
+    """The job must wait for something else. This does not count as a failure."""
+
+    def __init__(self, wait: timedelta = timedelta(seconds=1)) -> None:
+        self.wait = wait
+
+
+@dataclass(frozen=True)
+class Lease:
+    job_id: UUID
+    token: UUID
+    subject: UUID
+    attempt: int
+
+    @property
+    def row(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job_id, lease=self.token)
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """Commit the block's writes and finish the job, together, and only if this worker still holds it."""
+        with transaction.atomic():
+            if not self.row.delete()[0]:
+                raise LeaseLostError
+            yield
+
+
+@dataclass(frozen=True)
+class Handler:
+    run: Callable[[Lease], None]
+    give_up: Callable[[UUID], None]
+    queue: str
+    retry_waits: tuple[timedelta, ...]
+
+
+_handlers: dict[str, Handler] = {}
+
+
+def handles(
+    name: str,
+    *,
+    give_up: Callable[[UUID], None] = lambda subject: None,
+    queue: str = WORK_QUEUE,
+    retry_waits: tuple[timedelta, ...] = RETRY_WAITS,
+) -> Callable[[Callable[[Lease], None]], Callable[[Lease], None]]:
+    """Register a job's handler. It may run more than once; `give_up` runs once the retries are spent."""
+
+    def register(run: Callable[[Lease], None]) -> Callable[[Lease], None]:
+        _handlers[name] = Handler(run, give_up, queue, retry_waits)
+        return run
+
+    return register
+
+
+def enqueue(name: str, subject: UUID, *, wait: timedelta = timedelta()) -> None:
+    now = timezone.now()
+    job = Job.objects.create(name=name, subject=subject, due_at=now + wait, sent_at=None if wait else now)
+    if not wait:
+        transaction.on_commit(lambda: _send(job), robust=True)
+
+
+def sweep() -> None:
+    """Send each job that is due, or whose lease has run out, unless it has only just been sent."""
+    now = timezone.now()
+    # A job that is merely waiting in a long queue is sent again less and less often.
+    for job in (
+        _due().filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER)).order_by("due_at")[:SWEEP_BATCH]
+    ):
+        if job.sent_at is None or now - job.sent_at > min(job.sent_at - job.due_at, 20 * RESEND_AFTER):
+            _send(job)
+            Job.objects.filter(pk=job.pk, due_at=job.due_at).update(sent_at=now)
+
+
+@shared_task(name="sayso.run_job")
+def run_job(job_id: str) -> None:
+    job = _due().filter(pk=job_id).first()
+    if job is None or (lease := _claim(job)) is None:
+        return
+    handler = _handlers[job.name]
+    if lease.attempt > len(handler.retry_waits) + 1:
+        _give_up(lease, handler)
+        return
+    try:
+        handler.run(lease)
+        lease.row.delete()
+    except LeaseLostError:
+        logger.warning("Job %s was taken over by another worker.", job)
+    except NotYetError as not_yet:
+        lease.row.update(lease=None, due_at=timezone.now() + not_yet.wait, attempts=job.attempts)
+    except Exception as error:
+        logger.exception("Job %s failed on attempt %d.", job, lease.attempt)
+        wait = (*handler.retry_waits, timedelta())[lease.attempt - 1]
+        lease.row.update(lease=None, due_at=timezone.now() + wait, last_error=repr(error))
+
+
+def _due() -> QuerySet[Job]:
+    return Job.objects.filter(state=JobState.WAITING, due_at__lte=timezone.now())
+
+
+def _send(job: Job) -> None:
+    run_job.apply_async([str(job.pk)], queue=_handlers[job.name].queue)
+
+
+def _claim(job: Job) -> Lease | None:
+    lease = Lease(job.pk, uuid4(), job.subject, job.attempts + 1)
+    # Each lease is longer than the last, so that a slow job is not taken over for ever.
+    runs_out = timezone.now() + settings.SAYSO_JOB_LEASE * lease.attempt
+    unchanged = _due().filter(pk=job.pk, due_at=job.due_at)
+    claimed = unchanged.update(lease=lease.token, due_at=runs_out, sent_at=None, attempts=lease.attempt)
+    return lease if claimed else None
+
+
+@transaction.atomic
+def _give_up(lease: Lease, handler: Handler) -> None:
+    if lease.row.update(state=JobState.FAILED, lease=None):
+        logger.error("Job %s was given up.", lease.job_id)
+        handler.give_up(lease.subject)

@@ -1,0 +1,16 @@
+# ruff: noqa: F401 (this module only gathers the names)
+from signatures.models.audit import AuditEvent, EventKind
+from signatures.models.calls import Attempt, Call, Recording, Step
+from signatures.models.documents import Document, DocumentState
+from signatures.models.jobs import Job, JobState
+from signatures.models.organisations import Organisation, Signer
+from signatures.models.secrets import StoredSecret
+from signatures.models.signatures import (
+    Manner,
+    Review,
+    ReviewState,
+    Signature,
+    SignatureState,
+    Speaker,
+    VoiceCheck,
+)

@@ -1,0 +1,99 @@
+from typing import Any, NoReturn
+
+from django.db import models
+
+from signatures.models.base import OwnedQuerySet
+
+
+class EventKind(models.TextChoices):
+    DOCUMENT_CREATED = "document.created"
+    DOCUMENT_COMPLETED = "document.completed"
+    DOCUMENT_DECLINED = "document.declined"
+    DOCUMENT_EXPIRED = "document.expired"
+    DOCUMENT_VOIDED = "document.voided"
+    DOCUMENT_ADDENDUM = "document.addendum"
+    DOCUMENT_SEALING_FAILED = "document.sealing_failed"
+    DOCUMENT_PURGED = "document.purged"
+    CALL_REQUESTED = "call.requested"
+    CALL_UNANSWERED = "call.unanswered"
+    CALL_CONNECTED = "call.connected"
+    CALL_CONSENTED = "call.consented"
+    CALL_ENDED = "call.ended"
+    CALL_RECORDED = "call.recorded"
+    CALL_RECORDING_LOST = "call.recording_lost"
+    SIGNATURE_REQUESTED = "signature.requested"
+    SIGNATURE_OPENED = "signature.opened"
+    SIGNATURE_CODE_REPLACED = "signature.code_replaced"
+    SIGNATURE_ATTEMPTED = "signature.attempted"
+    SIGNATURE_COOLING_OFF = "signature.cooling_off"
+    SIGNATURE_SIGNED = "signature.signed"
+    SIGNATURE_DECLINED = "signature.declined"
+    SIGNATURE_CHECKED = "signature.checked"
+    SIGNATURE_REOPENED = "signature.reopened"
+    SIGNATURE_FLAGGED = "signature.flagged"
+    SIGNATURE_PROPOSED = "signature.proposed"
+    SIGNATURE_CONFIRMED = "signature.confirmed"
+    SIGNATURE_REJECTED = "signature.rejected"
+    REVIEW_OVERDUE = "review.overdue"
+    MESSAGE_SENT = "message.sent"
+    MESSAGE_FAILED = "message.failed"
+    SIGNER_CORRECTED = "signer.corrected"
+    SIGNER_EXPORTED = "signer.exported"
+    SIGNER_ERASED = "signer.erased"
+    VOICEPRINT_DELETED = "voiceprint.deleted"
+    VOICE_REQUESTED = "voice.requested"
+    VOICE_ENROLLED = "voice.enrolled"
+    VOICE_CHECKED = "voice.checked"
+    VOICE_RESET = "voice.reset"
+    VOICE_IDENTIFIED = "voice.identified"
+    PACK_ADDED = "pack.added"
+    HOLD_PLACED = "hold.placed"
+    HOLD_LIFTED = "hold.lifted"
+    FILE_FETCHED = "file.fetched"
+    DATA_EXPORTED = "data.exported"
+    KEY_CREATED = "key.created"
+    KEY_REVOKED = "key.revoked"
+    WEBHOOK_CHANGED = "webhook.changed"
+    WEBHOOK_DISABLED = "webhook.disabled"
+    MEMBER_CHANGED = "member.changed"
+    SETTINGS_CHANGED = "settings.changed"
+
+
+def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("The audit trail only grows: its events cannot be changed or deleted.")
+
+
+class AuditQuerySet(OwnedQuerySet["AuditEvent"]):
+    update = delete = _refuse
+
+
+class AuditEvent(models.Model):
+    """A link in a hash chain: a document's chain, or its organisation's for events that have no document."""
+
+    organisation = models.ForeignKey("Organisation", models.PROTECT, related_name="+")
+    document = models.ForeignKey("Document", models.PROTECT, null=True, related_name="events")
+    signature = models.ForeignKey("Signature", models.PROTECT, null=True, related_name="events")
+    chain = models.UUIDField()
+    sequence = models.PositiveIntegerField()
+    kind = models.CharField(max_length=40)  # an EventKind
+    at = models.DateTimeField()
+    payload = models.JSONField(null=True)  # erasing it and its salt leaves the chain whole
+    salt = models.CharField(max_length=32)
+    payload_digest = models.CharField(max_length=64)
+    digest = models.CharField(max_length=64)
+
+    objects = AuditQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["chain", "sequence"]
+        constraints = [models.UniqueConstraint(fields=["chain", "sequence"], name="one_event_per_place")]
+
+    def __str__(self) -> str:
+        return f"{self.sequence}. {self.kind}"
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        if not self._state.adding:
+            _refuse()
+        super().save(**kwargs)
+
+    delete = _refuse

@@ -1,0 +1,78 @@
+from django.db import models
+
+from signatures.models.base import Owned, Row
+from signatures.models.signatures import Speaker
+
+
+class Call(Row):
+    """One telephone call. It belongs to no organisation until the caller has keyed a code."""
+
+    route = models.CharField(max_length=20)  # the transport that carried it
+    carrier_id = models.CharField(max_length=64)
+    caller = models.CharField(max_length=64, blank=True)
+    attestation = models.CharField(max_length=64, blank=True)  # STIR/SHAKEN, as the carrier reported it
+    wrong_codes = models.PositiveSmallIntegerField(default=0)
+    signature = models.ForeignKey("Signature", models.PROTECT, null=True, blank=True, related_name="calls")
+    consents = models.JSONField(default=dict, blank=True)
+    speaker = models.CharField(max_length=20, choices=Speaker, default=Speaker.SIGNER)
+    # The whole call from the notice on, the caller on the left and Sayso on the right, and what happened when.
+    recording = models.OneToOneField("Recording", models.PROTECT, null=True, blank=True, related_name="call")
+    timeline = models.JSONField(default=list, blank=True)
+    answered_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    outcome = models.CharField(max_length=30, blank=True)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["route", "carrier_id"], name="one_call_per_carrier_id")
+        ]
+        indexes = [
+            models.Index(fields=["caller", "created_at"]),
+            models.Index(fields=["created_at"], condition=models.Q(ended_at=None), name="calls_under_way"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.route} call {self.carrier_id}"
+
+
+class Recording(Owned):
+    signature = models.ForeignKey("Signature", models.PROTECT, related_name="recordings")
+    file = models.CharField(max_length=100)
+    sha256 = models.CharField("SHA-256", max_length=64)
+    seconds = models.FloatField()
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s recording"
+
+
+class Step(models.TextChoices):
+    STATEMENT = "statement"
+    TERM = "term", "Missed term"
+    DIGITS = "digits", "Fresh digits"
+
+
+class Attempt(Owned):
+    """One turn of the caller's speech, with the word check's verdict as plain data."""
+
+    signature = models.ForeignKey("Signature", models.PROTECT, related_name="attempts")
+    call = models.ForeignKey(Call, models.PROTECT, related_name="attempts")
+    recording = models.OneToOneField(Recording, models.PROTECT, related_name="attempt")
+    step = models.CharField(max_length=20, choices=Step)
+    asked = models.TextField()
+    accepted = models.BooleanField()
+    reason = models.CharField(max_length=30)
+    words = models.JSONField(default=list)
+    terms = models.JSONField(default=list)
+    content_heard = models.PositiveIntegerField(default=0)
+    content_total = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.get_step_display()}: {self.reason}"
+
+    @property
+    def heard(self) -> str:
+        return " ".join(word["text"] for word in self.words)

@@ -1,0 +1,41 @@
+from django.db import models
+
+from signatures.models.base import Owned
+
+
+class DocumentState(models.TextChoices):
+    OPEN = "open"
+    IN_REVIEW = "in_review"
+    COMPLETED = "completed"
+    DECLINED = "declined"
+    EXPIRED = "expired"
+    VOIDED = "voided"
+
+
+UNFINISHED = (DocumentState.OPEN, DocumentState.IN_REVIEW)
+
+
+class Document(Owned):
+    title = models.CharField(max_length=200)
+    file = models.CharField(max_length=100)
+    sha256 = models.CharField("SHA-256", max_length=64)
+    state = models.CharField(max_length=20, choices=DocumentState, default=DocumentState.OPEN)
+    in_order = models.BooleanField(default=False)  # each signer waits until those before them stand
+    is_test = models.BooleanField(default=False)
+    expires_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+    event_count = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["organisation", "-created_at", "-id"]),
+            models.Index(fields=["organisation", "state", "-created_at", "-id"]),
+            models.Index(fields=["state", "expires_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in UNFINISHED

@@ -1,0 +1,73 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from signatures.models.base import Owned, Row
+
+
+class Organisation(Row):
+    name = models.CharField(max_length=200)
+    locale = models.CharField(
+        max_length=10, default="en-US", help_text="Settles how dates and national phone numbers are read."
+    )
+    min_share_of_words = models.FloatField(
+        "share of content words needed",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0.5), MaxValueValidator(1)],
+        help_text="From 0.5 to 1. Leave empty for the measured default. Terms must always be heard.",
+    )
+    max_false_accepts = models.FloatField(
+        "ceiling on false accepts",
+        default=0.01,
+        validators=[MinValueValidator(0.0001), MaxValueValidator(0.05)],
+        help_text="The share of impostors who may pass the voice check: 0.01 is one in a hundred.",
+    )
+    search_other_signers = models.BooleanField(
+        default=False, help_text="Flag a voice that has already signed as someone else."
+    )
+    search_watchlist = models.BooleanField(
+        default=False, help_text="Flag a voice that an auditor has rejected as fraud."
+    )
+    help_line = models.CharField(
+        max_length=20, blank=True, help_text="The number that callers reach by pressing 0."
+    )
+    allow_keypad_assent = models.BooleanField(
+        default=False,
+        help_text="Let a signer who cannot speak assent by keypad. An auditor always reviews it.",
+    )
+    require_second_auditor = models.BooleanField(
+        default=False, help_text="A decision takes effect once a second auditor has made the same one."
+    )
+    review_sample_share = models.FloatField(
+        "share of matches to review",
+        default=0,
+        validators=[MinValueValidator(0), MaxValueValidator(1)],
+        help_text="Send this share of matches to review, chosen at random, to measure what the check misses.",
+    )
+    event_count = models.PositiveIntegerField(default=0, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def country(self) -> str:
+        return self.locale.rpartition("-")[2]
+
+
+class Signer(Owned):
+    """A person, known by the partner's own id, so that their voice is recognised when they return."""
+
+    external_id = models.CharField("partner's id", max_length=200)
+    name = models.CharField(max_length=200)
+    phone = models.CharField(max_length=20, blank=True)
+    email = models.EmailField(blank=True)
+    language = models.CharField(max_length=20, default="en")
+    erased_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organisation", "external_id"], name="one_signer_per_id")
+        ]
+
+    def __str__(self) -> str:
+        return self.name

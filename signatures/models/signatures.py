@@ -1,0 +1,111 @@
+from django.db import models
+
+from signatures.models.base import Owned
+
+
+class SignatureState(models.TextChoices):
+    WAITING = "waiting"  # for its turn
+    PENDING = "pending"
+    SIGNED = "signed"
+    SUPERSEDED = "superseded"
+    DECLINED = "declined"
+    EXPIRED = "expired"
+    VOIDED = "voided"
+
+
+UNSIGNED = (SignatureState.WAITING, SignatureState.PENDING)
+
+
+class Manner(models.TextChoices):
+    """The way in which a signature was given."""
+
+    READ = "read", "Read the statement and repeated fresh digits"
+    SENT_TO_AUDITOR = "sent_to_auditor", "Did not pass the word check, and sent the recording to an auditor"
+    KEYPAD = "keypad", "Assented by keypad, without speaking"
+    UPLOADED = "uploaded", "Read the statement in the partner's own recording; no fresh digits were asked"
+
+
+class Speaker(models.TextChoices):
+    SIGNER = "signer"
+    INTERPRETER = "interpreter"
+    RELAY_OPERATOR = "relay_operator"
+    REPRESENTATIVE = "representative"
+
+
+class VoiceCheck(models.TextChoices):
+    QUEUED = "queued"
+    REFERENCE = "reference", "Reference (no earlier voice to compare)"
+    MATCH = "match"
+    MISMATCH = "mismatch"
+    INCONCLUSIVE = "inconclusive"
+    OPTED_OUT = "opted_out"
+
+
+class ReviewState(models.TextChoices):
+    NONE_NEEDED = "none_needed"
+    FLAGGED = "flagged"
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+
+
+class Signature(Owned):
+    """One signer's part in one document. Signing, the voice check and review are separate facts."""
+
+    document = models.ForeignKey("Document", models.PROTECT, related_name="signatures")
+    signer = models.ForeignKey("Signer", models.PROTECT, related_name="signatures")
+    signer_name = models.CharField(max_length=200)  # as it was for this document
+    position = models.PositiveSmallIntegerField(default=0)
+    statement = models.TextField()
+    spoken_form = models.TextField()
+    locale = models.CharField(max_length=10)
+    state = models.CharField(max_length=20, choices=SignatureState, default=SignatureState.PENDING)
+    supersedes = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="successor")
+
+    code_digest = models.CharField(max_length=64, unique=True)
+    encrypted_code = models.BinaryField(default=b"")
+    failed_readings = models.PositiveSmallIntegerField(default=0)
+    failed_digits = models.PositiveSmallIntegerField(default=0)
+    cooling_off_until = models.DateTimeField(null=True, blank=True)
+
+    signed_at = models.DateTimeField(null=True, blank=True)
+    signed_in = models.OneToOneField("Call", models.PROTECT, null=True, blank=True, related_name="+")
+    manner = models.CharField(max_length=20, choices=Manner, blank=True)
+    reading = models.OneToOneField("Attempt", models.PROTECT, null=True, blank=True, related_name="+")
+
+    voice_check = models.CharField(max_length=20, choices=VoiceCheck, blank=True)  # empty until signed
+    voice_details = models.JSONField(default=dict, blank=True)
+    review = models.CharField(max_length=20, choices=ReviewState, default=ReviewState.NONE_NEEDED)
+    flag_reasons = models.JSONField(default=list, blank=True)
+    flagged_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["position", "created_at"]
+        indexes = [
+            models.Index(fields=["organisation", "review", "flagged_at"]),
+            models.Index(fields=["organisation", "-created_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.signer_name}: {self.document}"
+
+    @property
+    def stands(self) -> bool:
+        checked = self.voice_check not in ("", VoiceCheck.QUEUED)
+        cleared = self.review in (ReviewState.NONE_NEEDED, ReviewState.CONFIRMED)
+        return self.state == SignatureState.SIGNED and checked and cleared
+
+
+class Review(Owned):
+    """An auditor's decision."""
+
+    signature = models.ForeignKey(Signature, models.PROTECT, related_name="reviews")
+    auditor = models.CharField(max_length=150)
+    decision = models.CharField(max_length=20, choices=ReviewState)
+    fraud = models.BooleanField(default=False)  # the voice was someone else's, not just unclear
+    note = models.TextField()
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.get_decision_display()} by {self.auditor}"

@@ -1,0 +1,122 @@
+"""A call's life in the record: it rings, is answered, finds its signature by access code, and ends."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, Sum
+from django.utils import timezone
+
+from signatures import access_codes, audit, files
+from signatures.models import Call, EventKind, Recording, Signature, Speaker
+from signatures.services.progress import lock_signature
+from speech import audio
+
+ANSWER_WITHIN = timedelta(minutes=1)
+LOST_AFTER = timedelta(minutes=45)  # well past the longest call
+GUESSING_WINDOW = timedelta(hours=1)
+WRONG_CODES_PER_WINDOW = 6
+
+
+def ring(*, route: str, carrier_id: str, caller: str = "", attestation: str = "") -> Call:
+    """The call that the carrier announces. A repeated announcement gives the same call."""
+    details = {"caller": caller, "attestation": attestation}
+    return Call.objects.get_or_create(route=route, carrier_id=carrier_id, defaults=details)[0]
+
+
+def answer(call_id: UUID) -> bool:
+    """True for the first connection that claims the call in time, and for no other."""
+    now = timezone.now()
+    ringing = Call.objects.filter(pk=call_id, answered_at=None, created_at__gt=now - ANSWER_WITHIN)
+    return bool(ringing.update(answered_at=now))
+
+
+@transaction.atomic
+def connect(call_id: UUID, code: str) -> Signature | None:
+    """Tie the call to the signature that has this code, or count a wrong code against the caller."""
+    if (found := access_codes.find(code)) is None:
+        Call.objects.filter(pk=call_id).update(wrong_codes=F("wrong_codes") + 1)
+        return None
+    return attach(call_id, found.pk)
+
+
+@transaction.atomic
+def attach(call_id: UUID, signature_id: UUID) -> Signature:
+    call, signature = Call.objects.filter(pk=call_id), lock_signature(signature_id)
+    call.update(signature=signature)
+    details = call.values("route", "carrier_id", "caller", "attestation").get()
+    audit.record(EventKind.CALL_CONNECTED, signature, call=call_id, **details)
+    return signature
+
+
+def is_guessing(call_id: UUID) -> bool:
+    """Whether this caller's number has keyed many wrong codes lately.
+
+    Numbers are shared and can be forged, so such a caller is slowed down, and a right code still works.
+    """
+    caller = Call.objects.values_list("caller", flat=True).get(pk=call_id)
+    lately = Call.objects.filter(caller=caller, created_at__gt=timezone.now() - GUESSING_WINDOW)
+    return lately.aggregate(wrong=Sum("wrong_codes", default=0))["wrong"] >= WRONG_CODES_PER_WINDOW
+
+
+@transaction.atomic
+def note_consent(
+    call_id: UUID, *, consents: dict[str, bool], speaker: Speaker = Speaker.SIGNER, **evidence: Any
+) -> None:
+    signature = lock_signature_of(call_id)
+    Call.objects.filter(pk=call_id).update(consents=consents, speaker=speaker)
+    audit.record(
+        EventKind.CALL_CONSENTED, signature, call=call_id, consents=consents, speaker=speaker, **evidence
+    )
+
+
+@transaction.atomic
+def end(call_id: UUID, outcome: str) -> None:
+    call = Call.objects.filter(pk=call_id)
+    signature = lock_signature_of(call_id) if call.exclude(signature=None).exists() else None
+    if call.filter(ended_at=None).update(ended_at=timezone.now(), outcome=outcome) and signature:
+        audit.record(EventKind.CALL_ENDED, signature, call=call_id, outcome=outcome)
+
+
+def keep_recording(call_id: UUID, sound: audio.Samples, timeline: list[dict[str, Any]]) -> None:
+    """Store the whole call, unless the caller never agreed to its recording."""
+    call = Call.objects.filter(pk=call_id)
+    if not call.get().consents.get("recording"):
+        return
+    with recording_of(call_id, sound) as recording:
+        call.update(recording=recording, timeline=timeline)
+        audit.record(
+            EventKind.CALL_RECORDED,
+            recording.signature,
+            call=call_id,
+            sha256=recording.sha256,
+            timeline=timeline,
+        )
+
+
+@contextmanager
+def recording_of(call_id: UUID, sound: audio.Samples) -> Iterator[Recording]:
+    """Store audio first, and then run the block in a transaction, with the call's signature locked."""
+    with files.storing(audio.to_wav(sound), folder="recordings") as stored, transaction.atomic():
+        signature = lock_signature_of(call_id)
+        yield Recording.objects.create(
+            organisation_id=signature.organisation_id,
+            signature=signature,
+            seconds=audio.seconds(sound),
+            **asdict(stored),
+        )
+
+
+def end_lost_calls() -> None:
+    """Close the calls that no process is holding any more."""
+    lost = Call.objects.filter(ended_at=None, created_at__lt=timezone.now() - LOST_AFTER)
+    for call_id in list(lost.values_list("pk", flat=True)[:100]):
+        end(call_id, "lost")
+
+
+def lock_signature_of(call_id: UUID) -> Signature:
+    return lock_signature(Signature.objects.values_list("pk", flat=True).get(calls=call_id))

@@ -1,0 +1,87 @@
+"""Taking a document's lock, and moving the document on after one of its signatures has changed."""
+
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F
+from django.utils import timezone
+
+from signatures import access_codes, audit
+from signatures.models import Document, DocumentState, EventKind, ReviewState, Signature, SignatureState
+from signatures.models.signatures import UNSIGNED
+
+TIME_FOR_A_TURN = timedelta(days=3)
+
+_ENDINGS = {
+    DocumentState.COMPLETED: (EventKind.DOCUMENT_COMPLETED, SignatureState.VOIDED),
+    DocumentState.DECLINED: (EventKind.DOCUMENT_DECLINED, SignatureState.VOIDED),
+    DocumentState.EXPIRED: (EventKind.DOCUMENT_EXPIRED, SignatureState.EXPIRED),
+    DocumentState.VOIDED: (EventKind.DOCUMENT_VOIDED, SignatureState.VOIDED),
+}
+
+
+def lock_document(document_id: UUID) -> Document:
+    """The document as it now is. An UPDATE locks its row on every database, until the transaction ends."""
+    row = Document.objects.filter(pk=document_id)
+    row.update(state=F("state"))
+    return row.get()
+
+
+def lock_signature(signature_id: UUID) -> Signature:
+    """The signature as it now is, with its document locked."""
+    row = Signature.objects.filter(pk=signature_id)
+    document = lock_document(row.values_list("document_id", flat=True).get())
+    signature = row.get()
+    signature.document = document
+    return signature
+
+
+def request_signature(signature: Signature) -> None:
+    """Save a new signature, with an access code."""
+    access_codes.issue(signature)
+    signature.save(force_insert=True)
+    audit.record(
+        EventKind.SIGNATURE_REQUESTED,
+        signature,
+        signer=signature.signer.external_id,
+        name=signature.signer_name,
+        statement=signature.statement,
+        supersedes=signature.supersedes_id,
+    )
+    if signature.state == SignatureState.PENDING:
+        audit.record(EventKind.SIGNATURE_OPENED, signature)
+
+
+def advance(document: Document) -> None:
+    """Bring a locked document's state into line with its signatures."""
+    if not document.is_unfinished:
+        return
+    signatures = list(document.signatures.exclude(state=SignatureState.SUPERSEDED))
+    next_up = next((signature for signature in signatures if not signature.stands), None)
+    if next_up is None:
+        finish(document, DocumentState.COMPLETED)
+        return
+    if next_up.state == SignatureState.WAITING:
+        next_up.state = SignatureState.PENDING
+        next_up.save()
+        if document.expires_at <= timezone.now():  # the deadline passed while those before were in review
+            allow_time(document, TIME_FOR_A_TURN)
+        audit.record(EventKind.SIGNATURE_OPENED, next_up)
+    flagged = any(signature.review == ReviewState.FLAGGED for signature in signatures)
+    document.state = DocumentState.IN_REVIEW if flagged else DocumentState.OPEN
+    document.save(update_fields=["state"])
+
+
+def allow_time(document: Document, at_least: timedelta) -> None:
+    document.expires_at = max(document.expires_at, timezone.now() + at_least)
+    document.save(update_fields=["expires_at"])
+
+
+def finish(document: Document, state: DocumentState, **details: Any) -> None:
+    """End a locked document, and with it every signature that has not been given."""
+    event, unsigned_become = _ENDINGS[state]
+    document.signatures.filter(state__in=UNSIGNED).update(state=unsigned_become, encrypted_code=b"")
+    document.state, document.finished_at = state, timezone.now()
+    document.save(update_fields=["state", "finished_at"])
+    audit.record(event, document, **details)

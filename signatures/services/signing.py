@@ -1,0 +1,132 @@
+"""What a caller does to a signature: attempts, signing and declining."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from signatures import audit, grounds
+from signatures.models import (
+    Attempt,
+    Call,
+    DocumentState,
+    EventKind,
+    Manner,
+    Signature,
+    SignatureState,
+    Step,
+    VoiceCheck,
+)
+from signatures.services import reviews
+from signatures.services.calls import lock_signature_of, recording_of
+from signatures.services.progress import finish, lock_signature
+from signatures.standing import Standing
+from speech import audio
+
+TRIES = 3
+COOL_OFF = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class AttemptReport:
+    step: Step
+    asked: str
+    accepted: bool
+    reason: str
+    words: list[dict[str, Any]]
+    terms: list[dict[str, Any]]
+    content_heard: int
+    content_total: int
+
+
+def standing_of(signature: Signature) -> Standing:
+    now = timezone.now()
+    if signature.state == SignatureState.SIGNED and signature.document.state != DocumentState.VOIDED:
+        return Standing.SIGNED
+    if signature.state != SignatureState.PENDING or signature.document.expires_at <= now:
+        return Standing.CLOSED
+    if signature.cooling_off_until and signature.cooling_off_until > now:
+        return Standing.COOLING_OFF
+    return Standing.OPEN
+
+
+def keep_attempt(call_id: UUID, report: AttemptReport, samples: audio.Samples) -> Standing:
+    """Store a turn of speech, count it if it failed, and say whether the caller may go on."""
+    with recording_of(call_id, samples) as recording:
+        signature, owner = recording.signature, recording.organisation_id
+        attempt = Attempt.objects.create(
+            organisation_id=owner, signature=signature, call_id=call_id, recording=recording, **vars(report)
+        )
+        audit.record(
+            EventKind.SIGNATURE_ATTEMPTED,
+            signature,
+            call=call_id,
+            attempt=attempt.pk,
+            step=report.step,
+            asked=report.asked,
+            heard=attempt.heard,
+            reason=report.reason,
+            recording_sha256=recording.sha256,
+        )
+        if not report.accepted and standing_of(signature) is Standing.OPEN:
+            _count_failure(signature, report.step)
+        return standing_of(signature)
+
+
+def _count_failure(signature: Signature, step: Step) -> None:
+    if step == Step.DIGITS:
+        signature.failed_digits += 1
+    else:
+        signature.failed_readings += 1
+    if TRIES in (signature.failed_readings, signature.failed_digits):
+        signature.failed_readings = signature.failed_digits = 0
+        signature.cooling_off_until = timezone.now() + COOL_OFF
+        audit.record(EventKind.SIGNATURE_COOLING_OFF, signature, until=signature.cooling_off_until)
+    signature.save()
+
+
+@transaction.atomic
+def sign(call_id: UUID, manner: Manner = Manner.READ) -> Standing:
+    """Sign on the strength of this call. Only OPEN means that it signed; anything else says why not."""
+    signature = lock_signature_of(call_id)
+    standing = standing_of(signature)
+    if standing is not Standing.OPEN and (standing, manner) != (Standing.COOLING_OFF, Manner.SENT_TO_AUDITOR):
+        return standing
+    call = Call.objects.get(pk=call_id)
+    attempts = grounds.require(call, manner)
+    signature.state, signature.signed_at = SignatureState.SIGNED, timezone.now()
+    signature.signed_in, signature.manner, signature.reading = call, manner, next(iter(attempts), None)
+    signature.encrypted_code, signature.cooling_off_until, signature.voice_check = (
+        b"",
+        None,
+        VoiceCheck.QUEUED,
+    )
+    signature.save()
+    audit.record(
+        EventKind.SIGNATURE_SIGNED,
+        signature,
+        call=call_id,
+        manner=manner,
+        speaker=call.speaker,
+        document_sha256=signature.document.sha256,
+        recordings_sha256=[attempt.recording.sha256 for attempt in attempts],
+    )
+    if reasons := grounds.reasons_for_review(call, manner):
+        reviews.flag(signature, reasons)
+    return Standing.OPEN
+
+
+@transaction.atomic
+def decline(signature_id: UUID, **details: Any) -> Standing:
+    """Decline the document. Only OPEN means that it was declined; anything else says why not."""
+    signature = lock_signature(signature_id)
+    if (standing := standing_of(signature)) in (Standing.SIGNED, Standing.CLOSED):
+        return standing
+    signature.state, signature.encrypted_code = SignatureState.DECLINED, b""
+    signature.save()
+    audit.record(EventKind.SIGNATURE_DECLINED, signature, **details)
+    finish(signature.document, DocumentState.DECLINED)
+    return Standing.OPEN

@@ -1,0 +1,81 @@
+"""Making records through the real services."""
+
+from uuid import uuid4
+
+from django.utils import timezone
+
+from compliance.statements import parse_statement, spoken_form
+from sayso.demo.partner import sample_pdf
+from signatures import access_codes, jobs
+from signatures.models import Job, JobState, Step, VoiceCheck
+from signatures.services import calls, documents, reviews, signing
+from speech import audio
+
+PDF = sample_pdf("Tenancy agreement")
+STATEMENT = "I have read the tenancy agreement, and I agree to pay the rent of $950 each month."
+ALL_CONSENTS = {"recording": True, "signing": True, "voiceprint": True}
+
+
+def make_document(organisation, *signers, statement=STATEMENT, **options):
+    spoken = spoken_form(parse_statement(statement))
+    requests = [documents.SignerRequest(who, f"Signer {who}", statement, spoken) for who in signers or ["a"]]
+    options = {"title": "Tenancy agreement", "pdf": PDF, "by": "test"} | options
+    return documents.create(organisation, signers=requests, **options)
+
+
+def make_signature(organisation, signer="a", **options):
+    return make_document(organisation, signer, **options).signatures.get()
+
+
+def code_of(signature):
+    return access_codes.reveal(signature).replace(" ", "")
+
+
+def ring(caller=""):
+    return calls.ring(route="twilio", carrier_id=uuid4().hex, caller=caller)
+
+
+def open_call(signature, **consents):
+    """A call that has keyed the signature's code and consented."""
+    call = ring()
+    calls.answer(call.pk)
+    calls.connect(call.pk, code_of(signature))
+    calls.note_consent(call.pk, consents=ALL_CONSENTS | consents)
+    return call
+
+
+def attempt(call, step=Step.STATEMENT, *, reason="accepted", asked="", terms=(), samples=None, words=()):
+    report = signing.AttemptReport(step, asked, reason == "accepted", reason, list(words), list(terms), 0, 0)
+    return signing.keep_attempt(call.pk, report, audio.silence(0.1) if samples is None else samples)
+
+
+def sign(signature, *, reading=None, digits=None, **consents):
+    """Sign in one call. `reading` and `digits` are passed to `attempt`."""
+    call = open_call(signature, **consents)
+    attempt(call, **reading or {})
+    attempt(call, Step.DIGITS, **digits or {})
+    signing.sign(call.pk)
+    calls.end(call.pk, "signed")
+    return reloaded(signature)
+
+
+def signed_and_checked(signature, outcome=VoiceCheck.REFERENCE):
+    """Sign, and record the given result in place of a worker's."""
+    sign(signature)
+    reasons = [] if outcome in (VoiceCheck.REFERENCE, VoiceCheck.MATCH) else ["The voice differs."]
+    reviews.record_voice_check(signature.pk, outcome, reasons=reasons, details={})
+    return reloaded(signature)
+
+
+def run_jobs():
+    """Run every job that is due, and those that they cause, as a worker would."""
+    while (
+        job := Job.objects.filter(state=JobState.WAITING, due_at__lte=timezone.now())
+        .order_by("due_at")
+        .first()
+    ):
+        jobs.run_job(str(job.pk))
+
+
+def reloaded(row):
+    return type(row).objects.get(pk=row.pk)
