@@ -1,0 +1,121 @@
+"""What the dialogue can ask for, and the answer that each request brings back."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from compliance.engine.statement import Statement
+from compliance.engine.verdict import Verdict
+from signatures.models import Manner, Speaker, Step
+from signatures.standing import Standing
+from speech.audio import Samples
+from telephony.prompts import Clip
+
+Answer = TypeVar("Answer")
+Script = Generator["Action[Any]", Any, Answer]
+
+
+class Action(Generic[Answer]):
+    """`answer = yield from SomeAction()` hands the action to whoever runs the dialogue."""
+
+    def __iter__(self) -> Script[Answer]:
+        return (yield self)
+
+
+@dataclass(frozen=True)
+class Task:
+    """What an access code stands for."""
+
+    standing: Standing
+    statement: Statement
+    min_share: float | None = None  # of the content words; None for the default
+    allows_keypad: bool = False
+    has_help_line: bool = False
+
+
+@dataclass(frozen=True)
+class Heard:
+    verdict: Verdict
+    samples: Samples
+
+
+# On the line
+
+
+@dataclass(frozen=True)
+class Say(Action[None]):
+    """Play to the end, whatever the caller does."""
+
+    clips: tuple[Clip, ...]
+
+
+@dataclass(frozen=True)
+class AskKeys(Action[str]):
+    """Play, and collect up to `count` digits. The answer is empty if none came in time."""
+
+    clips: tuple[Clip, ...]
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Listen(Action[Heard | None]):
+    """Play, and judge the caller's turn. The answer is None if the recogniser failed."""
+
+    clips: tuple[Clip, ...]
+    step: Step
+    expected: Statement | str  # a statement, a term, or digits
+    min_share: float | None = None
+
+    @property
+    def asked(self) -> str:
+        return " ".join(self.expected.words if isinstance(self.expected, Statement) else self.expected)
+
+
+@dataclass(frozen=True)
+class StartRecording(Action[None]):
+    """From here on the whole call is kept, and the help key works if there is a help line."""
+
+    has_help_line: bool
+
+
+# In the record
+
+
+@dataclass(frozen=True)
+class LookUp(Action[Task | None]):
+    code: str | None  # None asks whether the call already has its signature, as one from a signer's link does
+
+
+@dataclass(frozen=True)
+class IsGuessing(Action[bool]):
+    pass
+
+
+@dataclass(frozen=True)
+class NoteConsent(Action[None]):
+    to_sign: bool
+    to_voiceprint: bool
+    speaker: Speaker
+    key: str
+    after: tuple[Clip, ...]
+
+
+@dataclass(frozen=True)
+class DrawDigits(Action[str]):
+    pass
+
+
+@dataclass(frozen=True)
+class KeepAttempt(Action[Standing]):
+    turn: Listen
+    heard: Heard
+
+
+@dataclass(frozen=True)
+class Sign(Action[Standing]):
+    manner: Manner
+
+
+@dataclass(frozen=True)
+class Decline(Action[Standing]):
+    pass

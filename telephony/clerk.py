@@ -1,0 +1,101 @@
+"""Carrying out the dialogue's actions in the record."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db import close_old_connections
+
+from compliance.statements import parse_statement
+from signatures.models import Call
+from signatures.services import calls, signing
+from signatures.standing import Standing
+from telephony import actions, prompts
+from telephony.tape import version_of
+
+Result = TypeVar("Result")
+
+
+def random_digits() -> str:
+    return f"{secrets.randbelow(10_000):04}"
+
+
+async def in_thread(function: Callable[..., Result], *args: Any) -> Result:
+    """Run database work without holding up other calls' audio."""
+
+    def run() -> Result:
+        try:
+            return function(*args)
+        finally:
+            close_old_connections()
+
+    return await asyncio.to_thread(run)
+
+
+@dataclass(frozen=True)
+class Clerk:
+    call_id: UUID
+    draw_digits: Callable[[], str]
+
+    def perform(self, action: actions.Action[Any]) -> Any:
+        match action:
+            case actions.LookUp(code):
+                return self._look_up(code)
+            case actions.IsGuessing():
+                return calls.is_guessing(self.call_id)
+            case actions.NoteConsent():
+                return self._note_consent(action)
+            case actions.DrawDigits():
+                return self.draw_digits()
+            case actions.KeepAttempt(turn, heard):
+                return self._keep_attempt(turn, heard)
+            case actions.Sign(manner):
+                return signing.sign(self.call_id, manner)
+            case actions.Decline():
+                signature_id = Call.objects.values_list("signature", flat=True).get(pk=self.call_id)
+                return signing.decline(signature_id, call=self.call_id)
+        raise TypeError(f"Nothing performs {action!r}.")
+
+    def _look_up(self, code: str | None) -> actions.Task | None:
+        signature = calls.connect(self.call_id, code) if code else Call.objects.get(pk=self.call_id).signature
+        if signature is None:
+            return None
+        organisation = signature.organisation
+        return actions.Task(
+            signing.standing_of(signature),
+            parse_statement(signature.statement, signature.locale),
+            organisation.min_share_of_words,
+            organisation.allow_keypad_assent,
+            bool(organisation.help_line),
+        )
+
+    def _note_consent(self, consent: actions.NoteConsent) -> None:
+        calls.note_consent(
+            self.call_id,
+            consents={
+                "recording": consent.to_sign,
+                "signing": consent.to_sign,
+                "voiceprint": consent.to_voiceprint,
+            },
+            speaker=consent.speaker,
+            key=consent.key,
+            notice=prompts.text_of(consent.after),
+            notice_version=version_of(prompts.render(consent.after)),
+        )
+
+    def _keep_attempt(self, turn: actions.Listen, heard: actions.Heard) -> Standing:
+        verdict = heard.verdict
+        report = signing.AttemptReport(
+            step=turn.step,
+            asked=turn.asked,
+            accepted=verdict.accepted,
+            reason=verdict.reason,
+            words=verdict.transcript.to_json(),
+            terms=[asdict(term) for term in verdict.terms],
+            content_heard=verdict.content_heard,
+            content_total=verdict.content_total,
+        )
+        return signing.keep_attempt(self.call_id, report, heard.samples)

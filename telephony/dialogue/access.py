@@ -1,0 +1,33 @@
+"""Finding out what the caller has rung for."""
+
+from signatures import access_codes
+from telephony.actions import AskKeys, IsGuessing, LookUp, Say, Script, Task
+from telephony.dialogue.turns import stop_unless_open
+from telephony.outcomes import CallOver, Outcome
+from telephony.prompts import Prompt
+
+CODE_ENTRIES = 4
+
+
+def find_task() -> Script[Task]:
+    if task := (yield from LookUp(None)):
+        yield from Say((Prompt.GREETING,))
+    else:
+        task = yield from ask_code()
+    stop_unless_open(task.standing)
+    return task
+
+
+def ask_code() -> Script[Task]:
+    lead_in = Prompt.GREETING
+    for _ in range(CODE_ENTRIES):
+        code = yield from AskKeys((lead_in, Prompt.ASK_CODE), access_codes.LENGTH)
+        if not access_codes.is_well_formed(code):
+            lead_in = Prompt.CODE_SLIP if code else Prompt.NOTHING_PRESSED
+        elif task := (yield from LookUp(code)):
+            return task
+        elif (yield from IsGuessing()):
+            break
+        else:
+            lead_in = Prompt.CODE_UNKNOWN
+    raise CallOver(Outcome.NO_CODE)

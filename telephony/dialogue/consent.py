@@ -1,0 +1,35 @@
+"""The notice of recording, consent by key, and who will speak."""
+
+from signatures.models import Speaker
+from telephony.actions import NoteConsent, Say, Script, StartRecording, Task
+from telephony.dialogue.turns import menu
+from telephony.outcomes import CallOver, Outcome
+from telephony.prompts import Prompt
+
+AGREE, WITHOUT_VOICEPRINT, REFUSE, OTHER_WAYS = "1234"
+SPEAKERS = {"1": Speaker.INTERPRETER, "2": Speaker.RELAY_OPERATOR, "3": Speaker.REPRESENTATIVE}
+KEYPAD = "4"
+
+
+def ask_consent(task: Task) -> Script[Speaker | None]:
+    """Who will speak, or None for a signer who will use the keypad."""
+    yield from StartRecording(task.has_help_line)
+    yield from Say((Prompt.NOTICE,))
+    question, speaker = Prompt.ASK_CONSENT, Speaker.SIGNER
+    help_offer = (Prompt.OFFER_HELP,) if task.has_help_line else ()
+    key = yield from menu(question, *help_offer, keys=AGREE + WITHOUT_VOICEPRINT + REFUSE + OTHER_WAYS)
+    to_voiceprint, by_keypad = key == AGREE, False
+
+    if key == OTHER_WAYS:
+        keypad_offer = (Prompt.OFFER_KEYPAD,) if task.allows_keypad else ()
+        way = yield from menu(
+            Prompt.ASK_SPEAKER, *keypad_offer, keys="".join(SPEAKERS) + KEYPAD * task.allows_keypad
+        )
+        question, speaker, by_keypad = Prompt.ASK_PLAIN_CONSENT, SPEAKERS.get(way, speaker), way == KEYPAD
+        key = way and (yield from menu(question, keys=AGREE + REFUSE))
+
+    agreed = key in (AGREE, WITHOUT_VOICEPRINT)
+    yield from NoteConsent(agreed, to_voiceprint, speaker, key, after=(Prompt.NOTICE, question))
+    if not agreed:
+        raise CallOver(Outcome.NO_CONSENT)
+    return None if by_keypad else speaker

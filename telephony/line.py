@@ -1,0 +1,38 @@
+"""What a transport offers the rest of Sayso. It moves audio and keys, and nothing else."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from speech.audio import Samples
+
+
+@dataclass(frozen=True)
+class Audio:
+    samples: Samples
+
+
+@dataclass(frozen=True)
+class Key:
+    key: str
+
+
+@dataclass(frozen=True)
+class Played:
+    """The caller has heard the end of the last thing played."""
+
+
+LineEvent = Audio | Key | Played
+
+
+class HungUpError(Exception):
+    """The line is gone."""
+
+
+class Line(Protocol):
+    async def receive(self) -> LineEvent:
+        """The next event. Cancelling the wait loses nothing. Raises HungUpError."""
+
+    async def play(self, samples: Samples) -> None:
+        """Start playing. `Played` follows, unless playing is stopped first."""
+
+    async def stop_playing(self) -> None: ...

@@ -1,0 +1,1 @@
+"""A telephone made of software: it speaks Twilio's protocol to Sayso, for the demo, tests and `sayso call`."""

@@ -1,0 +1,88 @@
+"""Running the dialogue on each line that a transport hands over."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from signatures.services import calls
+from telephony import actions, prompts
+from telephony.clerk import Clerk, in_thread, random_digits
+from telephony.conversation import Conversation
+from telephony.dialogue.signing import signing_call
+from telephony.line import HungUpError, Line
+from telephony.outcomes import FAREWELLS, CallOver, Outcome
+from telephony.recognisers import Recognisers
+from telephony.timed_line import TimedLine
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Switchboard:
+    recognisers: Recognisers
+    capacity: int
+    draw_digits: Callable[[], str] = random_digits
+    under_way: set[UUID] = field(default_factory=set)
+    connected: int = 0  # callers under way, and those who are hearing a farewell
+
+    async def take(self, call_id: UUID, line: Line) -> None:
+        """Hold the call to its end. Whatever goes wrong in it touches no other call."""
+        conversation = Conversation(TimedLine(line), self.recognisers)
+        self.connected += 1
+        try:
+            outcome = await self._converse(call_id, conversation)
+            logger.info("Call %s ended: %s.", call_id, outcome)
+            await _put_on_record(calls.end, call_id, outcome)
+            if outcome is not Outcome.HUNG_UP:
+                with suppress(HungUpError, CallOver):
+                    await conversation.say(actions.Say((*FAREWELLS[outcome], prompts.Prompt.GOODBYE)))
+            if tape := conversation.line.tape:
+                await _put_on_record(
+                    lambda _: calls.keep_recording(call_id, tape.sound(), tape.timeline), call_id
+                )
+        finally:
+            self.connected -= 1
+
+    async def _converse(self, call_id: UUID, conversation: Conversation) -> Outcome:
+        if len(self.under_way) >= self.capacity:
+            return Outcome.BUSY
+        self.under_way.add(call_id)
+        script, clerk, answer = signing_call(prompts.recorded_words()), Clerk(call_id, self.draw_digits), None
+        try:
+            while True:
+                answer = await _perform(script.send(answer), conversation, clerk)
+        except StopIteration as finished:
+            return finished.value
+        except CallOver as over:
+            return over.outcome
+        except HungUpError:
+            return Outcome.HUNG_UP
+        except Exception:
+            logger.exception("Call %s failed.", call_id)
+            return Outcome.FAULT
+        finally:
+            self.under_way.discard(call_id)
+
+
+async def _put_on_record(write: Callable[..., None], call_id: UUID, *details: Any) -> None:
+    """The outcome is already settled, so the caller should hear it even if this fails."""
+    try:
+        await in_thread(write, call_id, *details)
+    except Exception:
+        logger.exception("The end of call %s was not stored in full. The record will show that.", call_id)
+
+
+async def _perform(action: actions.Action[Any], conversation: Conversation, clerk: Clerk) -> Any:
+    match action:
+        case actions.Say():
+            return await conversation.say(action)
+        case actions.StartRecording():
+            return conversation.start_recording(action)
+        case actions.AskKeys():
+            return await conversation.ask_keys(action)
+        case actions.Listen():
+            return await conversation.listen(action)
+    return await in_thread(clerk.perform, action)

@@ -1,0 +1,81 @@
+"""A line with a clock. Time is counted in the caller's audio, so a busy server never cuts a caller short."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from speech import audio
+from telephony import prompts
+from telephony.line import Audio, HungUpError, Line, LineEvent, Played
+from telephony.outcomes import CallOver, Outcome
+from telephony.tape import Tape
+
+MAX_CALL_SECONDS = 20 * 60
+GAP_SECONDS = 1.0  # some lines send nothing while the caller is silent
+STALL_SECONDS = 30  # how far a peer may fall behind real time
+MAX_EVENTS_WITHOUT_AUDIO = 500
+
+
+class TimedLine:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._answered = time.monotonic()
+        self._should_have_played: float | None = None
+        self._events_without_audio = 0
+        self._sound_ended = 0.0
+        self.tape: Tape | None = None
+        self.now = 0.0  # seconds of the caller's audio so far
+
+    @property
+    def playing(self) -> bool:
+        return self._should_have_played is not None
+
+    @property
+    def waited(self) -> float:
+        """Seconds since the caller last heard a prompt."""
+        return 0.0 if self.playing else self.now - self._sound_ended
+
+    async def play(self, clips: Sequence[prompts.Clip]) -> None:
+        await self.interrupt()
+        sound = prompts.render(clips)
+        self._should_have_played = time.monotonic() + audio.seconds(sound)
+        if self.tape:
+            self.tape.play(clips)
+        await self._line.play(sound)
+
+    async def interrupt(self) -> None:
+        """Stop any prompt, and start counting the wait from here."""
+        if self.playing:
+            if self.tape:
+                self.tape.cut_short()
+            await self._line.stop_playing()
+        self._should_have_played, self._sound_ended = None, self.now
+
+    async def receive(self) -> LineEvent:
+        try:
+            async with asyncio.timeout(GAP_SECONDS):
+                event = await self._line.receive()
+        except TimeoutError:
+            event = Audio(audio.silence(GAP_SECONDS))
+        if self.tape:
+            self.tape.take(event)
+        self._events_without_audio += 1
+        if isinstance(event, Audio) and len(event.samples):
+            self._events_without_audio = 0
+            before, self.now = self.now, self.now + audio.seconds(event.samples)
+            if before <= MAX_CALL_SECONDS < self.now:
+                raise CallOver(Outcome.TOO_LONG)
+        elif isinstance(event, Played):
+            self._should_have_played, self._sound_ended = None, self.now
+        self._drop_a_broken_peer()
+        return event
+
+    def _drop_a_broken_peer(self) -> None:
+        behind_since = min(self._answered + self.now, self._should_have_played or float("inf"))
+        if time.monotonic() - behind_since > STALL_SECONDS:
+            raise HungUpError("The line has stalled.")
+        if (
+            self._events_without_audio > MAX_EVENTS_WITHOUT_AUDIO
+            or self.now > MAX_CALL_SECONDS + STALL_SECONDS
+        ):
+            raise HungUpError("The line is flooding.")

@@ -1,0 +1,1 @@
+"""Twilio Programmable Voice: a signed webhook, then a two-way Media Stream."""

@@ -1,0 +1,107 @@
+"""A Media Stream as a line."""
+
+import asyncio
+import base64
+import json
+import logging
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.core.signing import BadSignature, Signer
+
+from signatures.services import calls
+from speech import audio, mulaw
+from telephony.clerk import in_thread
+from telephony.line import Audio, HungUpError, Key, LineEvent, Played
+from telephony.switchboard import Switchboard
+from telephony.twilio.credentials import signed_by, stream_url
+from telephony.twilio.frames import Dtmf, Frame, FrameError, FrameReader, Mark, Media, Start
+from telephony.twilio.webhook import TICKET_SALT
+from telephony.websocket import POLICY_VIOLATION, WebSocket
+
+logger = logging.getLogger(__name__)
+
+START_SECONDS = 5
+MAX_IGNORED_FRAMES = 100
+
+
+async def serve_stream(socket: WebSocket, switchboard: Switchboard) -> None:
+    url, signature = stream_url(settings.SAYSO_PUBLIC_URL), socket.header("X-Twilio-Signature")
+    with suppress(HungUpError):
+        if signed_by(url, {}, signature) or signed_by(url + "/", {}, signature):
+            await socket.accept()
+            line = TwilioLine(socket)
+            await switchboard.take(await line.answer(), line)
+    await socket.close()
+
+
+class TwilioLine:
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket = socket
+        self._reader = FrameReader()
+        self._marks_sent = 0
+        self._awaited_mark: str | None = None
+
+    async def answer(self) -> UUID:
+        """Read the opening frames and claim the call that their one-time token names."""
+        try:
+            async with asyncio.timeout(START_SECONDS):
+                await self._next_frame()
+                start = (await self._next_frame()).body
+            assert isinstance(start, Start)
+            call_id, _, carrier_id = (
+                Signer(salt=TICKET_SALT).unsign(start.custom_parameters["token"]).partition(" ")
+            )
+        except FrameError as error:
+            raise await self._refuse(str(error)) from None
+        except TimeoutError:
+            raise await self._refuse("The stream did not start in time.") from None
+        except (KeyError, BadSignature):
+            raise await self._refuse("The token is missing or wrong.") from None
+        if carrier_id != start.call_sid or not await in_thread(calls.answer, UUID(call_id)):
+            raise await self._refuse("The token is used up, or is another call's.")
+        return UUID(call_id)
+
+    async def receive(self) -> LineEvent:
+        try:
+            for _ in range(MAX_IGNORED_FRAMES):
+                match (await self._next_frame()).body:
+                    case Media() as media:
+                        return Audio(media.samples)
+                    case Dtmf(digit=digit):
+                        return Key(digit)
+                    case Mark(name=name) if name == self._awaited_mark:
+                        return Played()
+            raise FrameError("Too many frames that carry nothing.")
+        except FrameError as error:
+            raise await self._refuse(str(error)) from None
+
+    async def play(self, samples: audio.Samples) -> None:
+        self._marks_sent += 1
+        self._awaited_mark = str(self._marks_sent)
+        for start in range(0, len(samples), 2 * audio.RATE):
+            payload = mulaw.encode(samples[start : start + 2 * audio.RATE])
+            await self._send("media", media={"payload": base64.b64encode(payload).decode()})
+        await self._send("mark", mark={"name": self._awaited_mark})
+
+    async def stop_playing(self) -> None:
+        self._awaited_mark = None  # Twilio returns a cleared mark just as it does a played one
+        await self._send("clear")
+
+    async def _next_frame(self) -> Frame:
+        frame = self._reader.read((await self._socket.receive()).get("text"))
+        if frame.event == "stop":
+            raise HungUpError
+        return frame
+
+    async def _send(self, event: str, **content: Any) -> None:
+        await self._socket.send(
+            text=json.dumps({"event": event, "streamSid": self._reader.stream_sid, **content})
+        )
+
+    async def _refuse(self, reason: str) -> HungUpError:
+        logger.warning("Refused a media stream. %s", reason)
+        await self._socket.close(POLICY_VIOLATION, reason)
+        return HungUpError(reason)

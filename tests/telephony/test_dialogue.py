@@ -1,0 +1,229 @@
+from dataclasses import dataclass, field
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from compliance.engine.verdict import Reason, TermResult, Verdict
+from compliance.statements import parse_spoken
+from signatures.models import Manner, Speaker, Step
+from signatures.standing import Standing
+from speech import audio
+from speech.transcript import Transcript
+from telephony import actions
+from telephony.dialogue.signing import signing_call
+from telephony.outcomes import Outcome
+from telephony.prompts import Prompt
+
+CODE, UNKNOWN_CODE, SLIP = "000000000000", "000000005724", "000000000001"
+STATEMENT = parse_spoken("[i agree] to pay [fifty dollars] each month")
+OK = Reason.ACCEPTED
+
+
+@dataclass
+class Run:
+    """Runs the dialogue against a caller's answers. Once those are used up, the caller is silent."""
+
+    answers: list
+    standing: Standing = Standing.OPEN
+    guessing: bool = False
+    keypad: bool = False
+    sayable: tuple = ("fifty", "dollars")
+    done: list = field(default_factory=list)
+
+    def __post_init__(self):
+        script, answer = signing_call(self.sayable), None
+        try:
+            while len(self.done) < 200:
+                self.done.append(script.send(answer))
+                answer = self.answer(self.done[-1])
+        except StopIteration as finished:
+            self.outcome = finished.value
+
+    def answer(self, action):
+        match action:
+            case actions.AskKeys():
+                return self.next_answer(lambda answer: type(answer) is str, "")
+            case actions.Listen():
+                reason = self.next_answer(lambda answer: type(answer) is not str, Reason.NO_SPEECH)
+                terms = (
+                    TermResult("i agree", True),
+                    TermResult("fifty dollars", reason is not Reason.TERM_MISSED),
+                )
+                return reason and actions.Heard(Verdict(reason, Transcript(), terms=terms), audio.silence(0))
+            case actions.LookUp(code):
+                return (
+                    actions.Task(self.standing, STATEMENT, allows_keypad=self.keypad)
+                    if code == CODE
+                    else None
+                )
+            case actions.IsGuessing():
+                return self.guessing
+            case actions.DrawDigits():
+                return f"{len(self.done):04}"
+            case actions.KeepAttempt():
+                failed = [
+                    kept.turn.step == Step.DIGITS for kept in self.kept if not kept.heard.verdict.accepted
+                ]
+                return (
+                    Standing.COOLING_OFF if 3 in (failed.count(True), failed.count(False)) else self.standing
+                )
+        return self.standing
+
+    def next_answer(self, fits, silence):
+        return self.answers.pop(0) if self.answers and fits(self.answers[0]) else silence
+
+    def all(self, kind):
+        return [action for action in self.done if isinstance(action, kind)]
+
+    @property
+    def kept(self):
+        return self.all(actions.KeepAttempt)
+
+    @property
+    def played(self):
+        return [clip for action in self.done for clip in getattr(action, "clips", ())]
+
+
+def test_code_consent_statement_and_digits_sign():
+    run = Run([CODE, "1", OK, OK])
+
+    assert run.outcome is Outcome.SIGNED
+    assert [kept.turn.step for kept in run.kept] == [Step.STATEMENT, Step.DIGITS]
+    assert actions.Say((Prompt.NOTICE,)) in run.done  # a Say cannot be interrupted
+
+
+def test_silence_never_counts_as_consent():
+    run = Run([CODE])
+
+    assert run.outcome is Outcome.NO_CONSENT
+    assert not run.all(actions.Listen)
+
+
+def test_a_signer_may_refuse_the_voiceprint_and_still_sign():
+    run = Run([CODE, "2", OK, OK])
+
+    [consent] = run.all(actions.NoteConsent)
+    assert (run.outcome, consent.to_sign, consent.to_voiceprint) == (Outcome.SIGNED, True, False)
+
+
+def test_a_slip_is_told_from_an_unknown_code_and_is_never_looked_up():
+    run = Run([SLIP, UNKNOWN_CODE, CODE, "1", OK, OK])
+
+    assert [clip for clip in run.played if clip in (Prompt.CODE_SLIP, Prompt.CODE_UNKNOWN)] == [
+        Prompt.CODE_SLIP,
+        Prompt.CODE_UNKNOWN,
+    ]
+    assert [each.code for each in run.all(actions.LookUp)] == [None, UNKNOWN_CODE, CODE]
+
+
+def test_a_guesser_gets_one_guess_in_each_call():
+    assert Run([UNKNOWN_CODE, CODE], guessing=True).outcome is Outcome.NO_CODE
+    assert Run([SLIP, CODE, "1", OK, OK], guessing=True).outcome is Outcome.SIGNED
+
+
+@pytest.mark.parametrize(
+    ("standing", "outcome"),
+    [
+        (Standing.SIGNED, Outcome.ALREADY_SIGNED),
+        (Standing.CLOSED, Outcome.NOT_OPEN),
+        (Standing.COOLING_OFF, Outcome.CALL_BACK),
+    ],
+)
+def test_a_code_that_cannot_sign_says_why(standing, outcome):
+    assert Run([CODE, "1", OK, OK], standing=standing).outcome is outcome
+
+
+def test_each_reprompt_says_what_went_wrong_and_the_third_failure_ends_the_call():
+    run = Run([CODE, "1", Reason.TOO_QUIET, Reason.STOPPED_EARLY, Reason.TOO_NOISY, OK])
+
+    assert run.outcome is Outcome.CALL_BACK
+    assert [turn.clips[0] for turn in run.all(actions.Listen)[1:]] == [Prompt.TOO_QUIET, Prompt.STOPPED_EARLY]
+
+
+def test_only_the_missed_term_is_asked_again():
+    run = Run([CODE, "1", Reason.TERM_MISSED, OK, OK])
+
+    assert run.outcome is Outcome.SIGNED
+    assert run.all(actions.Listen)[1].clips == (Prompt.ASK_TERM, "fifty", "dollars")
+
+
+def test_a_term_that_sayso_cannot_say_is_asked_for_with_the_whole_statement():
+    run = Run([CODE, "1", Reason.TERM_MISSED, OK, OK], sayable=())
+
+    assert [kept.turn.step for kept in run.kept] == [Step.STATEMENT, Step.STATEMENT, Step.DIGITS]
+
+
+def test_each_try_has_digits_of_its_own():
+    run = Run([CODE, "1", OK, Reason.WRONG_DIGITS, Reason.WRONG_DIGITS, Reason.WRONG_DIGITS])
+
+    assert run.outcome is Outcome.CALL_BACK
+    assert len({kept.turn.expected for kept in run.kept[1:]}) == 3
+
+
+@pytest.mark.parametrize("reason", [Reason.REFUSAL, Reason.NEGATION])
+def test_a_refusal_is_offered_the_choice_to_decline(reason):
+    assert Run([CODE, "1", reason, "9"]).outcome is Outcome.DECLINED
+    assert Run([CODE, "1", reason]).outcome is Outcome.UNDECIDED
+    assert Run([CODE, "1", Reason.NO_SPEECH, Reason.NO_SPEECH, reason, "9"]).outcome is Outcome.DECLINED
+
+
+def test_after_a_late_refusal_the_statement_is_read_again():
+    run = Run([CODE, "1", OK, Reason.REFUSAL, "1", OK, OK])
+
+    assert [kept.turn.step for kept in run.kept] == [Step.STATEMENT, Step.DIGITS] * 2
+
+
+def test_a_recogniser_fault_costs_a_reprompt_and_no_try():
+    run = Run([CODE, "1", None, OK, OK])
+
+    assert (run.outcome, len(run.kept)) == (Outcome.SIGNED, 2)
+    assert Prompt.OUR_FAULT in run.played
+    assert Run([CODE, "1", None, None, None]).outcome is Outcome.FAULT
+
+
+def test_someone_who_keeps_failing_can_send_their_recording_to_an_auditor():
+    run = Run([CODE, "1", *[Reason.TOO_FEW_WORDS] * 3, "7", Reason.WRONG_DIGITS])
+
+    assert (run.outcome, run.all(actions.Sign)) == (
+        Outcome.SIGNED_FOR_REVIEW,
+        [actions.Sign(Manner.SENT_TO_AUDITOR)],
+    )
+    assert run.kept[-1].turn.step == Step.DIGITS
+
+
+def test_neither_silence_nor_a_refusal_can_be_sent_to_an_auditor():
+    assert Prompt.OFFER_AUDITOR not in Run([CODE, "1"]).played
+    assert Prompt.OFFER_AUDITOR not in Run([CODE, "1", Reason.TOO_FEW_WORDS, Reason.REFUSAL, "1"]).played
+    assert Run([CODE, "1", *[Reason.TOO_FEW_WORDS] * 3, "7", Reason.REFUSAL]).outcome is Outcome.CALL_BACK
+
+
+def test_keypad_assent_is_offered_only_where_it_is_allowed():
+    answers = [CODE, "4", "4", "1", "5"]
+
+    assert Run(answers.copy(), keypad=True).all(actions.Sign) == [actions.Sign(Manner.KEYPAD)]
+    assert Run(answers.copy()).outcome is Outcome.NO_CONSENT
+
+
+def test_an_interpreter_is_recorded_as_such_and_gets_no_voiceprint():
+    run = Run([CODE, "4", "1", "1", OK, OK])
+
+    [consent] = run.all(actions.NoteConsent)
+    assert (run.outcome, consent.speaker) == (Outcome.SIGNED_FOR_REVIEW, Speaker.INTERPRETER)
+    assert not consent.to_voiceprint
+
+
+@given(
+    st.sampled_from("123"), st.lists(st.sampled_from([*Reason, *[OK] * 8, None, "1", "9", "5"]), max_size=12)
+)
+def test_whatever_a_caller_does_the_call_ends_and_signs_only_after_every_step(consent, answers):
+    run = Run([CODE, consent, *answers])
+
+    assert (run.outcome is Outcome.SIGNED) == bool(run.all(actions.Sign))
+    if run.outcome is Outcome.SIGNED:
+        last_reading = max(i for i, kept in enumerate(run.kept) if kept.turn.step == Step.STATEMENT)
+        reasons = [kept.heard.verdict.reason for kept in run.kept[last_reading:]]
+        assert consent != "3"
+        assert reasons[0] in (OK, Reason.TERM_MISSED)
+        assert (run.kept[-1].turn.step, reasons[-1]) == (Step.DIGITS, OK)
+        assert not {Reason.REFUSAL, Reason.NEGATION} & set(reasons)

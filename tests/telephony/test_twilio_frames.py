@@ -1,0 +1,78 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from telephony.twilio.frames import FrameError, FrameReader, Media
+
+CONNECTED = {"event": "connected", "protocol": "Call", "version": "1.0.0"}
+FORMAT = {"encoding": "audio/x-mulaw", "sampleRate": 8000, "channels": 1}
+START = {
+    "event": "start",
+    "sequenceNumber": "1",
+    "streamSid": "MZ",
+    "start": {"callSid": "CA", "customParameters": {"token": "t"}, "mediaFormat": FORMAT},
+}
+MEDIA = {
+    "event": "media",
+    "sequenceNumber": "2",
+    "streamSid": "MZ",
+    "media": {"track": "inbound", "payload": "/w=="},
+}
+
+
+def read(*frames):
+    reader = FrameReader()
+    bodies = [reader.read(json.dumps(frame)).body for frame in frames]
+    return bodies[-1].samples.tolist() if isinstance(bodies[-1], Media) else bodies[-1]
+
+
+def test_media_of_any_size_is_read():
+    assert read(CONNECTED, START, MEDIA) == [0]
+
+
+def test_an_event_that_twilio_adds_later_is_passed_over():
+    assert read(CONNECTED, START, {"event": "weather", "sequenceNumber": "2", "streamSid": "MZ"}) is None
+
+
+@pytest.mark.parametrize(
+    ("frames", "cause"),
+    [
+        ([MEDIA], "expected connected"),
+        ([CONNECTED, MEDIA], "expected start"),
+        ([CONNECTED, START, START], "already started"),
+        ([CONNECTED, START, MEDIA, MEDIA], "did not rise"),
+        ([CONNECTED, START, MEDIA | {"streamSid": "other"}], "streamSid"),
+        ([CONNECTED, START, MEDIA | {"media": None}], "media is missing"),
+        ([CONNECTED, START, MEDIA | {"media": {"track": "inbound", "payload": "é!"}}], "base64"),
+        ([CONNECTED, START, MEDIA | {"event": "dtmf", "dtmf": {"digit": "12"}}], "dtmf.digit"),
+        (
+            [CONNECTED, START | {"start": START["start"] | {"mediaFormat": FORMAT | {"sampleRate": 16000}}}],
+            "mediaFormat",
+        ),
+        ([[]], "the JSON"),
+    ],
+)
+def test_a_malformed_or_out_of_order_frame_is_refused_with_its_cause(frames, cause):
+    with pytest.raises(FrameError, match=cause):
+        read(*frames)
+
+
+values = st.recursive(
+    st.none() | st.integers() | st.text(),
+    lambda inner: (
+        st.lists(inner) | st.dictionaries(st.sampled_from(["track", "payload", "digit", "name"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@given(st.dictionaries(st.sampled_from([*MEDIA, "dtmf", "mark", "start"]), values))
+def test_any_frame_is_either_read_or_refused_in_words_that_fit_a_close_frame(changes):
+    try:
+        read(CONNECTED, START, MEDIA | changes)
+        refusal = ""
+    except FrameError as error:
+        refusal = str(error)
+    assert len(refusal.encode()) <= 123

@@ -1,0 +1,79 @@
+"""Render the prompts and the demo's voices with Piper's public-domain voices.
+
+python -m training.spoken_audio renders whatever is missing; delete a file to have it rendered again.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import av
+import numpy as np
+from huggingface_hub import hf_hub_download
+from piper import PiperVoice, SynthesisConfig
+from scipy.signal import resample_poly
+from tqdm import tqdm
+
+from compliance.statements import TERM_WORDS
+from sayso.demo import cast
+from speech import audio
+from telephony import prompts
+from telephony.softphone.scripted import VOICES_FOLDER
+
+PROMPT_VOICE = "ljspeech"
+VOICES = {
+    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
+    "john": "en/en_US/john/medium/en_US-john-medium",
+    "cori": "en/en_GB/cori/high/en_GB-cori-high",
+}
+SPEECH_LEVEL = 2600  # RMS, about -22 dB from full scale
+PAUSE_SECONDS = 0.25
+
+
+@cache
+def load_voice(name: str) -> PiperVoice:
+    model, config = (
+        hf_hub_download("rhasspy/piper-voices", VOICES[name] + end) for end in (".onnx", ".onnx.json")
+    )
+    return PiperVoice.load(model, config)
+
+
+def speak(voice: str, text: str) -> audio.Samples:
+    """The text at telephone rate and level, with a pause before each sentence."""
+    one_word = " " not in text
+    steady = SynthesisConfig(length_scale=1.25 if one_word else 1.05, noise_scale=0.4, noise_w_scale=0.3)
+    pieces = []
+    for sentence in load_voice(voice).synthesize(text, steady):
+        sound = resample_poly(sentence.audio_float_array, audio.RATE, sentence.sample_rate)
+        loud = np.flatnonzero(np.abs(sound) > 0.01 * np.abs(sound).max())
+        sound = sound[max(0, loud[0] - 2 * audio.CHUNK) : loud[-1] + 2 * audio.CHUNK]
+        pieces += [audio.silence(PAUSE_SECONDS), sound * SPEECH_LEVEL / sound.std()]
+    return np.concatenate(pieces).clip(-32000, 32000).astype(np.int16)
+
+
+def save(samples: audio.Samples, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(path, "w", options={"fflags": "+bitexact"}) as container:
+        stream = container.add_stream("pcm_mulaw", rate=audio.RATE, layout="mono")
+        assert isinstance(stream, av.AudioStream)
+        frame = av.AudioFrame.from_ndarray(samples[None], format="s16", layout="mono")
+        frame.sample_rate = audio.RATE
+        container.mux(stream.encode(frame) + stream.encode(None))
+
+
+def wanted() -> Iterator[tuple[Path, str, str]]:
+    """Each file, with its voice and its text."""
+    for reading in cast.READINGS:
+        yield reading.path, reading.voice, reading.text
+    for voice in (cast.SIGNER_VOICE, cast.OTHER_VOICE):
+        for word in prompts.DIGIT_WORDS:
+            yield VOICES_FOLDER / voice / f"{word}.wav", voice, f"{word}."
+    for prompt in prompts.Prompt:
+        yield prompts.path_of(prompt), PROMPT_VOICE, prompt.value
+    for word in sorted({*TERM_WORDS, *prompts.DIGIT_WORDS}):
+        yield prompts.path_of(word), PROMPT_VOICE, f"{word.rstrip('.').capitalize()}."
+
+
+if __name__ == "__main__":
+    for path, voice, text in tqdm([each for each in wanted() if not each[0].exists()]):
+        save(speak(voice, text), path)
