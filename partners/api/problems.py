@@ -1,0 +1,113 @@
+"""Every error as an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Callable, Sequence
+from http import HTTPStatus
+
+from django.core.exceptions import SuspiciousOperation
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
+from django.views.decorators.csrf import csrf_exempt
+from ninja import Field, NinjaAPI, Schema
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from signatures.errors import ConflictError, InvalidError
+
+logger = logging.getLogger(__name__)
+
+CONTENT_TYPE = "application/problem+json"
+
+
+class FieldError(Schema):
+    field: str = Field(examples=["signers.0.phone"])
+    detail: str
+
+
+class Problem(Schema):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: list[FieldError] = []
+
+
+def problem(status: int, detail: str, errors: Sequence[FieldError] = ()) -> HttpResponse:
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=list(errors))
+    return JsonResponse(body.model_dump(), status=status, content_type=CONTENT_TYPE)
+
+
+def documented(*statuses: int, download: str = "") -> dict[str, object]:
+    """An operation's problems, and the type of file that it returns if any, for the OpenAPI document."""
+    content: dict[int, object] = {
+        status: {CONTENT_TYPE: {"schema": _SCHEMA}} for status in (401, 422, *statuses)
+    }
+    if download:
+        content[200] = {download: {}}
+    return {"responses": {s: {"description": HTTPStatus(s).phrase, "content": c} for s, c in content.items()}}
+
+
+_SCHEMA = Problem.model_json_schema()
+_SCHEMA["properties"]["errors"]["items"] = _SCHEMA.pop("$defs")["FieldError"]
+
+
+@csrf_exempt
+def no_such_path(request: HttpRequest) -> HttpResponse:
+    return problem(404, "There is no such path. /api/v1/docs lists them.")
+
+
+def as_problems(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware for the one error that django-ninja answers before any handler sees it."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and request.path.startswith("/api/"):
+            allowed, response = response["Allow"], problem(405, f"This path takes {response['Allow']}.")
+            response["Allow"] = allowed
+        return response
+
+    return middleware
+
+
+def install(api: NinjaAPI) -> None:
+    for kind in (Exception, Http404, HttpError, AuthenticationError, ValidationError):
+        api.add_exception_handler(kind, _answer)
+
+
+def _answer(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    match error:
+        case ValidationError():
+            return _invalid(
+                [FieldError(field=_field(e["loc"]), detail=_message(e["msg"])) for e in error.errors]
+            )
+        case InvalidError():
+            return _invalid([FieldError(field=error.field, detail=str(error))])
+        case ConflictError():
+            return problem(409, str(error))
+        case Http404():
+            return problem(404, str(error))
+        case AuthenticationError():
+            response = problem(401, "Send a valid API key as `Authorization: Bearer KEY`.")
+            response["WWW-Authenticate"] = "Bearer"
+            return response
+        case HttpError():
+            return problem(error.status_code, str(error))
+        case SuspiciousOperation() | MultiPartParserError():
+            return problem(400, f"The request's body cannot be used. {error}")
+    logger.exception("%s %s failed.", request.method, request.path)
+    return problem(500, "Sayso had a fault. It has been logged.")
+
+
+def _invalid(errors: list[FieldError]) -> HttpResponse:
+    return problem(422, " ".join(f"{error.field}: {error.detail}" for error in errors[:5]), errors)
+
+
+def _field(location: Sequence[str | int]) -> str:
+    """The field as the partner wrote it, without the names of the view's own parameters."""
+    source, *path = location
+    return ".".join(map(str, path[1:] if source in ("body", "form") and len(path) > 1 else path)) or str(
+        source
+    )
+
+
+def _message(text: str) -> str:
+    return text.removeprefix("Value error, ").rstrip(".") + "."

@@ -1,0 +1,163 @@
+import hashlib
+import io
+import re
+
+import pytest
+from django.conf import settings
+from reportlab.pdfgen.canvas import Canvas
+
+from partners import keys
+from partners.models import ApiKey
+from signatures.models import Document, Signer, VoiceCheck
+from signatures.services import reviews
+from tests.records import PDF, make_document, make_signature, signed_and_checked
+
+
+def signer(**changes):
+    return {"signers": [{"external_id": "a", "name": "Signer A"} | changes]}
+
+
+def locked_pdf():
+    file = io.BytesIO()
+    canvas = Canvas(file, encrypt="password")
+    canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def stored_files():
+    return {path for path in (settings.SAYSO_DATA_DIR / "files").rglob("*") if path.is_file()}
+
+
+def test_a_new_document_comes_back_with_codes_and_the_spoken_form(api):
+    response = api.create()
+
+    document = response.json()
+    [signature] = document["signatures"]
+    assert (response.status_code, document["state"], signature["state"]) == (201, "open", "pending")
+    assert document["sha256"] == hashlib.sha256(PDF).hexdigest()
+    assert re.fullmatch(r"\d{4} \d{4} \d{4}", signature["access_code"])
+    assert "fifty dollars]" in signature["spoken_form"]
+    assert api.get(f"/api/v1/documents/{document['id']}").json() == document
+    assert api.get(f"/api/v1/documents/{document['id']}/file").content == PDF
+
+
+def test_a_returning_signer_is_recognised_and_earlier_documents_keep_their_name(api):
+    first = api.create(**signer(phone="(202) 555-0143")).json()
+    api.create(**signer(name="Signer Renamed"))
+
+    assert [(each.name, each.phone) for each in Signer.objects.all()] == [("Signer Renamed", "+12025550143")]
+    assert api.get(f"/api/v1/documents/{first['id']}").json()["signatures"][0]["signer"]["name"] == "Signer A"
+
+
+@pytest.mark.parametrize(
+    ("changes", "field", "cause"),
+    [
+        ({"pdf": b"just text"}, "file", "not a PDF"),
+        ({"pdf": PDF[:300]}, "file", "damaged"),
+        ({"pdf": locked_pdf()}, "file", "password"),
+        ({"statement": " "}, "statement", "empty"),
+        ({"title": "a\x00b"}, "title", "Control characters"),
+        ({"titel": "Tenancy"}, "titel", "not permitted"),
+        ({"signers": []}, "signers", "at least 1"),
+        ({"signers": signer()["signers"] * 2}, "signers.1.external_id", "twice"),
+        ({"expires_at": "2020-01-01T00:00:00Z"}, "expires_at", "passed"),
+        (signer(phone="+1 000 555"), "signers.0.phone", "No such phone number"),
+        (signer(statement="I agree."), "signers.0.statement", "short"),
+    ],
+)
+def test_bad_input_is_refused_by_field_and_leaves_nothing_behind(api, changes, field, cause):
+    before = stored_files()
+    response = api.create(**changes)
+
+    [error] = response.json()["errors"]
+    assert (response.status_code, response["Content-Type"]) == (422, "application/problem+json")
+    assert error["field"] == field
+    assert cause in error["detail"]
+    assert (Document.objects.count(), Signer.objects.count(), stored_files()) == (0, 0, before)
+
+
+def test_pages_give_each_document_once_in_a_fixed_number_of_queries(
+    api, organisation, django_assert_max_num_queries
+):
+    made = [str(make_document(organisation, "a", "b").pk) for _ in range(7)]
+    Document.objects.filter(pk__in=made[2:6]).update(created_at=Document.objects.get(pk=made[2]).created_at)
+
+    listed, cursor = [], ""
+    while cursor is not None:
+        with django_assert_max_num_queries(6):
+            page = api.get("/api/v1/documents", {"limit": 3, "cursor": cursor}).json()
+        listed, cursor = listed + [item["id"] for item in page["items"]], page["next_cursor"]
+    assert sorted(listed) == sorted(made)
+    assert (listed[0], listed[-1]) == (made[-1], made[0])
+
+
+def test_voiding_twice_is_harmless(api):
+    path = f"/api/v1/documents/{api.create().json()['id']}/void"
+    first, second = (api.post_json(path, reason="Sent in error").json() for _ in range(2))
+
+    assert first == second
+    assert (first["state"], first["signatures"][0]["access_code"]) == ("voided", None)
+    assert [item["id"] for item in api.get("/api/v1/documents?state=voided").json()["items"]] == [first["id"]]
+
+
+def test_the_partner_sees_attempts_the_check_and_the_review(api, organisation):
+    signature = signed_and_checked(make_signature(organisation), VoiceCheck.MISMATCH)
+    reviews.confirm(signature.pk, auditor="auditor", note="A cold.")
+
+    seen = api.get(f"/api/v1/signatures/{signature.pk}").json()
+    recording = seen["attempts"][0]["recording"]
+    assert (seen["voice_check"]["outcome"], seen["review"]["state"], seen["stands"]) == (
+        "mismatch",
+        "confirmed",
+        True,
+    )
+    assert seen["review"]["decisions"][0]["note"] == "A cold."
+    assert (
+        hashlib.sha256(api.get(f"/api/v1/recordings/{recording['id']}").content).hexdigest()
+        == recording["sha256"]
+    )
+
+
+def test_another_organisations_ids_give_404_and_no_key_gives_401(client, other_api, organisation):
+    signature = signed_and_checked(make_signature(organisation))
+    document = f"documents/{signature.document_id}"
+    paths = [
+        document,
+        f"{document}/file",
+        f"signatures/{signature.pk}",
+        f"recordings/{signature.reading.recording_id}",
+    ]
+
+    assert {other_api.get(f"/api/v1/{path}").status_code for path in paths} == {404}
+    assert {client.get(f"/api/v1/{path}").status_code for path in paths} == {401}
+    assert other_api.post_json(f"/api/v1/{document}/void", reason="Mine").status_code == 404
+    assert other_api.get("/api/v1/documents").json()["items"] == []
+
+
+def test_a_key_is_stored_hashed_and_stops_working_when_revoked(api):
+    assert api.secret not in repr(list(ApiKey.objects.values()))
+
+    keys.revoke(api.key, by="test")
+    assert api.get("/api/v1/documents").status_code == 401
+
+
+def test_every_error_is_a_problem_document(api):
+    responses = [
+        api.get("/api/v1/nothing"),
+        api.delete("/api/v1/documents"),
+        api.get("/api/v1/documents/not-an-id"),
+        api.get("/api/v1/documents?cursor=nonsense"),
+        api.post("/api/v1/documents", {"file": io.BytesIO(PDF), "details": "{"}),
+        api.post_json("/api/v1/documents", title="No file"),
+    ]
+
+    assert [response.status_code for response in responses] == [404, 405, 422, 422, 400, 422]
+    assert {response["Content-Type"] for response in responses} == {"application/problem+json"}
+
+
+def test_the_browsable_docs_load_nothing_from_other_hosts(client):
+    page = client.get("/api/v1/docs").content.decode()
+
+    assert "swagger-ui" in page
+    assert "//" not in page
