@@ -1,0 +1,103 @@
+"""The voice check of one signature, as a worker runs it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+
+from signatures.jobs import Lease, NotYetError
+from signatures.models import ReviewState, Signature, Signer, VoiceCheck
+from signatures.services import reviews
+from signatures.services.progress import lock_signature
+from verification import voiceprints
+from verification.engine.analysis import Analysis
+from verification.engines import current_engine
+from verification.models import VoiceSample
+
+OPTED_OUT = "No consent to a voiceprint was given, so the voice was not checked."
+NO_VOICEPRINT = (
+    "This signer has signed before, but there is no trusted recording of their voice to compare with."
+)
+GAVE_UP = "The voice check kept failing for a technical reason, so the voice was not checked."
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: VoiceCheck
+    reasons: list[str] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def check_voice(lease: Lease) -> None:
+    signature = Signature.objects.select_related("organisation", "document", "signed_in").get(
+        pk=lease.subject
+    )
+    if signature.voice_check != VoiceCheck.QUEUED:
+        return
+    assert signature.signed_in
+    if not (signature.reading and signature.signed_in.consents.get("voiceprint")):
+        with lease.finishing():
+            reviews.record_voice_check(signature.pk, VoiceCheck.OPTED_OUT, reasons=[OPTED_OUT], details={})
+        return
+    if _earlier(signature).filter(voice_check=VoiceCheck.QUEUED).exists():
+        raise NotYetError  # a signer's signatures are checked in the order in which they were given
+
+    sample = VoiceSample.objects.filter(signature=signature).first() or VoiceSample(
+        organisation_id=signature.organisation_id, signature=signature, signer_id=signature.signer_id
+    )
+    analysis = voiceprints.measure(sample)
+    trusted = voiceprints.trusted_ids(signature.signer_id)
+    finding = _compare(signature, analysis, trusted)
+
+    with lease.finishing():
+        lock_signature(signature.pk)
+        lock_voiceprint(signature.signer_id)
+        if voiceprints.trusted_ids(signature.signer_id) != trusted:
+            raise NotYetError  # the voiceprint changed meanwhile; start again with the new one
+        engine = current_engine()
+        details = {
+            "engine_version": engine.version,
+            "speaker_model": engine.uses_speaker_model,
+            **finding.details,
+        }
+        checked = reviews.record_voice_check(
+            signature.pk, finding.outcome, reasons=finding.reasons, details=details
+        )
+        sample.trusted = sample.usable and checked.review == ReviewState.NONE_NEEDED
+        sample.is_reference = not trusted
+        sample.save()
+
+
+def give_up(signature_id: UUID) -> None:
+    reviews.record_voice_check(signature_id, VoiceCheck.INCONCLUSIVE, reasons=[GAVE_UP], details={})
+
+
+def lock_voiceprint(signer_id: UUID) -> None:
+    Signer.objects.filter(pk=signer_id).update(name=F("name"))
+
+
+def _earlier(signature: Signature) -> QuerySet[Signature]:
+    before = Q(signed_at__lt=signature.signed_at) | Q(signed_at=signature.signed_at, pk__lt=signature.pk)
+    return Signature.objects.filter(before, signer=signature.signer_id, document__is_test=False)
+
+
+def _compare(signature: Signature, analysis: Analysis, trusted: list[UUID]) -> Finding:
+    engine = current_engine()
+    if not (enrolled := voiceprints.analyses_of(trusted)):
+        if trusted or _earlier(signature).exists():
+            return Finding(VoiceCheck.INCONCLUSIVE, [NO_VOICEPRINT])
+        if fault := engine.unfit(analysis):
+            return Finding(VoiceCheck.INCONCLUSIVE, [fault])
+        return Finding(VoiceCheck.REFERENCE)
+
+    voiceprint = engine.enrol(enrolled, voiceprints.other_signers(signature))
+    decision = engine.check(voiceprint, analysis, signature.organisation.max_false_accepts)
+    outcome = VoiceCheck(decision.outcome)
+    details = {
+        "score": decision.score,
+        "threshold": decision.threshold,
+        "scores": decision.scores,
+        "compared_with": [str(signature_id) for signature_id in trusted],
+    }
+    return Finding(outcome, [] if outcome == VoiceCheck.MATCH else list(decision.reasons), details)

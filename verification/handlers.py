@@ -1,0 +1,63 @@
+"""How the voice check hangs on the record's events."""
+
+from uuid import UUID
+
+from signatures import audit, jobs
+from signatures.models import AuditEvent, EventKind, ReviewState, Signature
+from signatures.services import reviews
+from verification import checking
+from verification.models import VoiceSample
+
+CHECK_VOICE, RECHECK_DEPENDANT = "check_voice", "recheck_dependant"
+RESTED_ON_REJECTED = "This voice was compared with an earlier signature that an auditor has since rejected."
+
+jobs.handles(CHECK_VOICE, give_up=checking.give_up)(checking.check_voice)
+
+
+@audit.on(EventKind.SIGNATURE_SIGNED, EventKind.SIGNATURE_REOPENED)
+def queue_voice_check(event: AuditEvent) -> None:
+    assert event.signature
+    _set_trust(event.signature, trusted=False)
+    jobs.enqueue(CHECK_VOICE, event.signature.pk)
+
+
+@audit.on(EventKind.SIGNATURE_CONFIRMED)
+def learn_from_confirmed_signature(event: AuditEvent) -> None:
+    assert event.signature
+    _set_trust(event.signature, trusted=True)
+
+
+@audit.on(EventKind.SIGNATURE_REJECTED)
+def forget_rejected_signature(event: AuditEvent) -> None:
+    """Whatever matched a rejected voice is no better than it, and leaves the voiceprint at the same moment."""
+    assert event.signature
+    _set_trust(event.signature, trusted=False)
+    if dependants := _dependants(event.signature):
+        VoiceSample.objects.filter(signature__in=dependants).update(trusted=False)
+        # Each is in another document, whose lock must not be taken while this one's is held.
+        for signature_id in dependants:
+            jobs.enqueue(RECHECK_DEPENDANT, signature_id)
+
+
+@jobs.handles(RECHECK_DEPENDANT)
+def recheck_dependant(lease: jobs.Lease) -> None:
+    with lease.finishing():
+        reviews.reopen_voice_check(lease.subject, reason=RESTED_ON_REJECTED)
+
+
+def _set_trust(signature: Signature, *, trusted: bool) -> None:
+    checking.lock_voiceprint(signature.signer_id)
+    VoiceSample.objects.filter(signature=signature, usable=True).update(trusted=trusted)
+
+
+def _dependants(rejected: Signature) -> list[UUID]:
+    """The undecided signatures that were compared with this one, or with one that was, and so on."""
+    undecided = Signature.objects.filter(
+        signer=rejected.signer_id, review__in=(ReviewState.NONE_NEEDED, ReviewState.FLAGGED)
+    ).exclude(signed_at=None)
+    tainted, dependants = {str(rejected.pk)}, []
+    for signature_id, details in undecided.order_by("signed_at").values_list("pk", "voice_details"):
+        if tainted.intersection(details.get("compared_with", ())):
+            tainted.add(str(signature_id))
+            dependants.append(signature_id)
+    return dependants
