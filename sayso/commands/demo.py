@@ -1,0 +1,31 @@
+"""Start Sayso in a folder of its own, send documents over REST, and place four calls in synthetic voices."""
+
+import signal
+import sys
+import tempfile
+from argparse import ArgumentParser
+from datetime import UTC, datetime
+from pathlib import Path
+
+import django
+
+from sayso.data_folder import data_folder, speaker_model
+from sayso.running.sandbox import enter_sandbox
+from signatures.private_files import private_folder
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.add_argument(
+        "--exit", action="store_true", help="stop after the calls; fail unless all went as expected"
+    )
+    options = parser.parse_args(arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    demos = private_folder(data_folder() / "demo")
+    folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now(UTC):%Y-%m-%d-%H%M}-", dir=demos))
+    enter_sandbox(folder, SAYSO_SPEAKER_MODEL=str(speaker_model() or ""))
+    django.setup()
+
+    from sayso.demo.story import run_demo
+
+    sys.exit(not run_demo(stay_up=not options.exit))

@@ -1,0 +1,72 @@
+"""Create an organisation with its administrator and an API key, and fetch the speaker model.
+
+It is safe to run again: an organisation that already exists is left as it is.
+"""
+
+from argparse import ArgumentParser
+
+import django
+from django.conf import settings
+
+from compliance.statements import LOCALES
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> None:
+    parser.add_argument("--organisation", metavar="NAME", help="its name, as signers will see it")
+    parser.add_argument("--admin", default="admin", metavar="USERNAME", help="default: admin")
+    parser.add_argument("--locale", default="en-US", choices=LOCALES, help="settles dates and phone numbers")
+    parser.add_argument("--no-download", action="store_true", help="do not fetch the speaker model")
+    options = parser.parse_args(arguments)
+    django.setup()
+
+    from sayso.founding import found_organisation
+    from sayso.running.preparing import prepare_database
+    from signatures.models import Organisation
+
+    prepare_database()
+    existing = Organisation.objects.order_by("created_at")
+    if organisation := (
+        existing.filter(name=options.organisation) if options.organisation else existing
+    ).first():
+        print(f"{organisation} is already set up. Its password and keys are unchanged.\n")
+    else:
+        name = options.organisation or "My organisation"
+        password, key = found_organisation(name, locale=options.locale, admin=options.admin)
+        print(
+            f"Created {name}. Keep the password and the key: they are not shown again.\n\n"
+            f"  Admin     {settings.SAYSO_PUBLIC_URL}/admin/\n"
+            f"  Username  {options.admin}\n"
+            f"  Password  {password}\n"
+            f"  API key   {key}\n",
+            flush=True,
+        )
+    if not (settings.SAYSO_SPEAKER_MODEL or options.no_download):
+        _fetch_speaker_model()
+    _explain_twilio()
+
+
+def _fetch_speaker_model() -> None:
+    from verification.engine.speaker_model import SpeakerModelError, download_speaker_model
+
+    print("Fetching the speaker model (28 MB) from huggingface.co...", flush=True)
+    try:
+        print(f"It is in {download_speaker_model(settings.SAYSO_MODELS_DIR)}.\n")
+    except SpeakerModelError as error:
+        print(f"{error}\nVoices will be checked by MLLR alone until `sayso setup` succeeds in fetching it.\n")
+
+
+def _explain_twilio() -> None:
+    from telephony.twilio.credentials import VOICE_PATH
+
+    public = settings.SAYSO_PUBLIC_URL.startswith("https://")
+    steps = [
+        "" if public else "Put Sayso behind a TLS proxy, and set SAYSO_PUBLIC_URL=https://YOUR-HOST.",
+        "" if settings.SAYSO_TWILIO_AUTH_TOKEN else "Set SAYSO_TWILIO_AUTH_TOKEN to your Twilio auth token.",
+        "" if settings.SAYSO_PHONE_NUMBER else "Set SAYSO_PHONE_NUMBER to your Twilio number.",
+        'At Twilio, open the number\'s voice configuration, and set "A call comes in" to Webhook, HTTP POST,\n'
+        f"     {settings.SAYSO_PUBLIC_URL if public else 'https://YOUR-HOST'}{VOICE_PATH}",
+    ]
+    print("To take real calls:")
+    for number, step in enumerate(filter(None, steps), 1):
+        print(f"  {number}. {step}")
+    print("\nStart with `sayso serve`. To try a call without a carrier, see `sayso call --help`.")

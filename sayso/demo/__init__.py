@@ -1,0 +1,1 @@
+"""`sayso demo`: four calls through the real thing, in synthetic voices."""

@@ -1,0 +1,50 @@
+"""A partner system in miniature: it knows Sayso only through REST."""
+
+import io
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+import httpx
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.platypus import Paragraph, SimpleDocTemplate
+
+Json = dict[str, Any]
+
+
+def sample_pdf(title: str) -> bytes:
+    file, styles = io.BytesIO(), getSampleStyleSheet()
+    page = [Paragraph(title, styles["Title"]), Paragraph("A sample document, to be signed by voice.")]
+    SimpleDocTemplate(file, title=title).build(page)
+    return file.getvalue()
+
+
+class Partner:
+    def __init__(self, url: str, key: str) -> None:
+        headers = {"Authorization": f"Bearer {key}"}
+        self.http = httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=30, trust_env=False)
+
+    def send(self, title: str, statement: str, signer: Json) -> Json:
+        """Create a document for one signer, and return their signature."""
+        details = json.dumps({"title": title, "statement": statement, "signers": [signer]})
+        response = self.http.post("/documents", data={"details": details}, files={"file": sample_pdf(title)})
+        return response.raise_for_status().json()["signatures"][0]
+
+    def read(self, path: str) -> Json:
+        return self.http.get(path).raise_for_status().json()
+
+    def wait_for(self, path: str, ready: Callable[[Json], object], seconds: float = 90) -> Json:
+        deadline = time.monotonic() + seconds
+        while not ready(found := self.read(path)):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"Gave up waiting for {path}: {found}")
+            time.sleep(0.1)
+        return found
+
+    def checked(self, signature: Json) -> Json:
+        """The signature, once any voice check of it has finished."""
+        return self.wait_for(
+            f"/signatures/{signature['id']}",
+            lambda now: (now["voice_check"] or {}).get("outcome") != "queued",
+        )

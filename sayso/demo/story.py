@@ -1,0 +1,118 @@
+"""The demo's four calls, and how each should end."""
+
+import asyncio
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from sayso.demo import cast
+from sayso.demo.partner import Json, Partner
+from sayso.founding import found_organisation
+from sayso.running.preparing import prepare_database
+from sayso.running.sandbox import running
+from telephony.prompts import Prompt
+from telephony.softphone.phone import Exchange
+from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from, print_dialogue
+from telephony.twilio.credentials import softphone_token
+from verification.engines import describe_engine
+
+SPEED = 15  # times faster than life
+FIRST_SIGNER = {"external_id": "demo-1", "name": "Demo Signer One"}
+SECOND_SIGNER = {"external_id": "demo-2", "name": "Demo Signer Two"}
+
+
+@dataclass(frozen=True)
+class Scene:
+    heading: str
+    title: str
+    signer: Json
+    statement: cast.Reading
+    says: tuple[cast.Reading, ...]
+    farewell: Prompt
+    result: str
+
+
+SCENES = (
+    Scene(
+        "A first signature becomes the signer's reference",
+        *("Tenancy agreement", FIRST_SIGNER, cast.TENANCY),
+        says=(cast.TENANCY,),
+        farewell=Prompt.SIGNED,
+        result="signed; voice check: reference",
+    ),
+    Scene(
+        "The same voice misreads, is asked again, signs and matches",
+        *("Home insurance application", FIRST_SIGNER, cast.INSURANCE),
+        says=(cast.MISREADING, cast.INSURANCE),
+        farewell=Prompt.SIGNED,
+        result="signed; voice check: match",
+    ),
+    Scene(
+        "A caller fails three tries, and is asked to call back",
+        *("Benefit declaration", SECOND_SIGNER, cast.BENEFIT),
+        says=(cast.WRONG_PAGE,) * 3,
+        farewell=Prompt.CALL_BACK,
+        result="pending",
+    ),
+    Scene(
+        "Another voice signs as the first signer, and is flagged",
+        *("Change of bank account", FIRST_SIGNER, cast.PAYMENT),
+        says=(cast.PAYMENT,),
+        farewell=Prompt.SIGNED,
+        result="signed; voice check: mismatch; flagged for an auditor",
+    ),
+)
+
+
+def run_demo(*, stay_up: bool) -> bool:
+    """Whether all four calls ended as they should."""
+    print("Starting Sayso. The callers' voices are synthetic; everything else is real.", flush=True)
+    prepare_database()
+    password, key = found_organisation("Demo organisation", locale="en-US", admin="admin")
+    url = settings.SAYSO_PUBLIC_URL
+    with running(os.environ) as server:
+        print(describe_engine())
+        partner, exchange = Partner(url, key), Exchange(url, softphone_token())
+        endings = [_play(number, scene, partner, exchange) for number, scene in enumerate(SCENES, 1)]
+        went_well = all(endings)
+        print("\nAll four calls ended as expected." if went_well else "\nA call did not end as expected.")
+        print(f"The demo's data and log are in {settings.SAYSO_DATA_DIR}")
+        if stay_up:
+            print(
+                f"\nListen to the flagged call at {url}/admin/\n  Username  admin\n  Password  {password}\n"
+                f"Try the API at {url}/api/v1/docs\n  API key   {key}\nPress Ctrl-C to stop.",
+                flush=True,
+            )
+            with suppress(KeyboardInterrupt):
+                server.wait()
+    return went_well
+
+
+def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> bool:
+    print(f"\nCall {number}. {scene.heading}")
+    signature = partner.send(scene.title, scene.statement.text, scene.signer)
+    print_dialogue("Partner", f'Sends "{scene.title}" for {scene.signer["name"]} to sign.')
+    caller = ScriptedCaller(
+        signature["access_code"],
+        [Speech(reading.text, reading.samples()) for reading in scene.says],
+        digits_from(VOICES_FOLDER / scene.statement.voice),
+        show=print_dialogue,
+    )
+    asyncio.run(caller.call(exchange, speed=SPEED))
+    signature = partner.checked(signature)
+    print_dialogue("Result", result := _summarise(signature))
+    for reason in signature["review"]["reasons"]:
+        print_dialogue("", reason)
+    readings = [attempt for attempt in signature["attempts"] if attempt["step"] == "statement"]
+    return result == scene.result and scene.farewell in caller.heard and len(readings) == len(scene.says)
+
+
+def _summarise(signature: Json) -> str:
+    facts = [signature["state"]]
+    if signature["voice_check"]:
+        facts.append(f"voice check: {signature['voice_check']['outcome']}")
+    if signature["review"]["state"] == "flagged":
+        facts.append("flagged for an auditor")
+    return "; ".join(facts)

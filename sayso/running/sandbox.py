@@ -1,0 +1,59 @@
+"""A Sayso of one's own, on a free port and apart from any operator's records: for the demo, tests and benchmarks."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.core.management import CommandError
+
+SERVE = (sys.executable, "-m", "sayso", "serve")
+START_SECONDS = 120
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def sandbox_environment(folder: Path, **settings: str) -> dict[str, str]:
+    """This process's environment, less everything that could point at an operator's servers."""
+    ours = ("SAYSO_", "DATABASE_URL", "REDIS_URL", "CELERY_")
+    others = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return others | {"SAYSO_DATA_DIR": str(folder), "SAYSO_PORT": str(free_port())} | settings
+
+
+def enter_sandbox(folder: Path, **settings: str) -> None:
+    """Make this process part of the sandbox. Call it before Django is set up."""
+    environment = sandbox_environment(folder, **settings)
+    os.environ.clear()
+    os.environ.update(environment)
+
+
+@contextmanager
+def running(
+    environment: Mapping[str, str], command: Sequence[str] = SERVE
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a server for the length of the block, with its log in its data folder."""
+    log_path = Path(environment["SAYSO_DATA_DIR"], "server.log")
+    with log_path.open("ab") as log:
+        server = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+    try:
+        deadline = time.monotonic() + START_SECONDS
+        while not is_listening(int(environment["SAYSO_PORT"])):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise CommandError(f"The server did not start.\n{log_path.read_text()[-2000:]}")
+            time.sleep(0.05)
+        yield server
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

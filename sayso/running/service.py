@@ -1,0 +1,52 @@
+"""`sayso serve`: the chosen parts, run together until a signal stops them."""
+
+import logging
+import signal
+import threading
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from functools import partial
+
+from django.conf import settings
+
+from sayso.running import worker
+from sayso.running.preparing import prepare_database
+from sayso.running.web_server import WebServer
+from sayso.web import WebApplication
+from signatures import queues, schedule
+from verification.engines import describe_engine
+
+logger = logging.getLogger(__name__)
+
+
+def serve(parts: Collection[str], make_application: Callable[[], WebApplication] = WebApplication) -> None:
+    stopped, asked_to_stop = threading.Event(), threading.Event()
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, lambda *_: asked_to_stop.set())
+
+    with ExitStack() as running:
+        if "web" in parts:
+            application = make_application()
+            running.callback(application.switchboard.recognisers.close)
+        prepare_database()
+        background = []
+        if "worker" in parts:
+            logger.info(describe_engine())
+            background.append(
+                partial(worker.keep_running, queues.WORK_QUEUE, settings.SAYSO_WORKERS, stopped)
+            )
+            background.append(
+                partial(worker.keep_running, queues.HTTP_QUEUE, settings.SAYSO_HTTP_THREADS, stopped)
+            )
+        if "schedule" in parts:
+            background.append(partial(schedule.run_until, stopped))
+        for thread in (threading.Thread(target=part) for part in background):
+            thread.start()
+            running.callback(thread.join)
+        running.callback(stopped.set)
+
+        if "web" in parts and not asked_to_stop.is_set():
+            WebServer(application).run()
+        else:
+            asked_to_stop.wait()
+    logger.info("Sayso has stopped.")

@@ -1,0 +1,39 @@
+"""The data folder, the keys, and the address at which Sayso is reached."""
+
+import secrets
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from sayso.data_folder import data_folder
+from signatures.private_files import keep_secret, private_folder
+
+env = environ.Env()
+
+SAYSO_DATA_DIR = data_folder()
+SAYSO_CACHE_DIR = private_folder(SAYSO_DATA_DIR / "cache")
+SAYSO_KEY_FILE = private_folder(SAYSO_DATA_DIR / "keys") / "encryption.key"
+SAYSO_ENCRYPTION_KEYS = env.list("SAYSO_ENCRYPTION_KEYS", default=[])
+SECRET_KEY = env.str("SAYSO_SECRET_KEY", "") or keep_secret(
+    SAYSO_KEY_FILE.with_name("django.key"), secrets.token_urlsafe(50)
+)
+
+SAYSO_HOST = env.str("SAYSO_HOST", "127.0.0.1")
+SAYSO_PORT = env.int("SAYSO_PORT", 8000)
+SAYSO_PUBLIC_URL = env.str("SAYSO_PUBLIC_URL", f"http://127.0.0.1:{SAYSO_PORT}").rstrip("/")
+_public = urlsplit(SAYSO_PUBLIC_URL)
+if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+    raise ImproperlyConfigured("SAYSO_PUBLIC_URL must look like https://sign.example.org, with no path.")
+
+DEBUG = env.bool("SAYSO_DEBUG", False)
+ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SAYSO_PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _public.scheme == "https" else 0
+SAYSO_MAX_UPLOAD_BYTES = 50 * 1024 * 1024
+# Uploads stay in memory, so that no plain copy is left in a temporary file.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * SAYSO_MAX_UPLOAD_BYTES
+
+ROOT_URLCONF = "sayso.urls"
+TIME_ZONE = env.str("SAYSO_TIME_ZONE", "UTC")

@@ -1,0 +1,1 @@
+"""Limits on partners, and the messages sent for them."""

@@ -1,0 +1,73 @@
+"""Database, broker and files: embedded, unless the environment names a server."""
+
+from datetime import timedelta
+from typing import Any
+
+from sayso.settings.base import SAYSO_DATA_DIR, env
+from signatures.private_files import private_folder
+
+DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")}
+_database = DATABASES["default"]
+if not env.str("DATABASE_URL", ""):
+    _database["NAME"] = private_folder(SAYSO_DATA_DIR / "database") / "sayso.sqlite3"
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON;",
+    }
+else:
+    _database["CONN_HEALTH_CHECKS"] = True
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16, "timeout": 10}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+SAYSO_WORKERS = env.int("SAYSO_WORKERS", 1)
+SAYSO_HTTP_THREADS = env.int("SAYSO_HTTP_THREADS", 8)
+SAYSO_JOB_LEASE = timedelta(seconds=env.int("SAYSO_JOB_LEASE_SECONDS", 60))
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again; a caller must not wait for a broker that is down
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if CELERY_BROKER_URL := env.str("REDIS_URL", ""):
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+else:
+    _broker = private_folder(SAYSO_DATA_DIR / "broker")
+    _messages = str(private_folder(_broker / "messages"))
+    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_TRANSPORT = "sayso.folder_broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": _messages,
+        "data_folder_out": _messages,
+        "control_folder": str(_broker / "control"),
+        "polling_interval": 0.05,
+    }
+
+STORAGES: dict[str, dict[str, Any]] = {
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+}
+if _bucket := env.str("SAYSO_S3_BUCKET", ""):
+    from botocore.config import Config
+
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "client_config": Config(
+                signature_version="s3v4",
+                connect_timeout=3,
+                read_timeout=10,
+                retries={"mode": "standard", "max_attempts": 2},
+                # Some S3-compatible stores refuse the checksums that boto3 adds by default.
+                request_checksum_calculation="when_required",
+                response_checksum_validation="when_required",
+            ),
+        },
+    }
+else:
+    STORAGES["default"] = {
+        "BACKEND": "signatures.folder_storage.FolderStorage",
+        "OPTIONS": {"location": private_folder(SAYSO_DATA_DIR / "files"), "file_permissions_mode": 0o600},
+    }

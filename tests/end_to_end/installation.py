@@ -1,0 +1,102 @@
+"""A whole Sayso, in processes of its own, for tests to use from the outside."""
+
+import asyncio
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from compliance.engine.listening import judge, listen_for_statement
+from compliance.statements import parse_spoken
+from sayso.demo.partner import Partner
+from sayso.running.sandbox import running, sandbox_environment
+from speech import audio
+from telephony.prompts import DIGIT_WORDS
+from telephony.softphone.phone import Exchange
+from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
+
+TWILIO_TOKEN = "test-auth-token"
+SPEED = 50
+SERVE_WITH_INJECTED_DIGITS = (sys.executable, str(Path(__file__).with_name("serve_with_injected_digits.py")))
+
+
+@dataclass
+class Site:
+    environment: dict
+    partner: Partner
+    exchange: Exchange
+    password: str
+    server: subprocess.Popen | None = None
+
+    @classmethod
+    def set_up(cls, folder, **settings):
+        environment = sandbox_environment(folder, **{"SAYSO_TWILIO_AUTH_TOKEN": TWILIO_TOKEN} | settings)
+        printed = sayso(environment, "setup", "--no-download").stdout
+        key, password = (re.search(rf"{label} +(\S+)", printed)[1] for label in ("  API key", "  Password"))
+        url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
+        return cls(environment, Partner(url, key), Exchange(url, TWILIO_TOKEN), password)
+
+    @contextmanager
+    def serving(self, *parts):
+        with running(self.environment, [*SERVE_WITH_INJECTED_DIGITS, *parts]) as self.server:
+            yield self
+
+    @property
+    def folder(self):
+        return Path(self.environment["SAYSO_DATA_DIR"])
+
+    def inject_digits(self, digits):
+        """The next call is asked for these digits. With None, they are random again."""
+        (self.folder / "digits").write_text(digits or "")
+
+    def send(self, statement, signer):
+        return self.partner.send(
+            "Test document", statement, {"external_id": signer, "name": f"Signer {signer}"}
+        )
+
+    def call(self, caller):
+        return asyncio.run(caller.call(self.exchange, speed=SPEED))
+
+    def sign_as(self, corpus, recording, *, signer):
+        """Send a document with the recording's text, and have its speaker read it and answer the digits."""
+        signature = self.send(corpus.recordings[recording]["text"], signer)
+        digits, spoken = digit_run(corpus, corpus.recordings[recording]["speaker"])
+        self.inject_digits(digits)
+        self.call(
+            ScriptedCaller(
+                signature["access_code"], [Speech("", corpus.samples(recording))], lambda _: spoken
+            )
+        )
+        self.inject_digits(None)
+        return signature
+
+
+def sayso(environment, *arguments, check=True):
+    result = subprocess.run(
+        [sys.executable, "-m", "sayso", *arguments], env=environment, capture_output=True, text=True
+    )
+    assert not check or result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def synthetic_caller(signature, *readings, voice="john", **options):
+    speeches = [Speech(reading.text, reading.samples()) for reading in readings]
+    return ScriptedCaller(signature["access_code"], speeches, digits_from(VOICES_FOLDER / voice), **options)
+
+
+def digit_run(corpus, speaker):
+    """Four digits that this speaker says in a row, and the audio of them."""
+    for name, row in corpus.recordings.items():
+        if row["speaker"] == speaker:
+            samples = corpus.samples(name)
+            words = judge(listen_for_statement(parse_spoken(row["text"])), samples).transcript.words
+            for run in zip(words, words[1:], words[2:], words[3:], strict=False):
+                if all(word.text in DIGIT_WORDS for word in run):
+                    cut = samples[round(run[0].start * audio.RATE) : round(run[-1].end * audio.RATE)]
+                    digits = "".join(str(DIGIT_WORDS.index(word.text)) for word in run)
+                    return digits, np.concatenate([audio.silence(0.3), cut])
+    raise LookupError(f"{speaker} never says four digits in a row")
