@@ -1,0 +1,60 @@
+"""Asking Twilio to do something. Nothing here retries: Twilio cannot tell a repeated request from a new one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from twilio.base.exceptions import TwilioRestException
+
+if TYPE_CHECKING:
+    from twilio.rest import Client
+
+TIMEOUT_SECONDS = 15
+
+
+class NotSentError(Exception):
+    """Twilio is sure to have done nothing. `code` is its number for the reason, if it gave one."""
+
+    def __init__(self, reason: str, code: int | None = None) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class UnknownOutcomeError(Exception):
+    """Twilio may have acted on the request, so it must not be sent again."""
+
+
+def is_configured() -> bool:
+    return bool(
+        settings.SAYSO_TWILIO_ACCOUNT_SID and settings.SAYSO_TWILIO_AUTH_TOKEN and settings.SAYSO_PHONE_NUMBER
+    )
+
+
+@contextmanager
+def twilio_client() -> Iterator["Client"]:
+    """A client whose failures in the block are NotSentError or UnknownOutcomeError."""
+    from twilio.http.http_client import TwilioHttpClient  # slow to import, and few processes need it
+    from twilio.rest import Client
+
+    if not is_configured():
+        raise NotSentError("Set SAYSO_TWILIO_ACCOUNT_SID, SAYSO_TWILIO_AUTH_TOKEN and SAYSO_PHONE_NUMBER.")
+    http = TwilioHttpClient(pool_connections=False, timeout=TIMEOUT_SECONDS)
+    client = Client(settings.SAYSO_TWILIO_ACCOUNT_SID, settings.SAYSO_TWILIO_AUTH_TOKEN, http_client=http)
+    client.api.base_url = settings.SAYSO_TWILIO_API_URL
+    try:
+        yield client
+    except TwilioRestException as error:
+        if 400 <= error.status < 500:
+            raise NotSentError(error.msg, error.code) from error
+        raise UnknownOutcomeError(f"Twilio answered with status {error.status}.") from error
+    except (OSError, ValueError) as error:  # no answer, or one that is not JSON
+        raise UnknownOutcomeError("Twilio did not answer.") from error
+
+
+def send_sms(to: str, body: str, *, status_callback: str | None = None) -> str:
+    """Hand a message to Twilio, and return Twilio's id for it."""
+    with twilio_client() as client:
+        return client.messages.create(
+            to=to, from_=settings.SAYSO_PHONE_NUMBER, body=body, status_callback=status_callback
+        ).sid

@@ -1,0 +1,1 @@
+from tests.twilio_stand_in import twilio  # noqa: F401
