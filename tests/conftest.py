@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks import servers
 from signatures import vault
 from signatures.models import Organisation
 from speech.corpus import Corpus
@@ -49,3 +50,25 @@ def organisation(db):
 @pytest.fixture
 def other_organisation(organisation):
     return Organisation.objects.create(name="Test insurer")
+
+
+def started(kind):
+    if not kind.find():
+        pytest.skip(f"needs {kind.program} on the PATH")
+    with kind() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from started(servers.Postgres)
+
+
+@pytest.fixture(scope="session")
+def redis():
+    yield from started(servers.Redis)
+
+
+@pytest.fixture(scope="session")
+def s3():
+    yield from started(servers.S3)

@@ -1,21 +1,24 @@
-"""The real settings, in a throwaway data folder."""
+"""The real settings, in a throwaway data folder. With SAYSO_TEST_POSTGRES=1 the database is a real PostgreSQL."""
 
 import atexit
 import os
-import shutil
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks.servers import Postgres
 from sayso.running.sandbox import enter_sandbox
 
-_folder = tempfile.mkdtemp(prefix="sayso-tests-")
-atexit.register(shutil.rmtree, _folder, ignore_errors=True)
-enter_sandbox(
-    Path(_folder), **{name: value for name, value in os.environ.items() if name.startswith("SAYSO_TEST_")}
-)
+_until_exit = ExitStack()
+atexit.register(_until_exit.close)
+_folder = _until_exit.enter_context(tempfile.TemporaryDirectory(prefix="sayso-tests-"))
+_kept = {name: value for name, value in os.environ.items() if name.startswith("SAYSO_TEST_")}
+_database = _until_exit.enter_context(Postgres()).settings if "SAYSO_TEST_POSTGRES" in _kept else {}
+enter_sandbox(Path(_folder), **_kept, **_database)
 
 from sayso.settings import *  # noqa: E402, F403
 
 ALLOWED_HOSTS = ["testserver", "127.0.0.1", "localhost"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # noqa: F405 (a file, which threads can share)
+if not _database:
+    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # noqa: F405 (threads can share a file)
