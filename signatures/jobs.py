@@ -8,11 +8,13 @@ from datetime import timedelta
 from uuid import UUID, uuid4
 
 from celery import shared_task
+from celery.signals import worker_process_init
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
+from signatures import log_context
 from signatures.models import Job, JobState
 from signatures.queues import WORK_QUEUE
 
@@ -81,6 +83,12 @@ def handles(
     return register
 
 
+def on_worker_start(prepare: Callable[[], None]) -> Callable[[], None]:
+    """Run a function in each process of the work queue, so that its first job waits for no model to load."""
+    worker_process_init.connect(lambda **_: prepare(), weak=False)
+    return prepare
+
+
 def enqueue(name: str, subject: UUID, *, wait: timedelta = timedelta()) -> None:
     now = timezone.now()
     job = Job.objects.create(name=name, subject=subject, due_at=now + wait, sent_at=None if wait else now)
@@ -105,6 +113,8 @@ def run_job(job_id: str) -> None:
     job = _due().filter(pk=job_id).first()
     if job is None or (lease := _claim(job)) is None:
         return
+    log_context.job.set(str(job))
+    log_context.call_id.set(None)
     handler = _handlers[job.name]
     if lease.attempt > len(handler.retry_waits) + 1:
         _give_up(lease, handler)
@@ -120,6 +130,12 @@ def run_job(job_id: str) -> None:
         logger.exception("Job %s failed on attempt %d.", job, lease.attempt)
         wait = (*handler.retry_waits, timedelta())[lease.attempt - 1]
         lease.row.update(lease=None, due_at=timezone.now() + wait, last_error=repr(error))
+
+
+def longest_wait() -> timedelta:
+    """How long the oldest due job has been waiting for a worker."""
+    now = timezone.now()
+    return max(now - _due().aggregate(since=Min("due_at", default=now))["since"], timedelta())
 
 
 def _due() -> QuerySet[Job]:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
 
+from signatures import log_context
 from signatures.jobs import Lease, NotYetError
 from signatures.models import ReviewState, Signature, Signer, VoiceCheck
 from signatures.services import reviews
@@ -14,6 +15,7 @@ from verification import voiceprints
 from verification.engine.analysis import Analysis
 from verification.engines import current_engine
 from verification.models import VoiceSample
+from verification.refitting import current_calibration
 
 OPTED_OUT = "No consent to a voiceprint was given, so the voice was not checked."
 NO_VOICEPRINT = (
@@ -36,6 +38,7 @@ def check_voice(lease: Lease) -> None:
     if signature.voice_check != VoiceCheck.QUEUED:
         return
     assert signature.signed_in
+    log_context.call_id.set(str(signature.signed_in_id))
     if not (signature.reading and signature.signed_in.consents.get("voiceprint")):
         with lease.finishing():
             reviews.record_voice_check(signature.pk, VoiceCheck.OPTED_OUT, reasons=[OPTED_OUT], details={})
@@ -92,7 +95,8 @@ def _compare(signature: Signature, analysis: Analysis, trusted: list[UUID]) -> F
         return Finding(VoiceCheck.REFERENCE)
 
     voiceprint = engine.enrol(enrolled, voiceprints.other_signers(signature))
-    decision = engine.check(voiceprint, analysis, signature.organisation.max_false_accepts)
+    calibration = current_calibration(signature.organisation_id)
+    decision = engine.check(voiceprint, analysis, signature.organisation.max_false_accepts, calibration)
     outcome = VoiceCheck(decision.outcome)
     details = {
         "score": decision.score,

@@ -1,4 +1,7 @@
-"""The engine that the settings choose."""
+"""The engine that the settings choose.
+
+Its modules are imported on first use, so that commands and processes that check no voices start quickly.
+"""
 
 from functools import cache
 from typing import TYPE_CHECKING
@@ -12,24 +15,33 @@ if TYPE_CHECKING:
 
 @cache
 def current_engine() -> "Engine":
-    # Imported here, so that commands and processes that check no voices start quickly and stay small.
     from verification.engine.methods import METHODS, load_engine
-    from verification.engine.speaker_model import SpeakerModelError
 
     if settings.SAYSO_VOICE_METHOD not in METHODS:
         raise ImproperlyConfigured(f"SAYSO_VOICE_METHOD must be one of {', '.join(METHODS)}.")
+    return load_engine(settings.SAYSO_VOICE_METHOD, settings.SAYSO_SPEAKER_MODEL, settings.SAYSO_CACHE_DIR)
+
+
+def prepare_engine() -> None:
+    """Load now what the first check would have to wait for."""
+    from verification.engine.speaker_model import SpeakerModelError
+
     try:
-        return load_engine(
-            settings.SAYSO_VOICE_METHOD, settings.SAYSO_SPEAKER_MODEL, settings.SAYSO_CACHE_DIR
-        )
+        current_engine().prepare()
     except SpeakerModelError as error:
         raise ImproperlyConfigured(str(error)) from error
 
 
+def lacks_speaker_model() -> bool:
+    return settings.SAYSO_VOICE_METHOD == "default" and not settings.SAYSO_SPEAKER_MODEL
+
+
 def describe_engine() -> str:
-    if settings.SAYSO_VOICE_METHOD == "default" and not settings.SAYSO_SPEAKER_MODEL:
+    if lacks_speaker_model():
         return (
-            "There is no speaker model, so voices are checked by MLLR alone, and more true signers are flagged. "
-            "`sayso setup` fetches the model."
+            "There is no speaker model, so voices are checked by MLLR alone, and more true signers are "
+            "flagged. `sayso setup` fetches the model."
         )
-    return f"Voices are checked by the method named {settings.SAYSO_VOICE_METHOD}."
+    if settings.SAYSO_VOICE_METHOD == "default":
+        return "Voices are checked by MLLR and the speaker model together."
+    return f"Voices are checked by the `{settings.SAYSO_VOICE_METHOD}` method."

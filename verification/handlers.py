@@ -5,13 +5,20 @@ from uuid import UUID
 from signatures import audit, jobs
 from signatures.models import AuditEvent, EventKind, ReviewState, Signature
 from signatures.services import reviews
-from verification import checking
+from verification import checking, rebuilding
+from verification.engines import prepare_engine
 from verification.models import VoiceSample
 
 CHECK_VOICE, RECHECK_DEPENDANT = "check_voice", "recheck_dependant"
 RESTED_ON_REJECTED = "This voice was compared with an earlier signature that an auditor has since rejected."
 
 jobs.handles(CHECK_VOICE, give_up=checking.give_up)(checking.check_voice)
+
+
+@jobs.on_worker_start
+def prepare_worker() -> None:
+    prepare_engine()
+    rebuilding.start()
 
 
 @audit.on(EventKind.SIGNATURE_SIGNED, EventKind.SIGNATURE_REOPENED)

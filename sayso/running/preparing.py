@@ -1,14 +1,18 @@
 """What must hold before any part starts."""
 
 import fcntl
+import multiprocessing
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
+import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
 from signatures import vault
+from verification.engines import lacks_speaker_model, prepare_engine
 
 MIGRATION_LOCK = 0x5A150  # any number that all of Sayso's processes agree on
 
@@ -18,6 +22,13 @@ def prepare_database() -> None:
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         vault.check_keys()
     connection.close()
+
+
+def check_speaker_model() -> None:
+    """A model that is configured but broken stops the start. It loads in a child, to keep this process small."""
+    if not lacks_speaker_model():
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as child:
+            child.submit(prepare_engine).result()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from functools import partial
 from django.conf import settings
 
 from sayso.running import worker
-from sayso.running.preparing import prepare_database
+from sayso.running.preparing import check_speaker_model, prepare_database
 from sayso.running.web_server import WebServer
 from sayso.web import WebApplication
 from signatures import queues, schedule
@@ -31,6 +31,7 @@ def serve(parts: Collection[str], make_application: Callable[[], WebApplication]
         prepare_database()
         background = []
         if "worker" in parts:
+            check_speaker_model()
             logger.info(describe_engine())
             background.append(
                 partial(worker.keep_running, queues.WORK_QUEUE, settings.SAYSO_WORKERS, stopped)

@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from sayso.celery import app
@@ -42,6 +44,7 @@ def _stop_when_input_closes() -> None:
 
 def main(queue: str, concurrency: int) -> None:
     os.nice(NICENESS)
+    warnings.simplefilter("ignore", SecurityWarning)  # about pickles as root; messages are JSON ids
     threading.Thread(target=_stop_when_input_closes, daemon=True).start()
     # Requests only wait, so they share a process. A single worker needs no pool process beside it.
     pool = "threads" if queue == HTTP_QUEUE else "solo" if concurrency == 1 else "prefork"

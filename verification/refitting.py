@@ -1,0 +1,36 @@
+"""Refitting an organisation's calibration to what its auditors have decided."""
+
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from django.db.models import Q
+
+from signatures.models import ReviewState, Signature, VoiceCheck
+from verification.engines import current_engine
+from verification.models import StoredCalibration
+
+if TYPE_CHECKING:
+    from verification.engine.calibration import Calibration
+
+MAX_CASES = 20_000
+
+
+def current_calibration(organisation_id: UUID) -> "Calibration":
+    from verification.engine.calibration import Calibration  # loads scipy, which only workers should pay for
+
+    stored = StoredCalibration.objects.of(organisation_id).filter(engine_version=current_engine().version)
+    return Calibration.from_json(stored.latest().parameters) if stored else Calibration()
+
+
+def decided_cases(organisation_id: UUID) -> list[tuple[float, bool]]:
+    """The latest checks by today's engine whose truth is known: the shipped score, and whether it was the signer.
+
+    A signature that was only sent back as unclear, or was flagged for something other than its score, says nothing.
+    """
+    checked = Signature.objects.of(organisation_id).filter(
+        voice_details__engine_version=current_engine().version, voice_details__scores__has_key="shipped"
+    )
+    true = Q(review=ReviewState.CONFIRMED) | Q(review=ReviewState.NONE_NEEDED, voice_check=VoiceCheck.MATCH)
+    false = Q(review=ReviewState.REJECTED, reviews__fraud=True) & ~Q(voice_details__has_key="fraud")
+    latest = checked.filter(true | false).order_by("-signed_at").distinct()[:MAX_CASES]
+    return [(each.voice_details["scores"]["shipped"], each.review != ReviewState.REJECTED) for each in latest]
