@@ -15,6 +15,9 @@ COMMANDS = {
     "serve": "run the web server, calls, a worker and the schedule",
     "call": "ring Sayso from a softphone, playing audio files",
     "verify": "check an evidence bundle, offline",
+    "doctor": "check every part, and say how to mend what is wrong",
+    "backup": "write everything that is stored to one file",
+    "restore": "fill an empty set-up from a backup",
     "manage": "run one of Django's management commands, as manage.py does",
 }
 

@@ -1,10 +1,40 @@
-from sayso.settings.base import env
+"""Logs and metrics."""
 
-LOGGING = {
+import sys
+from typing import Any
+
+from sayso.settings.base import env
+from signatures.log_context import add_context
+
+SAYSO_METRICS_TOKEN = env.str("SAYSO_METRICS_TOKEN", "")
+
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "format": "%(levelname)s %(name)s %(message)s",
+            "rename_fields": {"levelname": "level", "name": "logger"},
+            "timestamp": True,
+        },
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": env.str("SAYSO_LOG_FORMAT", "plain" if sys.stderr.isatty() else "json"),
+            "filters": [add_context],
+        }
+    },
     "root": {"handlers": ["stderr"], "level": env.str("SAYSO_LOG_LEVEL", "INFO")},
-    "loggers": {name: {"level": "WARNING"} for name in ("celery", "kombu", "httpx", "uvicorn", "axes")},
+    "loggers": {
+        **{
+            name: {"level": "WARNING"}
+            for name in ("celery", "httpx", "uvicorn", "axes", "botocore", "twilio")
+        },
+        # Its warnings of 404s and the like would put signers' secret links in the log.
+        "django.request": {"level": "ERROR"},
+        "kombu": {"level": "ERROR"},
+    },
 }

@@ -1,0 +1,134 @@
+"""Each check returns what it found, or raises. `remedy` says how to mend it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from sayso.celery import app
+from signatures import jobs, vault
+from signatures.models import Job, JobState
+from verification import rebuilding
+from verification.engines import current_engine, describe_engine, lacks_speaker_model, prepare_engine
+
+OVERDUE = timedelta(minutes=5)
+
+
+class UnwellError(Exception):
+    pass
+
+
+class LimitedError(Exception):
+    """Sayso works, but not all of it does."""
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    run: Callable[[], str]
+    remedy: str
+    needs_database: bool = False
+
+
+def database() -> str:
+    executor = MigrationExecutor(connection)
+    if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise UnwellError(f"{len(pending)} migrations have not been applied.")
+    return f"{connection.display_name} answers, and is up to date."
+
+
+def broker() -> str:
+    with app.connection_for_write() as link:
+        link.ensure_connection(max_retries=0)
+        if link.transport.driver_type != "redis":
+            return "Jobs pass through a folder."
+    return "Redis answers."
+
+
+def storage() -> str:
+    written = uuid4().bytes
+    name = default_storage.save(f"checks/{uuid4().hex}", ContentFile(written))
+    try:
+        with default_storage.open(name) as file:
+            if file.read() != written:
+                raise UnwellError("A file came back changed.")
+    finally:
+        default_storage.delete(name)
+    return "A file can be written, read and deleted."
+
+
+def keys() -> str:
+    vault.check_keys()
+    return "The encryption key opens the stored data."
+
+
+def models() -> str:
+    from compliance.engine.listening import warm_up
+
+    warm_up()
+    prepare_engine()
+    if lacks_speaker_model():
+        raise LimitedError(describe_engine())
+    return f"The recogniser and the voice engine ({current_engine().version}) load."
+
+
+def voiceprints() -> str:
+    if count := rebuilding.outdated().count():
+        raise LimitedError(f"{count} voice samples were made by another engine version.")
+    return "All were made by this engine version."
+
+
+def carrier() -> str:
+    if not settings.SAYSO_TWILIO_AUTH_TOKEN:
+        raise LimitedError("Twilio is not configured, so its calls are refused.")
+    if not settings.SAYSO_PUBLIC_URL.startswith("https://"):
+        raise UnwellError("Twilio streams calls only over TLS, and SAYSO_PUBLIC_URL is not https.")
+    if not settings.SAYSO_PHONE_NUMBER:
+        raise LimitedError("Signers cannot be told which number to ring.")
+    return f"Twilio's requests to {settings.SAYSO_PUBLIC_URL} are accepted."
+
+
+def queue() -> str:
+    if (wait := jobs.longest_wait()) > OVERDUE:
+        raise UnwellError(f"A job has been due for {wait // timedelta(minutes=1)} minutes.")
+    return "No job is overdue."
+
+
+def failed_jobs() -> str:
+    failed = Job.objects.filter(state=JobState.FAILED)
+    if latest := failed.order_by("created_at").last():
+        raise UnwellError(f"{failed.count()} jobs were given up. The latest, {latest}: {latest.last_error}")
+    return "No job has been given up."
+
+
+CHECKS = (
+    Check(
+        "Database", database, "Check DATABASE_URL and that the server runs. `sayso serve` applies migrations."
+    ),
+    Check("Broker", broker, "Check REDIS_URL and that Redis runs. No work is lost meanwhile."),
+    Check(
+        "Storage", storage, "Check free space in SAYSO_DATA_DIR, or SAYSO_S3_BUCKET and the AWS_ settings."
+    ),
+    Check("Keys", keys, "Give every process the key with which the data was stored.", needs_database=True),
+    Check("Models", models, "Run `sayso setup`, or point SAYSO_SPEAKER_MODEL at the CAM++ file."),
+    Check(
+        "Voiceprints",
+        voiceprints,
+        "Workers rebuild them; `sayso manage rebuild_voiceprints` does it now.",
+        True,
+    ),
+    Check("Carrier", carrier, "`sayso setup` lists what to set here and at Twilio."),
+    Check(
+        "Queue",
+        queue,
+        "Start a worker and the schedule (`sayso serve`), or add workers.",
+        needs_database=True,
+    ),
+    Check("Jobs", failed_jobs, "Mend the cause, then retry them from the admin.", needs_database=True),
+)

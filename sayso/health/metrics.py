@@ -1,0 +1,43 @@
+"""Metrics read from the database, which are the same whichever process is asked."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Count, Min
+from django.utils import timezone
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from signatures import jobs
+from signatures.models import Call, Job, JobState, ReviewState, Signature
+
+
+class RecordCollector(Collector):
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        now = timezone.now()
+        calls = GaugeMetricFamily(
+            "sayso_calls_last_hour", "Calls that ended, by outcome.", labels=["outcome"]
+        )
+        ended = Call.objects.filter(ended_at__gt=now - timedelta(hours=1)).order_by()
+        for outcome, count in ended.values_list("outcome").annotate(Count("pk")):
+            calls.add_metric([outcome], count)
+        yield calls
+
+        flags = Signature.objects.filter(review=ReviewState.FLAGGED).aggregate(
+            count=Count("pk"), since=Min("flagged_at", default=now)
+        )
+        for name, meaning, value in (
+            (
+                "oldest_job_seconds",
+                "How long the oldest due job has waited.",
+                jobs.longest_wait().total_seconds(),
+            ),
+            ("failed_jobs", "Jobs that were given up.", Job.objects.filter(state=JobState.FAILED).count()),
+            ("flagged_signatures", "Signatures waiting for an auditor.", flags["count"]),
+            (
+                "oldest_flag_seconds",
+                "How long the oldest of them has waited.",
+                (now - flags["since"]).total_seconds(),
+            ),
+        ):
+            yield GaugeMetricFamily(f"sayso_{name}", meaning, value)

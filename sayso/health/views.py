@@ -1,0 +1,44 @@
+import logging
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, generate_latest
+
+from sayso.health.metrics import RecordCollector
+from signatures.models import Organisation
+
+logger = logging.getLogger(__name__)
+
+
+def alive(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"alive": True})
+
+
+def ready(request: HttpRequest) -> HttpResponse:
+    """Ready to take a signature. The broker is not needed for that: jobs wait in the database."""
+    parts = {
+        "database": _works(Organisation.objects.exists),
+        "storage": _works(lambda: default_storage.exists("ready")),
+    }
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    token = settings.SAYSO_METRICS_TOKEN
+    if not (token and constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}")):
+        raise Http404
+    return HttpResponse(
+        generate_latest(REGISTRY) + generate_latest(RecordCollector()), CONTENT_TYPE_PLAIN_0_0_4
+    )
+
+
+def _works(probe: Callable[[], object]) -> bool:
+    try:
+        probe()
+    except Exception as error:
+        logger.warning("Not ready: %s", error)
+        return False
+    return True
