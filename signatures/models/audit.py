@@ -51,6 +51,7 @@ class EventKind(models.TextChoices):
     HOLD_LIFTED = "hold.lifted"
     FILE_FETCHED = "file.fetched"
     DATA_EXPORTED = "data.exported"
+    JOB_RETRIED = "job.retried"
     KEY_CREATED = "key.created"
     KEY_REVOKED = "key.revoked"
     WEBHOOK_CHANGED = "webhook.changed"

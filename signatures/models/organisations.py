@@ -38,6 +38,9 @@ class Organisation(Row):
     require_second_auditor = models.BooleanField(
         default=False, help_text="A decision takes effect once a second auditor has made the same one."
     )
+    review_within_hours = models.PositiveSmallIntegerField(
+        "hours allowed for a review", default=24, validators=[MinValueValidator(1), MaxValueValidator(720)]
+    )
     review_sample_share = models.FloatField(
         "share of matches to review",
         default=0,
