@@ -30,7 +30,7 @@ class Mixture:
 
     def weighted_log_densities(self, frames: Floats) -> Floats:
         """(..., M, T) for frames (T, D): the log of each Gaussian's weight times its density."""
-        precisions = 1 / self.variances
+        precisions = np.broadcast_to(1 / self.variances, self.means.shape)
         spreads = (np.log(2 * np.pi * self.variances) + self.means**2 * precisions).sum(axis=-1)
         constants = np.log(self.weights) - spreads / 2
         factors = np.concatenate([constants[..., None], self.means * precisions, -precisions / 2], axis=-1)

@@ -11,7 +11,7 @@ _RESAMPLES = 500
 
 
 def det_curve(targets: ArrayLike, impostors: ArrayLike) -> tuple[Floats, Floats]:
-    """The shares of false accepts (falling from 1) and false rejects (rising from 0) as the threshold rises."""
+    """Shares of false accepts (falling from 1) and false rejects (rising from 0) as the threshold rises."""
     targets, impostors = np.sort(targets), np.sort(impostors)
     thresholds = np.append(np.union1d(targets, impostors), np.inf)
     false_accepts = 1 - np.searchsorted(impostors, thresholds) / len(impostors)
@@ -48,7 +48,7 @@ def equal_error_interval(
 
 
 def speaker_averaged_rate(speakers: Iterable[tuple[ArrayLike, ArrayLike]]) -> float:
-    """The EER of the mean ROC curve, where each speaker's (targets, impostors) get a threshold of their own."""
+    """The EER of the mean ROC curve, where each speaker's (targets, impostors) have their own threshold."""
     allowed = np.linspace(0, 1, 2001)[::-1]
     misses = []
     for targets, impostors in speakers:
