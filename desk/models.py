@@ -1,14 +1,12 @@
 from django.conf import settings
 from django.db import models
+from django_otp.plugins.otp_static.models import StaticDevice
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from desk.roles import ABILITIES, Can, Role
+from signatures import vault
+from signatures.models import Signature
 from signatures.models.base import Owned
-
-
-class Role(models.TextChoices):
-    ADMINISTRATOR = "administrator"
-    AUDITOR = "auditor"
-    SENDER = "sender"
-    READ_ONLY = "read_only", "Read-only"
 
 
 class Member(Owned):
@@ -16,6 +14,60 @@ class Member(Owned):
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="member")
     role = models.CharField(max_length=20, choices=Role)
+    in_demo = models.BooleanField(default=False, editable=False)  # only `sayso demo` makes such an account
+
+    class Meta:
+        verbose_name_plural = "staff"
 
     def __str__(self) -> str:
         return str(self.user)
+
+    def can(self, ability: Can) -> bool:
+        return ability in ABILITIES[Role(self.role)]
+
+
+class Authenticator(TOTPDevice):
+    """An authenticator app. The row holds only a seed, so a copy of the database cannot make codes."""
+
+    class Meta:
+        proxy = True
+
+    @property
+    def bin_key(self) -> bytes:
+        return bytes.fromhex(vault.keyed_digest(f"authenticator {self.key}"))[:20]
+
+
+class RecoveryCodes(StaticDevice):
+    """Codes that work once each, kept as keyed hashes."""
+
+    class Meta:
+        proxy = True
+
+    def digest(self, code: str) -> str:
+        return vault.keyed_digest(f"recovery {self.user_id} {code}")[:16]
+
+    def verify_token(self, token: str) -> bool:
+        return super().verify_token(self.digest(token))
+
+
+class Case(Signature):
+    """A signature that waits for an auditor."""
+
+    class Meta:
+        proxy = True
+
+
+class Tally(Owned):
+    """How often something happened on one day. It names nobody, and keeps the dashboard quick at any size."""
+
+    day = models.DateField()
+    measure = models.CharField(max_length=60)
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organisation", "day", "measure"], name="one_tally_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.measure}: {self.count}"

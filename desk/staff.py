@@ -1,16 +1,66 @@
-import secrets
+"""Adding and changing staff. Every change is an audit event."""
 
+import secrets
+from typing import Any
+
+from axes.utils import reset as lift_lockouts
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from desk.models import Member, Role
-from signatures.models import Organisation
+from desk import second_factor
+from desk.models import Member
+from desk.roles import Role
+from signatures import audit
+from signatures.errors import ConflictError
+from signatures.models import EventKind, Organisation
 
 
 @transaction.atomic
-def add_member(organisation: Organisation, *, username: str, role: Role) -> str:
+def add_member(organisation: Organisation, *, username: str, role: Role, by: str = "sayso setup") -> str:
     """Create a member of staff, and return their generated password."""
-    password = secrets.token_urlsafe(15)
-    user = User.objects.create_user(username, password=password, is_staff=True)
-    Member.objects.create(organisation=organisation, user=user, role=role)
+    password = _generate_password()
+    admit(
+        User.objects.create_user(username, password=password, is_staff=True), organisation, role=role, by=by
+    )
     return password
+
+
+@transaction.atomic
+def admit(user: User, organisation: Organisation, *, role: Role, by: str) -> None:
+    member = Member.objects.create(organisation=organisation, user=user, role=role)
+    record_change(member, "added", role=role, by=by)
+
+
+def mark_as_demo(username: str) -> None:
+    """Let one account in without a second factor. The mark is in the demo's database; there is no such setting."""
+    Member.objects.filter(user__username=username).update(in_demo=True)
+
+
+@transaction.atomic
+def change_member(member: Member, *, role: Role, active: bool, by: str) -> None:
+    # The event locks the organisation's row, so two administrators cannot remove each other at once.
+    record_change(member, "changed", role=role, active=active, by=by)
+    Member.objects.filter(pk=member.pk).update(role=role)
+    User.objects.filter(pk=member.user_id).update(is_active=active)
+    if not Member.objects.of(member.organisation_id).filter(role=Role.ADMINISTRATOR, user__is_active=True):
+        raise ConflictError("The organisation must keep one active administrator.")
+
+
+@transaction.atomic
+def reset_access(member: Member, *, by: str) -> str:
+    """End the member's sessions, forget their second factor, and return a new password."""
+    password = _generate_password()
+    member.user.set_password(password)
+    member.user.save(update_fields=["password"])
+    second_factor.forget(member.user)
+    lift_lockouts(username=member.user.username)
+    record_change(member, "access reset", by=by)
+    return password
+
+
+def record_change(member: Member, change: str, **details: Any) -> None:
+    audit.record(EventKind.MEMBER_CHANGED, member.organisation, member=str(member), change=change, **details)
+
+
+def _generate_password() -> str:
+    return secrets.token_urlsafe(15)

@@ -6,7 +6,9 @@ from signatures.models.jobs import Job, JobState
 from signatures.models.organisations import Organisation, Signer
 from signatures.models.secrets import StoredSecret
 from signatures.models.signatures import (
+    Finding,
     Manner,
+    Proposal,
     Review,
     ReviewState,
     Signature,

@@ -77,12 +77,22 @@ class Signature(Owned):
     review = models.CharField(max_length=20, choices=ReviewState, default=ReviewState.NONE_NEEDED)
     flag_reasons = models.JSONField(default=list, blank=True)
     flagged_at = models.DateTimeField(null=True, blank=True)
+    sampled = models.BooleanField(default=False)  # a match that chance alone sent to review
+    review_due_at = models.DateTimeField(null=True, blank=True)
+    overdue_reported = models.BooleanField(default=False)
+    claimed_by = models.CharField(max_length=150, blank=True)  # the auditor who has the case
+    claimed_until = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["position", "created_at"]
         indexes = [
             models.Index(fields=["organisation", "review", "flagged_at"]),
-            models.Index(fields=["organisation", "-created_at"]),
+            models.Index(fields=["organisation", "-created_at", "-id"]),
+            models.Index(
+                fields=["review_due_at"],
+                condition=models.Q(review="flagged", overdue_reported=False),
+                name="cases_by_due_time",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -102,6 +112,8 @@ class Review(Owned):
     auditor = models.CharField(max_length=150)
     decision = models.CharField(max_length=20, choices=ReviewState)
     fraud = models.BooleanField(default=False)  # the voice was someone else's, not just unclear
+    # The signer's reference, where the auditor found that it, and not this signature, was the impostor's.
+    overruled = models.ForeignKey(Signature, models.PROTECT, null=True, blank=True, related_name="+")
     note = models.TextField()
 
     class Meta:
@@ -109,3 +121,28 @@ class Review(Owned):
 
     def __str__(self) -> str:
         return f"{self.get_decision_display()} by {self.auditor}"
+
+
+class Finding(models.TextChoices):
+    """What an auditor can conclude."""
+
+    CONFIRM = "confirm", "Confirm"
+    ASK_AGAIN = "ask_again", "Ask again"
+    REJECT = "reject", "Reject"
+    WRONG_REFERENCE = "wrong_reference", "The reference was the impostor"
+
+
+class Proposal(Owned):
+    """An auditor's finding that waits for a second auditor to make the same one."""
+
+    signature = models.ForeignKey(Signature, models.PROTECT, related_name="proposals")
+    auditor = models.CharField(max_length=150)
+    finding = models.CharField(max_length=20, choices=Finding)
+    note = models.TextField()
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["signature", "auditor"], name="one_proposal_each")]
+
+    def __str__(self) -> str:
+        return f"{self.get_finding_display()}, proposed by {self.auditor}"

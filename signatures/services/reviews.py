@@ -1,5 +1,6 @@
 """What follows a signature: the voice check's result, flags, and an auditor's decision."""
 
+import random
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
@@ -14,6 +15,8 @@ from signatures.models import EventKind, Review, ReviewState, Signature, Signatu
 from signatures.services.progress import advance, allow_time, lock_signature, request_signature
 
 TIME_TO_SIGN_AGAIN = timedelta(days=14)
+NOT_WAITING = "This signature is not waiting for a decision."
+SAMPLED = "The voice matched. This signature was drawn at random, to measure what the voice check misses."
 
 
 @transaction.atomic
@@ -31,25 +34,37 @@ def record_voice_check(
     audit.record(EventKind.SIGNATURE_CHECKED, signature, outcome=outcome, reasons=reasons, details=details)
     if reasons:
         flag(signature, reasons)
+    elif outcome == VoiceCheck.MATCH and _drawn_for_review(signature):
+        flag(signature, [SAMPLED], sampled=True)
     advance(signature.document)
     return signature
+
+
+def _drawn_for_review(signature: Signature) -> bool:
+    eligible = signature.review == ReviewState.NONE_NEEDED and not signature.document.is_test
+    return eligible and random.SystemRandom().random() < signature.organisation.review_sample_share
 
 
 @transaction.atomic
 def reopen_voice_check(signature_id: UUID, *, reason: str) -> None:
     """Flag a signature whose check rested on something since rejected, and check it again."""
     signature = lock_signature(signature_id)
-    if signature.review in (ReviewState.CONFIRMED, ReviewState.REJECTED):
+    if signature.review == ReviewState.REJECTED:
         return
+    signature.proposals.all().delete()  # they were made against the wrong voice
     signature.voice_check = VoiceCheck.QUEUED
     flag(signature, [reason])
     audit.record(EventKind.SIGNATURE_REOPENED, signature, reason=reason)
     advance(signature.document)
 
 
-def flag(signature: Signature, reasons: Sequence[str]) -> None:
+def flag(signature: Signature, reasons: Sequence[str], *, sampled: bool = False) -> None:
     """Put a locked signature before an auditor."""
-    signature.review, signature.flagged_at = ReviewState.FLAGGED, signature.flagged_at or timezone.now()
+    if signature.review != ReviewState.FLAGGED:
+        now, allowed = timezone.now(), timedelta(hours=signature.organisation.review_within_hours)
+        signature.review, signature.flagged_at = ReviewState.FLAGGED, now
+        signature.review_due_at, signature.overdue_reported = now + allowed, False
+    signature.sampled = sampled
     signature.flag_reasons = list(dict.fromkeys([*signature.flag_reasons, *reasons]))
     signature.save()
     audit.record(EventKind.SIGNATURE_FLAGGED, signature, reasons=reasons)
@@ -66,47 +81,53 @@ def can_reject(signature: Signature) -> bool:
     return signature.state == SignatureState.SIGNED and checked and undecided
 
 
-@transaction.atomic
 def confirm(signature_id: UUID, *, auditor: str, note: str) -> None:
-    signature = lock_signature(signature_id)
-    if not can_confirm(signature):
-        raise ConflictError("This signature is not waiting for a decision.")
-    _decide(signature, ReviewState.CONFIRMED, EventKind.SIGNATURE_CONFIRMED, auditor=auditor, note=note)
-    advance(signature.document)
+    """Confirm at once. People decide through `decisions.decide`, which honours claims and second auditors."""
+    _decide_at_once(signature_id, Review(decision=ReviewState.CONFIRMED, auditor=auditor, note=note))
 
 
-@transaction.atomic
 def reject(signature_id: UUID, *, auditor: str, note: str, fraud: bool = False) -> None:
     """Ask for a new signature. If the document has already ended, the finding is recorded and it stays ended."""
-    signature = lock_signature(signature_id)
-    if not can_reject(signature):
-        raise ConflictError("This signature is not waiting for a decision.")
-    _decide(
-        signature, ReviewState.REJECTED, EventKind.SIGNATURE_REJECTED, auditor=auditor, note=note, fraud=fraud
+    _decide_at_once(
+        signature_id, Review(decision=ReviewState.REJECTED, auditor=auditor, note=note, fraud=fraud)
     )
-    if signature.document.is_unfinished:
-        _supersede(signature)
-        advance(signature.document)
 
 
-def _decide(
-    signature: Signature,
-    decision: ReviewState,
-    event: EventKind,
-    *,
-    auditor: str,
-    note: str,
-    fraud: bool = False,
-) -> None:
+@transaction.atomic
+def _decide_at_once(signature_id: UUID, review: Review) -> None:
+    signature = lock_signature(signature_id)
+    if not (can_confirm if review.decision == ReviewState.CONFIRMED else can_reject)(signature):
+        raise ConflictError(NOT_WAITING)
+    require_note(review.note)
+    settle(signature, [review])
+
+
+def require_note(note: str) -> None:
     if not note.strip():
         raise InvalidError("note", "Say what you heard, for the record.")
-    signature.review = decision
+
+
+def settle(signature: Signature, reviews: Sequence[Review]) -> None:
+    """Give effect to a decision on a locked signature, with one unsaved review for each auditor who made it."""
+    for review in reviews:
+        review.organisation_id, review.signature = signature.organisation_id, signature
+        review.save()
+    *earlier, last = reviews
+    signature.review, signature.claimed_by, signature.claimed_until = last.decision, "", None
     signature.save()
-    details = {"auditor": auditor, "note": note, "fraud": fraud}
-    Review.objects.create(
-        organisation_id=signature.organisation_id, signature=signature, decision=decision, **details
+    signature.proposals.all().delete()
+    details: dict[str, Any] = {"auditor": last.auditor, "note": last.note, "fraud": last.fraud}
+    if earlier:
+        details["agrees_with"] = [review.auditor for review in earlier]
+    if last.overruled_id:
+        details["overruled"] = last.overruled_id
+    confirmed = last.decision == ReviewState.CONFIRMED
+    audit.record(
+        EventKind.SIGNATURE_CONFIRMED if confirmed else EventKind.SIGNATURE_REJECTED, signature, **details
     )
-    audit.record(event, signature, **details)
+    if not confirmed and signature.document.is_unfinished:
+        _supersede(signature)
+    advance(signature.document)
 
 
 def _supersede(signature: Signature) -> None:

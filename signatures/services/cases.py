@@ -1,0 +1,110 @@
+"""The queue of flagged signatures: its order, who has each case, and which have waited too long."""
+
+import logging
+from collections.abc import Collection
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Case, IntegerChoices, QuerySet, When
+from django.utils import timezone
+
+from signatures import audit
+from signatures.errors import ConflictError
+from signatures.models import DocumentState, EventKind, ReviewState, Signature, VoiceCheck
+from signatures.services import reviews
+from signatures.services.progress import lock_signature
+
+logger = logging.getLogger(__name__)
+
+CLAIM_LASTS = timedelta(minutes=15)
+_ABANDONED = (DocumentState.DECLINED, DocumentState.EXPIRED, DocumentState.VOIDED)
+
+
+class Urgency(IntegerChoices):
+    OVERDUE = 0
+    OTHER_VOICE = 1, "Other voice?"
+    NEEDS_A_PERSON = 2, "Unsettled"
+    SAMPLE = 3, "Random sample"
+    ENDED = 4, "Document ended"
+
+
+def waiting(organisation_id: UUID) -> QuerySet[Signature]:
+    """The organisation's cases, the most urgent first and then the oldest."""
+    urgency = Case(
+        When(document__state__in=_ABANDONED, then=Urgency.ENDED),
+        When(review_due_at__lte=timezone.now(), then=Urgency.OVERDUE),
+        When(sampled=True, then=Urgency.SAMPLE),
+        When(voice_check=VoiceCheck.MISMATCH, then=Urgency.OTHER_VOICE),
+        default=Urgency.NEEDS_A_PERSON,
+    )
+    flagged = Signature.objects.of(organisation_id).filter(
+        review=ReviewState.FLAGGED, document__is_test=False
+    )
+    return flagged.annotate(urgency=urgency).order_by("urgency", "flagged_at", "pk")
+
+
+def holder(signature: Signature) -> str:
+    """The auditor who has the case now, if anyone does. A claim lapses, so that a closed tab holds nothing."""
+    return (
+        signature.claimed_by if signature.claimed_until and signature.claimed_until > timezone.now() else ""
+    )
+
+
+def require_free(signature: Signature, auditor: str) -> None:
+    if holder(signature) not in ("", auditor):
+        raise ConflictError(f"{signature.claimed_by} has this case.")
+
+
+def take(signature_id: UUID, *, auditor: str) -> None:
+    """Keep other auditors off this case, and let go of the last one."""
+    with transaction.atomic():
+        signature = lock_signature(signature_id)
+        if not reviews.can_confirm(signature):
+            raise ConflictError(reviews.NOT_WAITING)
+        require_free(signature, auditor)
+        signature.claimed_by, signature.claimed_until = auditor, timezone.now() + CLAIM_LASTS
+        signature.save(update_fields=["claimed_by", "claimed_until"])
+    _let_go(_held_by(signature.organisation_id, auditor).exclude(pk=signature_id))
+
+
+def take_next(organisation_id: UUID, *, auditor: str, skipping: Collection[UUID | str] = ()) -> UUID | None:
+    """Take the most urgent case that this auditor could decide, if there is one."""
+    _let_go(_held_by(organisation_id, auditor))
+    free = (
+        waiting(organisation_id)
+        .exclude(claimed_until__gt=timezone.now())
+        .exclude(voice_check=VoiceCheck.QUEUED)
+        .exclude(proposals__auditor=auditor)
+        .exclude(pk__in=skipping)
+    )
+    while (signature_id := free.values_list("pk", flat=True).first()) is not None:
+        try:
+            take(signature_id, auditor=auditor)
+        except ConflictError:  # another auditor was quicker
+            free = free.exclude(pk=signature_id)
+        else:
+            break
+    return signature_id
+
+
+def _held_by(organisation_id: UUID, auditor: str) -> QuerySet[Signature]:
+    return Signature.objects.of(organisation_id).filter(review=ReviewState.FLAGGED, claimed_by=auditor)
+
+
+def _let_go(held: QuerySet[Signature]) -> None:
+    held.update(claimed_by="", claimed_until=None)
+
+
+def report_overdue() -> None:
+    late = Signature.objects.filter(
+        review=ReviewState.FLAGGED, overdue_reported=False, review_due_at__lte=timezone.now()
+    ).order_by("review_due_at")
+    for signature_id in list(late.values_list("pk", flat=True)[:100]):
+        with transaction.atomic():
+            signature = lock_signature(signature_id)
+            document = signature.document
+            first_to_notice = late.filter(pk=signature_id).update(overdue_reported=True)
+            if first_to_notice and not document.is_test and document.state not in _ABANDONED:
+                logger.warning("The review of signature %s is overdue.", signature_id)
+                audit.record(EventKind.REVIEW_OVERDUE, signature, flagged_at=signature.flagged_at)
