@@ -8,6 +8,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.urls import get_resolver
 
 from sayso.body_limit import Application, serve_within_limit
+from telephony.browser.stream import BROWSER_PATH, serve_browser
 from telephony.clerk import random_digits
 from telephony.recognisers import Recognisers
 from telephony.switchboard import Switchboard
@@ -15,7 +16,7 @@ from telephony.twilio.credentials import STREAM_PATH
 from telephony.twilio.stream import serve_stream
 from telephony.websocket import Message, Receive, Send, WebSocket
 
-SOCKETS = {STREAM_PATH: serve_stream}
+SOCKETS = {STREAM_PATH: serve_stream, BROWSER_PATH: serve_browser}
 
 
 class WebApplication:

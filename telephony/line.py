@@ -5,6 +5,8 @@ from typing import Protocol
 
 from speech.audio import Samples
 
+START_SECONDS = 5  # for a new connection to say which call it is
+
 
 @dataclass(frozen=True)
 class Audio:
@@ -28,11 +30,15 @@ class HungUpError(Exception):
     """The line is gone."""
 
 
+class FrameError(Exception):
+    """The peer broke the protocol. The message says how, and fits in a WebSocket close frame."""
+
+
 class Line(Protocol):
     async def receive(self) -> LineEvent:
         """The next event. Cancelling the wait loses nothing. Raises HungUpError."""
 
-    async def play(self, samples: Samples) -> None:
+    async def play(self, samples: Samples, caption: str) -> None:
         """Start playing. `Played` follows, unless playing is stopped first."""
 
     async def stop_playing(self) -> None: ...

@@ -26,12 +26,12 @@ class Switchboard:
     capacity: int
     draw_digits: Callable[[], str] = random_digits
     under_way: set[UUID] = field(default_factory=set)
-    connected: int = 0  # callers under way, and those who are hearing a farewell
+    connected: set[UUID] = field(default_factory=set)  # those under way, and those hearing a farewell
 
-    async def take(self, call_id: UUID, line: Line) -> None:
+    async def take(self, call_id: UUID, line: Line) -> Outcome:
         """Hold the call to its end. Whatever goes wrong in it touches no other call."""
         conversation = Conversation(TimedLine(line), self.recognisers)
-        self.connected += 1
+        self.connected.add(call_id)
         try:
             outcome = await self._converse(call_id, conversation)
             logger.info("Call %s ended: %s.", call_id, outcome)
@@ -43,8 +43,9 @@ class Switchboard:
                 await _put_on_record(
                     lambda _: calls.keep_recording(call_id, tape.sound(), tape.timeline), call_id
                 )
+            return outcome
         finally:
-            self.connected -= 1
+            self.connected.discard(call_id)
 
     async def _converse(self, call_id: UUID, conversation: Conversation) -> Outcome:
         if len(self.under_way) >= self.capacity:

@@ -3,15 +3,19 @@
 import asyncio
 import logging
 import socket
+from functools import partial
 
 import uvicorn
 from django.conf import settings
+from django.core.management import CommandError
 
 from sayso.web import WebApplication
+from telephony.asterisk.audio_socket import serve_audio_socket
 
 logger = logging.getLogger(__name__)
 
 MAX_FRAME_BYTES = 64 * 1024
+LAST_QUESTION_SECONDS = 2  # once its line is released, a carrier asks whether to transfer the caller
 
 
 class WebServer(uvicorn.Server):
@@ -36,15 +40,32 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await self.switchboard.recognisers.ready()
+        audio_sockets = await self._listen_for_asterisk() if settings.SAYSO_ASTERISK_KEY else None
         await super().startup(sockets)
+        if audio_sockets:
+            self.servers.append(audio_sockets)  # uvicorn closes it with its own
         logger.info(
             "Sayso is ready at %s (admin: /admin/, API docs: /api/v1/docs).", settings.SAYSO_PUBLIC_URL
         )
 
+    async def _listen_for_asterisk(self) -> asyncio.Server:
+        host, port = settings.SAYSO_ASTERISK_HOST, settings.SAYSO_ASTERISK_PORT
+        try:
+            return await asyncio.start_server(partial(serve_audio_socket, self.switchboard), host, port)
+        except OSError as error:
+            raise CommandError(f"Cannot listen for Asterisk on {host}:{port}: {error.strerror}") from error
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.switchboard.capacity = 0  # new callers are asked to call back
         if self.switchboard.connected:
-            logger.info("Letting %d calls finish. Press Ctrl-C to cut them off.", self.switchboard.connected)
-        while self.switchboard.connected and not self.force_exit:
-            await asyncio.sleep(0.1)
+            logger.info(
+                "Letting %d calls finish. Press Ctrl-C to cut them off.", len(self.switchboard.connected)
+            )
+            while self.switchboard.under_way and not self.force_exit:
+                await asyncio.sleep(0.1)
+            # New callers keep arriving to hear "call back", so wait only for those who are here now.
+            leaving = set(self.switchboard.connected)
+            while leaving & self.switchboard.connected and not self.force_exit:
+                await asyncio.sleep(0.1)
+            await asyncio.sleep(0 if self.force_exit else LAST_QUESTION_SECONDS)
         await super().shutdown(sockets)

@@ -9,10 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from speech import mulaw
 from speech.audio import Samples
-
-
-class FrameError(Exception):
-    """The peer broke the protocol. The message says how, and fits in a WebSocket close frame."""
+from telephony.line import FrameError
 
 
 class _Part(BaseModel):

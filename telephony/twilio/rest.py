@@ -1,4 +1,4 @@
-"""Asking Twilio to do something. Nothing here retries: Twilio cannot tell a repeated request from a new one."""
+"""Asking Twilio to do something. Nothing here retries: Twilio would take a repeat for a new request."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -14,16 +14,15 @@ from django.core.signing import BadSignature, Signer
 from signatures.services import calls
 from speech import audio, mulaw
 from telephony.clerk import in_thread
-from telephony.line import Audio, HungUpError, Key, LineEvent, Played
+from telephony.line import START_SECONDS, Audio, FrameError, HungUpError, Key, LineEvent, Played
 from telephony.switchboard import Switchboard
 from telephony.twilio.credentials import signed_by, stream_url
-from telephony.twilio.frames import Dtmf, Frame, FrameError, FrameReader, Mark, Media, Start
+from telephony.twilio.frames import Dtmf, Frame, FrameReader, Mark, Media, Start
 from telephony.twilio.webhook import TICKET_SALT
 from telephony.websocket import POLICY_VIOLATION, WebSocket
 
 logger = logging.getLogger(__name__)
 
-START_SECONDS = 5
 MAX_IGNORED_FRAMES = 100
 
 
@@ -78,7 +77,7 @@ class TwilioLine:
         except FrameError as error:
             raise await self._refuse(str(error)) from None
 
-    async def play(self, samples: audio.Samples) -> None:
+    async def play(self, samples: audio.Samples, caption: str) -> None:
         self._marks_sent += 1
         self._awaited_mark = str(self._marks_sent)
         for start in range(0, len(samples), 2 * audio.RATE):

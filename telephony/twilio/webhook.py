@@ -1,48 +1,77 @@
-"""Answering Twilio's question of what to do with an incoming call."""
+"""Answering Twilio's questions: what to do with an incoming call, and what to do once its stream has ended."""
 
 import re
+from collections.abc import Callable
+from functools import wraps
+from uuid import UUID
 
 from django.conf import settings
 from django.core.signing import Signer
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from twilio.twiml.voice_response import VoiceResponse
 
+from signatures.models import Call
 from signatures.services import calls
+from telephony.carriers import plain_text, printable
+from telephony.help_line import transfer_number
 from telephony.twilio.credentials import signed_by, stream_url
 
 TICKET_SALT = "twilio ticket"
 
 
-@csrf_exempt
-@require_POST
-def voice(request: HttpRequest) -> HttpResponse:
-    # A proxy changes scheme and host, so the signed address is built from the settings.
-    url = settings.SAYSO_PUBLIC_URL + request.get_full_path()
-    route = signed_by(url, request.POST, request.headers.get("X-Twilio-Signature", ""))
-    if route is None and not settings.SAYSO_TWILIO_AUTH_TOKEN:
-        return _refusal(403, "No carrier is configured. Set SAYSO_TWILIO_AUTH_TOKEN.")
-    if route is None:
-        return _refusal(403, "The signature is wrong. Check SAYSO_TWILIO_AUTH_TOKEN and SAYSO_PUBLIC_URL.")
-    if not re.fullmatch(r"\w{1,64}", carrier_id := request.POST.get("CallSid", "")):
-        return _refusal(400, "CallSid is missing or malformed.")
+def from_twilio(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Let only signed requests about a call through. The view is also given the route that signed."""
 
-    caller, attestation = (_printable(request.POST.get(name, "")) for name in ("From", "StirVerstat"))
-    call = calls.ring(route=route, carrier_id=carrier_id, caller=caller, attestation=attestation)
+    @csrf_exempt
+    @require_POST
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: UUID) -> HttpResponse:
+        # A proxy changes scheme and host, so the signed address is built from the settings.
+        url = settings.SAYSO_PUBLIC_URL + request.get_full_path()
+        route = signed_by(url, request.POST, request.headers.get("X-Twilio-Signature", ""))
+        if route is None and not settings.SAYSO_TWILIO_AUTH_TOKEN:
+            return plain_text("No carrier is configured. Set SAYSO_TWILIO_AUTH_TOKEN.", 403)
+        if route is None:
+            return plain_text(
+                "The signature is wrong. Check SAYSO_TWILIO_AUTH_TOKEN and SAYSO_PUBLIC_URL.", 403
+            )
+        if not re.fullmatch(r"\w{1,64}", request.POST.get("CallSid", "")):
+            return plain_text("CallSid is missing or malformed.", 400)
+        return view(request, route, **arguments)
+
+    return checked
+
+
+@from_twilio
+def voice(request: HttpRequest, route: str) -> HttpResponse:
+    caller, attestation = (printable(request.POST.get(name, "")) for name in ("From", "StirVerstat"))
+    call = calls.ring(route=route, carrier_id=request.POST["CallSid"], caller=caller, attestation=attestation)
+    return stream_or_hang_up(call)
+
+
+@from_twilio
+def after_stream(request: HttpRequest, route: str, call_id: UUID) -> HttpResponse:
     twiml = VoiceResponse()
-    if call.answered_at is None:
-        ticket = Signer(salt=TICKET_SALT).sign(f"{call.pk} {carrier_id}")
-        twiml.connect().stream(url=stream_url(settings.SAYSO_PUBLIC_URL)).parameter(
-            name="token", value=ticket
-        )
+    if number := transfer_number(pk=call_id, carrier_id=request.POST["CallSid"]):
+        twiml.dial(number)
     twiml.hangup()
+    return _answer(twiml)
+
+
+def stream_or_hang_up(call: Call | None) -> HttpResponse:
+    twiml = VoiceResponse()
+    if call and call.answered_at is None:
+        ticket = Signer(salt=TICKET_SALT).sign(f"{call.pk} {call.carrier_id}")
+        stream = twiml.connect().stream(url=stream_url(settings.SAYSO_PUBLIC_URL))
+        stream.parameter(name="token", value=ticket)
+        twiml.redirect(settings.SAYSO_PUBLIC_URL + reverse("twilio_after_stream", args=[call.pk]))
+    else:
+        twiml.hangup()
+    return _answer(twiml)
+
+
+def _answer(twiml: VoiceResponse) -> HttpResponse:
     return HttpResponse(str(twiml), content_type="text/xml")
-
-
-def _printable(text: str) -> str:
-    return "".join(filter(str.isprintable, text))[:64]
-
-
-def _refusal(status: int, reason: str) -> HttpResponse:
-    return HttpResponse(reason, status=status, content_type="text/plain")

@@ -30,12 +30,12 @@ def test_known_signatures_are_accepted():
     assert signed_by("wss://sayso.example/media", {}, "C+GbWzFRY08chDb/LcuC22pIVEE=") == "twilio"
 
 
-def test_a_call_is_connected_to_the_public_socket_and_then_hung_up(client):
+def test_a_call_is_connected_to_the_public_socket(client):
     twiml = ElementTree.fromstring(
         post(client, From="+12025550143", StirVerstat="TN-Validation-Passed-A").content
     )
 
-    assert [verb.tag for verb in twiml] == ["Connect", "Hangup"]
+    assert [verb.tag for verb in twiml] == ["Connect", "Redirect"]
     assert twiml.find("Connect/Stream").attrib == {"url": "wss://sayso.example/twilio/stream"}
     assert Call.objects.values_list("caller", "attestation").get() == (
         "+12025550143",

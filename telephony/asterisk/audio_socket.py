@@ -1,0 +1,101 @@
+"""An AudioSocket as a line. Asterisk has no queue and no marks, so Sayso paces the audio and keeps the time."""
+
+import asyncio
+import logging
+import time
+from asyncio import StreamReader, StreamWriter
+from collections import deque
+from contextlib import suppress
+from uuid import UUID
+
+from signatures.models import Call
+from signatures.services import calls
+from speech import audio
+from telephony.asterisk.dialplan import ROUTE
+from telephony.asterisk.frames import Kind, frame, read_events, read_ticket
+from telephony.clerk import in_thread
+from telephony.line import START_SECONDS, FrameError, HungUpError, LineEvent, Played
+from telephony.switchboard import Switchboard
+
+logger = logging.getLogger(__name__)
+
+FRAME_BYTES = 2 * audio.CHUNK
+FRAME_SECONDS = audio.CHUNK / audio.RATE
+QUEUED_FRAMES = 100  # after these, TCP holds the peer back
+PARTING_SECONDS = 2
+
+
+async def serve_audio_socket(switchboard: Switchboard, reader: StreamReader, writer: StreamWriter) -> None:
+    with suppress(EOFError, OSError):  # a hang-up, a reset or a timeout
+        try:
+            ticket = await asyncio.wait_for(read_ticket(reader), START_SECONDS)
+            await AsteriskLine(reader, writer).hold(switchboard, await in_thread(_claim, ticket))
+        except FrameError as error:
+            logger.warning("Refused an AudioSocket. %s", error)
+        writer.write(frame(Kind.HANG_UP))
+        # Closing with audio unread would reset the connection, and Asterisk would drop the caller.
+        async with asyncio.timeout(PARTING_SECONDS):
+            while await reader.read(65536):
+                pass
+    writer.transport.abort()  # close() would wait for ever on a peer that does not read
+
+
+def _claim(ticket: UUID) -> UUID:
+    call = Call.objects.filter(route=ROUTE, carrier_id=str(ticket)).first()
+    if call is None or not calls.answer(call.pk):
+        raise FrameError("The ticket is unknown, used up or too old.")
+    return call.pk
+
+
+class AsteriskLine:
+    def __init__(self, reader: StreamReader, writer: StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+        self._events: asyncio.Queue[LineEvent | None] = asyncio.Queue(QUEUED_FRAMES)  # None is the hang-up
+        self._unplayed: deque[bytes] = deque()
+        self._awaited: Played | None = None
+        self._gone = False
+
+    async def hold(self, switchboard: Switchboard, call_id: UUID) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            both_ways = [tasks.create_task(self._read()), tasks.create_task(self._pace())]
+            await switchboard.take(call_id, self)
+            for task in both_ways:
+                task.cancel()
+
+    async def receive(self) -> LineEvent:
+        while not self._gone:
+            event = await self._events.get()
+            self._gone = event is None
+            if event and (event is self._awaited or not isinstance(event, Played)):
+                return event
+        raise HungUpError
+
+    async def play(self, samples: audio.Samples, caption: str) -> None:
+        self._unplayed = deque(chunk.astype("<i2").tobytes() for chunk in audio.chunks(samples))
+        self._awaited = Played()
+
+    async def stop_playing(self) -> None:
+        self._unplayed, self._awaited = deque(), None
+
+    async def _read(self) -> None:
+        try:
+            async for event in read_events(self._reader):
+                await self._events.put(event)
+        except FrameError as error:
+            logger.warning("Dropped an AudioSocket. %s", error)
+        except (EOFError, OSError):
+            pass
+        await self._events.put(None)
+
+    async def _pace(self) -> None:
+        """Asterisk drops a call that is quiet both ways for two seconds, so silence is sent too."""
+        due, reported = time.monotonic(), None
+        with suppress(OSError):
+            while True:
+                if not self._unplayed and self._awaited is not reported and (reported := self._awaited):
+                    await self._events.put(reported)
+                sound = self._unplayed.popleft() if self._unplayed else b""
+                self._writer.write(frame(Kind.AUDIO, sound.ljust(FRAME_BYTES, b"\0")))
+                await self._writer.drain()
+                due += FRAME_SECONDS
+                await asyncio.sleep(due - time.monotonic())

@@ -1,0 +1,43 @@
+"""Answering the dialplan's two questions. It reads only the body, so a refusal must look like neither answer."""
+
+from collections.abc import Callable
+from uuid import uuid4
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from signatures.services import calls
+from telephony.carriers import plain_text, printable
+from telephony.help_line import transfer_number
+
+ROUTE = "asterisk"
+
+
+def _from_asterisk(answer: Callable[[HttpRequest], str]) -> Callable[[HttpRequest], HttpResponse]:
+    @csrf_exempt
+    @require_POST
+    def view(request: HttpRequest) -> HttpResponse:
+        if not (key := settings.SAYSO_ASTERISK_KEY):
+            return plain_text("Asterisk is not configured. Set SAYSO_ASTERISK_KEY.", 403)
+        if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {key}"):
+            return plain_text("The key is wrong. Check SAYSO_ASTERISK_KEY.", 403)
+        return plain_text(answer(request))
+
+    return view
+
+
+@_from_asterisk
+def ticket(request: HttpRequest) -> str:
+    """A UUID that opens one AudioSocket, within a minute."""
+    return calls.ring(
+        route=ROUTE, carrier_id=str(uuid4()), caller=printable(request.POST.get("from", ""))
+    ).carrier_id
+
+
+@_from_asterisk
+def transfer(request: HttpRequest) -> str:
+    number = transfer_number(route=ROUTE, carrier_id=printable(request.POST.get("ticket", "")))
+    return f"dial:{number}" if number else "hangup"

@@ -1,0 +1,1 @@
+"""Call me: Sayso rings the signer, through Twilio."""

@@ -1,0 +1,101 @@
+"""Whom Sayso may ring, when, and how often. Each refusal has a code, by which the signer's page words it."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+import phonenumbers
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+from phonenumbers import PhoneNumberType
+
+from signatures.errors import ConflictError
+from signatures.models import Signature
+from signatures.services.signing import standing_of
+from signatures.standing import Standing
+from telephony.models import CallRequest, RequestState
+from telephony.twilio import rest
+
+ORDINARY_LINES = (
+    PhoneNumberType.FIXED_LINE,
+    PhoneNumberType.MOBILE,
+    PhoneNumberType.FIXED_LINE_OR_MOBILE,
+    PhoneNumberType.VOIP,
+)
+
+
+class Obstacle(StrEnum):
+    UNAVAILABLE = "unavailable"
+    HOURS = "hours"
+    UNDER_WAY = "under_way"
+    RATE = "rate"
+
+
+class CannotRingError(ConflictError):
+    def __init__(self, obstacle: Obstacle, message: str, retry_after: timedelta | None = None) -> None:
+        super().__init__(message)
+        self.obstacle, self.retry_after = obstacle, retry_after
+
+
+def check_signer(signature: Signature) -> None:
+    """Whether this signer can be rung at all."""
+    if (standing := standing_of(signature)) is not Standing.OPEN:
+        raise _unavailable(f"The signature cannot be given now: it is {standing.replace('_', ' ')}.")
+    if not signature.signer.phone:
+        raise _unavailable("The signer has no phone number on file.")
+    if signature.document.is_test:
+        return
+    if not rest.is_configured():
+        raise _unavailable("This server has no Twilio account with which to place calls.")
+    number = phonenumbers.parse(signature.signer.phone)
+    if (country := phonenumbers.region_code_for_number(number)) not in _allowed_countries():
+        raise _unavailable(f"This server does not ring numbers in {country}.")
+    if phonenumbers.number_type(number) not in ORDINARY_LINES:
+        raise _unavailable("Premium-rate and other special numbers are not rung.")
+
+
+def check_hours(number: str, now: datetime) -> None:
+    """It must be a decent hour in every place where the number might be."""
+    from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number  # a large table
+
+    first, last = settings.SAYSO_CALL_ME_FROM_HOUR, settings.SAYSO_CALL_ME_UNTIL_HOUR
+    for zone in time_zones_for_number(phonenumbers.parse(number)):
+        local = now.astimezone(ZoneInfo(settings.TIME_ZONE if zone == UNKNOWN_TIMEZONE else zone))
+        if not first <= local.hour < last:
+            raise CannotRingError(
+                Obstacle.HOURS,
+                f"Signers are rung from {first}:00 to {last}:00, and it is {local:%H:%M} in {local.tzinfo}.",
+            )
+
+
+def check_rates(signature: Signature) -> None:
+    placed = CallRequest.objects.exclude(state=RequestState.CANCELLED)
+    _check_rate(
+        placed.filter(number=signature.signer.phone),
+        settings.SAYSO_CALL_ME_DAILY_PER_NUMBER,
+        timedelta(days=1),
+        "This number has been rung as often as is allowed in a day.",
+    )
+    _check_rate(
+        placed.of(signature.organisation_id),
+        settings.SAYSO_CALL_ME_HOURLY_PER_ORGANISATION,
+        timedelta(hours=1),
+        "Your organisation has placed as many calls as is allowed in an hour.",
+    )
+
+
+def _check_rate(requests: QuerySet[CallRequest], most: int, window: timedelta, message: str) -> None:
+    since = timezone.now() - window
+    recent = list(requests.filter(created_at__gt=since).values_list("created_at", flat=True)[: most + 1])
+    if len(recent) >= most:
+        raise CannotRingError(Obstacle.RATE, message, recent[0] - since if recent else window)
+
+
+def _allowed_countries() -> list[str | None]:
+    ours = phonenumbers.region_code_for_number(phonenumbers.parse(settings.SAYSO_PHONE_NUMBER))
+    return settings.SAYSO_CALL_ME_COUNTRIES or [ours]
+
+
+def _unavailable(message: str) -> CannotRingError:
+    return CannotRingError(Obstacle.UNAVAILABLE, message)

@@ -1,0 +1,107 @@
+"""A call request's life in the record. Once it is settled, nothing that arrives later changes it."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from signatures import audit, jobs
+from signatures.models import Call, EventKind, Signature
+from signatures.services import calls
+from signatures.services.progress import lock_signature
+from signatures.services.signing import standing_of
+from signatures.standing import Standing
+from telephony.call_me import limits
+from telephony.call_me.limits import CannotRingError, Obstacle
+from telephony.models import CallRequest, RequestState
+from telephony.models.call_requests import UNDER_WAY
+
+ROUTE = "call_me"
+DIAL = "dial_signer"
+STALE_AFTER = timedelta(minutes=5)  # well past the longest ringing
+AWAITING_THE_CARRIER = (RequestState.DIALLING, RequestState.UNKNOWN)
+
+
+@transaction.atomic
+def request_call(signature_id: UUID, *, by: str) -> CallRequest:
+    """Queue a call to the signer's number on file. Raises CannotRingError."""
+    signature = lock_signature(signature_id)
+    limits.check_signer(signature)
+    request = CallRequest(
+        organisation_id=signature.organisation_id, signature=signature, number=signature.signer.phone
+    )
+    if signature.document.is_test:
+        request.state, request.detail = RequestState.CANCELLED, "A test document rings nobody."
+        request.save()
+    else:
+        limits.check_hours(request.number, timezone.now())
+        limits.check_rates(signature)
+        _queue(request)
+    audit.record(EventKind.CALL_REQUESTED, signature, request=request.pk, by=by)
+    return request
+
+
+def _queue(request: CallRequest) -> None:
+    try:
+        request.save()
+    except IntegrityError:
+        raise CannotRingError(Obstacle.UNDER_WAY, "This number is already being rung.") from None
+    jobs.enqueue(DIAL, request.pk)
+
+
+@transaction.atomic
+def connect(request_id: UUID, carrier_id: str) -> Call | None:
+    """The call on which a person has picked up, if they may still sign. Asking again gives the same call."""
+    if (locked := _lock(request_id)) is None:
+        return None
+    request, signature = locked
+    if request.state in AWAITING_THE_CARRIER:
+        request.state, request.detail = RequestState.ANSWERED, ""
+        if standing_of(signature) is Standing.OPEN and signature.signer.phone == request.number:
+            request.call = calls.ring(route=ROUTE, carrier_id=carrier_id, caller=request.number)
+            calls.attach(request.call.pk, signature.pk)
+        else:
+            request.detail = "The signature or the signer's number changed while the phone rang."
+        request.save()
+    return request.call
+
+
+@transaction.atomic
+def settle(
+    request_id: UUID,
+    state: RequestState,
+    detail: str = "",
+    *,
+    only_from: Collection[RequestState] = AWAITING_THE_CARRIER,
+) -> None:
+    """Record that nobody was reached."""
+    if (locked := _lock(request_id)) is None:
+        return
+    request, signature = locked
+    if request.state in only_from:
+        request.state, request.detail = state, detail[:200]
+        request.save()
+        audit.record(EventKind.CALL_UNANSWERED, signature, request=request.pk, outcome=state)
+
+
+def settle_stale_requests() -> None:
+    """Nobody expects a call that they asked for long ago, and the carrier may never say how one ended."""
+    stale = CallRequest.objects.filter(state__in=UNDER_WAY, created_at__lt=timezone.now() - STALE_AFTER)
+    for request in stale[:100]:
+        if request.state == RequestState.QUEUED:
+            reason = "The call could not be placed in time."
+            settle(request.pk, RequestState.CANCELLED, reason, only_from=[RequestState.QUEUED])
+        else:
+            reason = "The carrier did not say how the call ended."
+            settle(request.pk, RequestState.UNKNOWN, reason, only_from=[RequestState.DIALLING])
+
+
+def _lock(request_id: UUID) -> tuple[CallRequest, Signature] | None:
+    """None if the request has been erased."""
+    row = CallRequest.objects.filter(pk=request_id)
+    if (signature_id := row.values_list("signature", flat=True).first()) is None:
+        return None
+    signature = lock_signature(signature_id)
+    return row.select_for_update().get(), signature

@@ -1,0 +1,9 @@
+"""The jobs and chores of calls, and what they hold about a signer."""
+
+from signatures import jobs
+from signatures.queues import HTTP_QUEUE
+from signatures.schedule import every_tick
+from telephony.call_me import dialling, requests
+
+jobs.handles(requests.DIAL, queue=HTTP_QUEUE)(dialling.dial)
+every_tick(requests.settle_stale_requests)
