@@ -1,37 +1,19 @@
 """Simulated telephone lines, so that models trained on clean speech expect what a call does to it."""
 
-from dataclasses import dataclass, field
+import io
+from collections.abc import Callable
+from functools import partial
 from typing import cast
 
 import av
 import numpy as np
+import soundfile
 from scipy import signal
 
 from speech import mulaw
-from speech.audio import RATE, Floats, Samples
+from speech.audio import RATE, Floats, Samples, decode
 
 _FREQUENCIES = np.linspace(0, RATE / 2, 257)
-
-
-@dataclass(frozen=True)
-class Codec:
-    name: str  # FFmpeg's
-    bit_rate: int
-    delay: int = 0  # samples by which the decoded sound lags
-    options: dict[str, str] = field(default_factory=dict)
-
-
-# PyAV cannot encode GSM or AMR. G.723.1 and narrowband Opus are linear-prediction coders too, and stand in.
-_SPEECH_MODE = {"application": "voip", "compression_level": "2"}
-CODECS = (
-    Codec("pcm_mulaw", 64_000),
-    Codec("pcm_alaw", 64_000),
-    Codec("g726", 24_000),
-    Codec("g723_1", 6_300, delay=60),
-    Codec("g723_1", 6_300, delay=60),
-    Codec("libopus", 8_000, options=_SPEECH_MODE),
-    Codec("libopus", 12_000, options=_SPEECH_MODE),
-)
 
 
 def simulate_line(samples: Samples, rng: np.random.Generator) -> Samples:
@@ -51,28 +33,44 @@ def simulate_line(samples: Samples, rng: np.random.Generator) -> Samples:
         sound = limit * np.tanh(sound / limit)
     sound = _at_level(sound, rng.uniform(-34, -18)) * 32767
     sent = sound.clip(-32767, 32767).astype(np.int16)
-    return mulaw.decode(mulaw.encode(through_codec(sent, CODECS[rng.integers(len(CODECS))])))
+    codec = CODECS[rng.choice(list(CODECS), p=_CODEC_SHARES)]
+    return mulaw.decode(mulaw.encode(codec(sent)))
 
 
-def through_codec(samples: Samples, codec: Codec) -> Samples:
-    """Encode and decode, keeping the length and timing."""
-    encoder = cast(av.AudioCodecContext, av.CodecContext.create(codec.name, "w"))
+def _through_gsm(samples: Samples) -> Samples:
+    file = io.BytesIO()
+    soundfile.write(file, samples, RATE, "GSM610", format="WAV")
+    return decode(file.getvalue())[: len(samples)]
+
+
+def _through_ffmpeg(name: str, bit_rate: int, samples: Samples, delay: int = 0, **options: str) -> Samples:
+    """`delay` is the number of samples by which the codec's output lags."""
+    encoder = cast(av.AudioCodecContext, av.CodecContext.create(name, "w"))
     encoder.sample_rate, encoder.layout, encoder.format = RATE, "mono", "s16"
-    encoder.bit_rate, encoder.options = codec.bit_rate, dict(codec.options)
-    padded = np.pad(samples, (0, RATE // 10))
-    frame = av.AudioFrame.from_ndarray(padded[None], format="s16", layout="mono")
+    encoder.bit_rate, encoder.options = bit_rate, options
+    frame = av.AudioFrame.from_ndarray(np.pad(samples, (0, RATE // 10))[None], format="s16", layout="mono")
     frame.sample_rate = RATE
     packets = [*encoder.encode(frame), *encoder.encode(None)]
 
-    decoder = cast(av.AudioCodecContext, av.CodecContext.create(codec.name, "r"))
+    decoder = cast(av.AudioCodecContext, av.CodecContext.create(name, "r"))
     decoder.sample_rate, decoder.layout, decoder.extradata = RATE, "mono", encoder.extradata
-    decoder.options = {"bits_per_coded_sample": str(codec.bit_rate // RATE)}  # G.726 has no header to say it
+    decoder.options = {"bits_per_coded_sample": str(bit_rate // RATE)}  # G.726 has no header to say it
     resampler = av.AudioResampler(format="s16", layout="mono", rate=RATE)
-    decoded = [
-        out for packet in packets for piece in decoder.decode(packet) for out in resampler.resample(piece)
-    ]
-    received = np.concatenate([out.to_ndarray()[0] for out in decoded], dtype=np.int16)
-    return received[codec.delay : codec.delay + len(samples)]
+    pieces = (piece for packet in packets for piece in decoder.decode(packet))
+    decoded = [out.to_ndarray()[0] for piece in pieces for out in resampler.resample(piece)]
+    return np.concatenate(decoded, dtype=np.int16)[delay : delay + len(samples)]
+
+
+# Nothing here can encode AMR. G.723.1 and narrowband Opus are linear-prediction coders too, and stand in.
+CODECS: dict[str, Callable[[Samples], Samples]] = {
+    "G.711 mu-law": partial(_through_ffmpeg, "pcm_mulaw", 64_000),
+    "G.711 A-law": partial(_through_ffmpeg, "pcm_alaw", 64_000),
+    "G.726": partial(_through_ffmpeg, "g726", 24_000),
+    "GSM": _through_gsm,
+    "G.723.1": partial(_through_ffmpeg, "g723_1", 6_300, delay=60),
+    "Opus": partial(_through_ffmpeg, "libopus", 9_000, application="voip", compression_level="2"),
+}
+_CODEC_SHARES = (0.15, 0.1, 0.05, 0.25, 0.3, 0.15)
 
 
 def _room(rng: np.random.Generator) -> Floats:
