@@ -1,22 +1,40 @@
 """The embedded set-up's file store."""
 
 import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from django.core.files.storage import FileSystemStorage
 
+from signatures.private_files import private_folder, write_durably
+
 
 class FolderStorage(FileSystemStorage):
-    """A file is on the disk before `save` returns, so a power cut cannot leave a signature without its audio."""
+    def put(self, name: str, data: bytes) -> None:
+        """The file is on the disk before this returns, so a power cut cannot leave a signature without its audio."""
+        path = Path(self.path(name))
+        private_folder(path.parent)
+        write_durably(path, data)
 
-    def save(self, *args: Any, **kwargs: Any) -> str:
-        name = super().save(*args, **kwargs)
-        file = Path(self.path(name))
-        for path in (file, file.parent):
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
-        return name
+    def get(self, name: str, *, first: int | None = None) -> bytes:
+        with Path(self.path(name)).open("rb") as file:
+            return file.read(first)
+
+    def destroy(self, name: str) -> None:
+        self.delete(name)
+
+    def destroy_old_versions(self, name: str) -> None:
+        """A folder keeps none."""
+
+    def folders(self) -> list[str]:
+        return self.listdir("")[0]
+
+    def written_under(self, folder: str) -> Iterator[tuple[str, datetime]]:
+        for parent, _, names in os.walk(self.path(folder)):
+            for path in (Path(parent, name) for name in names):
+                try:
+                    written = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+                except FileNotFoundError:
+                    continue
+                yield path.relative_to(self.location).as_posix(), written

@@ -1,5 +1,6 @@
 """The record's own scheduled work."""
 
+import signatures.privacy.handlers  # noqa: F401 (importing it registers them)
 from signatures import jobs
 from signatures.schedule import every_tick
 from signatures.services import calls, documents

@@ -1,9 +1,9 @@
 """Encryption of what Sayso stores, with AES-256-GCM.
 
-A ciphertext is its key's id (4 bytes), a nonce (12 bytes), and the sealed data. The first key encrypts; any decrypts.
+Each item has a key of its own. Its header holds that key, encrypted with a key of the keyring, so rotation changes
+only the header: the keyring key's id (4 bytes), a nonce (12), and the encrypted key (48).
 """
 
-import hashlib
 import hmac
 import secrets
 from functools import cache
@@ -12,28 +12,42 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
+from signatures import keyring
 from signatures.models import StoredSecret
-from signatures.private_files import keep_secret
 
-_ID_BYTES, _NONCE_BYTES = 4, 12
+HEADER_BYTES = 64
+KEY_IN_USE = "key-in-use-"  # with a key's id, names the row which shows that something may need that key
+_NONCE = slice(keyring.ID_BYTES, keyring.ID_BYTES + 12)
+_ONLY_NONCE = bytes(12)  # an item's key encrypts once
+
+Encrypted = bytes | memoryview
+
+
+class MissingKeyError(ImproperlyConfigured):
+    def __init__(self, key_id: bytes) -> None:
+        super().__init__(
+            f"This data was encrypted with another key (id {key_id.hex()}). "
+            f"Put that key in SAYSO_ENCRYPTION_KEYS or in {settings.SAYSO_KEY_FILE}."
+        )
 
 
 def encrypt(plain: bytes, *, purpose: str) -> bytes:
     """`purpose` ties the ciphertext to its place, so that it cannot be passed off as another."""
-    key_id, cipher = next(iter(_ciphers().items()))
-    nonce = secrets.token_bytes(_NONCE_BYTES)
-    return key_id + nonce + cipher.encrypt(nonce, plain, purpose.encode())
+    own_key = secrets.token_bytes(32)
+    return _header(own_key) + AESGCM(own_key).encrypt(_ONLY_NONCE, plain, purpose.encode())
 
 
-def decrypt(encrypted: bytes | memoryview, *, purpose: str) -> bytes:
-    view = memoryview(encrypted)
-    key_id, nonce = bytes(view[:_ID_BYTES]), bytes(view[_ID_BYTES : _ID_BYTES + _NONCE_BYTES])
-    if key_id not in _ciphers():
-        raise ImproperlyConfigured(
-            f"This data was encrypted with another key (id {key_id.hex()}). "
-            f"Put that key in SAYSO_ENCRYPTION_KEYS or in {settings.SAYSO_KEY_FILE}."
-        )
-    return _ciphers()[key_id].decrypt(nonce, view[_ID_BYTES + _NONCE_BYTES :], purpose.encode())
+def decrypt(encrypted: Encrypted, *, purpose: str) -> bytes:
+    body = memoryview(encrypted)[HEADER_BYTES:]
+    return AESGCM(_own_key(encrypted)).decrypt(_ONLY_NONCE, body, purpose.encode())
+
+
+def key_id(encrypted: Encrypted) -> bytes:
+    return bytes(encrypted[: keyring.ID_BYTES])
+
+
+def under_current_key(encrypted: Encrypted) -> bytes:
+    return _header(_own_key(encrypted)) + memoryview(encrypted)[HEADER_BYTES:]
 
 
 def keyed_digest(text: str) -> str:
@@ -42,36 +56,29 @@ def keyed_digest(text: str) -> str:
 
 
 def check_keys() -> None:
-    """Raise ImproperlyConfigured unless the keys open this database's data."""
+    """Raise ImproperlyConfigured unless the keyring has every key that this database's data may need."""
+    for encrypted in StoredSecret.objects.values_list("encrypted", flat=True):
+        _own_key(encrypted)
+    name = KEY_IN_USE + keyring.current_id().hex()
+    StoredSecret.objects.get_or_create(name=name, defaults={"encrypted": encrypt(b"", purpose=name)})
     _digest_key()
 
 
 @cache
 def _digest_key() -> bytes:
     name = "digest-key"
-    fresh = encrypt(secrets.token_bytes(32), purpose=name)
-    stored, _ = StoredSecret.objects.get_or_create(name=name, defaults={"encrypted": fresh})
+    encrypted = encrypt(secrets.token_bytes(32), purpose=name)
+    stored, _ = StoredSecret.objects.get_or_create(name=name, defaults={"encrypted": encrypted})
     return decrypt(stored.encrypted, purpose=name)
 
 
-@cache
-def _ciphers() -> dict[bytes, AESGCM]:
-    try:
-        keys = [bytes.fromhex(key) for key in settings.SAYSO_ENCRYPTION_KEYS or _keys_from_file()]
-    except ValueError:
-        keys = []
-    if {len(key) for key in keys} != {32}:
-        raise ImproperlyConfigured(
-            "Each encryption key must be 64 hexadecimal digits (openssl rand -hex 32)."
-        )
-    return {hashlib.sha256(key).digest()[:_ID_BYTES]: AESGCM(key) for key in keys}
+def _header(own_key: bytes) -> bytes:
+    (current_id, key), nonce = next(iter(keyring.keys().items())), secrets.token_bytes(12)
+    return current_id + nonce + AESGCM(key).encrypt(nonce, own_key, None)
 
 
-def _keys_from_file() -> list[str]:
-    path = settings.SAYSO_KEY_FILE
-    if not path.exists() and StoredSecret.objects.exists():
-        raise ImproperlyConfigured(
-            f"This database holds encrypted data, but its key is missing. Restore {path}, "
-            "or set SAYSO_ENCRYPTION_KEYS to what that file held."
-        )
-    return keep_secret(path, secrets.token_hex(32)).split()
+def _own_key(encrypted: Encrypted) -> bytes:
+    header = bytes(encrypted[:HEADER_BYTES])
+    if (key := keyring.keys().get(key_id(header))) is None:
+        raise MissingKeyError(key_id(header))
+    return AESGCM(key).decrypt(header[_NONCE], header[_NONCE.stop :], None)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from signatures import log_context
 from signatures.jobs import Lease, NotYetError
-from signatures.models import ReviewState, Signature, Signer, VoiceCheck
+from signatures.models import ReviewState, Signature, VoiceCheck
+from signatures.privacy import voice_consent
 from signatures.services import reviews
 from signatures.services.progress import lock_signature
 from verification import voiceprints
@@ -18,6 +19,7 @@ from verification.models import VoiceSample
 from verification.refitting import current_calibration
 
 OPTED_OUT = "No consent to a voiceprint was given, so the voice was not checked."
+WITHDRAWN = "The signer has withdrawn consent to a voiceprint, so the voice was not checked."
 NO_VOICEPRINT = (
     "This signer has signed before, but there is no trusted recording of their voice to compare with."
 )
@@ -37,11 +39,12 @@ def check_voice(lease: Lease) -> None:
     )
     if signature.voice_check != VoiceCheck.QUEUED:
         return
-    assert signature.signed_in
     log_context.call_id.set(str(signature.signed_in_id))
-    if not (signature.reading and signature.signed_in.consents.get("voiceprint")):
+    if unmeasured := _without_measuring(signature):
         with lease.finishing():
-            reviews.record_voice_check(signature.pk, VoiceCheck.OPTED_OUT, reasons=[OPTED_OUT], details={})
+            reviews.record_voice_check(
+                signature.pk, unmeasured.outcome, reasons=unmeasured.reasons, details={}
+            )
         return
     if _earlier(signature).filter(voice_check=VoiceCheck.QUEUED).exists():
         raise NotYetError  # a signer's signatures are checked in the order in which they were given
@@ -55,8 +58,8 @@ def check_voice(lease: Lease) -> None:
 
     with lease.finishing():
         lock_signature(signature.pk)
-        lock_voiceprint(signature.signer_id)
-        if voiceprints.trusted_ids(signature.signer_id) != trusted:
+        voice_consent.lock_signer(signature.signer_id)
+        if voiceprints.trusted_ids(signature.signer_id) != trusted or _without_measuring(signature):
             raise NotYetError  # the voiceprint changed meanwhile; start again with the new one
         engine = current_engine()
         details = {
@@ -76,8 +79,15 @@ def give_up(signature_id: UUID) -> None:
     reviews.record_voice_check(signature_id, VoiceCheck.INCONCLUSIVE, reasons=[GAVE_UP], details={})
 
 
-def lock_voiceprint(signer_id: UUID) -> None:
-    Signer.objects.filter(pk=signer_id).update(name=F("name"))
+def _without_measuring(signature: Signature) -> Finding | None:
+    """The finding for a signature whose voice must not be measured."""
+    call = signature.signed_in
+    assert call
+    if not (signature.reading and call.consents.get("voiceprint")):
+        return Finding(VoiceCheck.OPTED_OUT, [OPTED_OUT])
+    if not voice_consent.is_live(signature.signer_id, given_at=call.created_at):
+        return Finding(VoiceCheck.OPTED_OUT, [WITHDRAWN])
+    return Finding(VoiceCheck.REFERENCE) if signature.document.is_test else None
 
 
 def _earlier(signature: Signature) -> QuerySet[Signature]:

@@ -4,14 +4,17 @@ from uuid import UUID
 
 from signatures import audit, jobs
 from signatures.models import AuditEvent, EventKind, ReviewState, Signature
+from signatures.privacy import voice_consent
+from signatures.privacy.holdings import declare
 from signatures.services import reviews
-from verification import checking, rebuilding
+from verification import checking, holdings, rebuilding
 from verification.engines import prepare_engine
 from verification.models import VoiceSample
 
 CHECK_VOICE, RECHECK_DEPENDANT = "check_voice", "recheck_dependant"
 RESTED_ON_REJECTED = "This voice was compared with an earlier signature that an auditor has since rejected."
 
+declare(*holdings.HOLDINGS)
 jobs.handles(CHECK_VOICE, give_up=checking.give_up)(checking.check_voice)
 
 
@@ -53,7 +56,7 @@ def recheck_dependant(lease: jobs.Lease) -> None:
 
 
 def _set_trust(signature: Signature, *, trusted: bool) -> None:
-    checking.lock_voiceprint(signature.signer_id)
+    voice_consent.lock_signer(signature.signer_id)
     VoiceSample.objects.filter(signature=signature, usable=True).update(trusted=trusted)
 
 

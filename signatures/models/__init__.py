@@ -2,8 +2,10 @@
 from signatures.models.audit import AuditEvent, EventKind
 from signatures.models.calls import Attempt, Call, Recording, Step
 from signatures.models.documents import Document, DocumentState
+from signatures.models.evidence import EvidenceFile, EvidenceKind, Seal
 from signatures.models.jobs import Job, JobState
 from signatures.models.organisations import Organisation, Signer
+from signatures.models.privacy import DiscardedFile, Hold, Retention, Withdrawal
 from signatures.models.secrets import StoredSecret
 from signatures.models.signatures import (
     Finding,

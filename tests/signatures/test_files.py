@@ -11,7 +11,6 @@ from tests.records import PDF, make_document
 @pytest.fixture
 def fresh_keys():
     def forget():
-        vault._ciphers.cache_clear()
         vault._digest_key.cache_clear()
 
     yield forget

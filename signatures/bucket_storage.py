@@ -1,0 +1,50 @@
+"""The production set-up's file store. In a bucket with versioning, a plain delete would only hide a file."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from botocore.exceptions import ClientError
+from storages.backends.s3 import S3Storage
+
+
+class BucketStorage(S3Storage):
+    def put(self, name: str, data: bytes) -> None:
+        self.bucket.Object(name).put(Body=data)
+
+    def get(self, name: str, *, first: int | None = None) -> bytes:
+        part = {"Range": f"bytes=0-{first - 1}"} if first else {}
+        try:
+            return self.bucket.Object(name).get(**part)["Body"].read()
+        except ClientError as error:
+            if error.response["Error"]["Code"] == "NoSuchKey":
+                raise FileNotFoundError(name) from error
+            raise
+
+    def destroy(self, name: str) -> None:
+        for version in list(self._versions(name)):
+            self._destroy(version)
+
+    def destroy_old_versions(self, name: str) -> None:
+        for version in list(self._versions(name)):
+            if not version["IsLatest"]:
+                self._destroy(version)
+
+    def folders(self) -> list[str]:
+        pages = self._pages(Delimiter="/")
+        return [each["Prefix"].rstrip("/") for page in pages for each in page.get("CommonPrefixes", ())]
+
+    def written_under(self, folder: str) -> Iterator[tuple[str, datetime]]:
+        latest = (version for version in self._versions(f"{folder}/") if version["IsLatest"])
+        return ((version["Key"], version["LastModified"]) for version in latest)
+
+    def _versions(self, prefix: str) -> Iterator[dict[str, Any]]:
+        for page in self._pages(Prefix=prefix):
+            yield from (*page.get("Versions", ()), *page.get("DeleteMarkers", ()))
+
+    def _pages(self, **query: str) -> Iterator[dict[str, Any]]:
+        paginator = self.bucket.meta.client.get_paginator("list_object_versions")
+        return paginator.paginate(Bucket=self.bucket_name, **query)
+
+    def _destroy(self, version: dict[str, Any]) -> None:
+        self.bucket.Object(version["Key"]).delete(VersionId=version["VersionId"])

@@ -1,0 +1,24 @@
+"""The names and conventions that a bundle's writer and its checker share. No Django is needed."""
+
+from typing import Any
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
+
+FORMAT = "sayso-evidence-1"
+
+MANIFEST, SIGNATURE, SEAL = "manifest.json", "manifest.sig", "seal.pem"
+SUMS, TIMESTAMP = "SHA256SUMS", "SHA256SUMS.tst"
+ORIGINAL, SEALED, CHAIN = "original.pdf", "sealed.pdf", "audit.json"
+
+
+def fingerprint(certificate: x509.Certificate) -> str:
+    return certificate.fingerprint(hashes.SHA256()).hex()
+
+
+def signing_scheme(public_key: object) -> tuple[Any, ...]:
+    """The arguments after the data in `sign` and `verify`: what `openssl dgst -sha256` does with such a key."""
+    if isinstance(public_key, rsa.RSAPublicKey):
+        return padding.PKCS1v15(), hashes.SHA256()
+    return (ec.ECDSA(hashes.SHA256()),)

@@ -1,0 +1,92 @@
+"""Adding pages and a PAdES signature to a PDF, as an incremental update: the original's bytes stay as they are."""
+
+import io
+import warnings
+from uuid import uuid4
+
+from asn1crypto import x509 as asn1
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding
+from pyhanko.pdf_utils import generic
+from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
+from pyhanko.pdf_utils.reader import PdfFileReader
+from pyhanko_certvalidator.registry import SimpleCertificateStore
+
+from signatures.evidence.seals import SealKey
+
+with warnings.catch_warnings(action="ignore"):  # pyHanko imports DSA, which cryptography has deprecated
+    from pyhanko.sign import fields, signers
+    from pyhanko.sign.timestamps import TimeStamper
+
+SIGNATURE_BYTES, TIMESTAMP_BYTES = 2048, 16384  # room for them, besides the seal's certificates
+
+
+class _Signer(signers.Signer):
+    """pyHanko's own signer would load and check the private key again for every signature."""
+
+    def __init__(self, seal: SealKey) -> None:
+        issuers = SimpleCertificateStore.from_certs(map(_as_asn1, seal.issuers))
+        super().__init__(signing_cert=_as_asn1(seal.certificate), cert_registry=issuers)
+        self.seal = seal
+
+    async def async_sign_raw(self, data: bytes, digest_algorithm: str, dry_run: bool = False) -> bytes:
+        return self.seal.sign(data)
+
+
+def open_pdf(data: bytes) -> PdfFileReader:
+    # Strict reading refuses hybrid cross-references, which office programs write.
+    return PdfFileReader(io.BytesIO(data), strict=False)
+
+
+def update_of(reader: PdfFileReader) -> IncrementalPdfFileWriter:
+    writer = IncrementalPdfFileWriter.from_reader(reader)
+    if reader.encrypted:
+        writer.encrypt("")  # one that needs a password to open was refused at upload
+    return writer
+
+
+def earlier_signatures(update: IncrementalPdfFileWriter) -> list[generic.DictionaryObject]:
+    filled = fields.enumerate_sig_fields(update, filled_status=True)
+    return [value.get_object() for _, value, _ in filled]
+
+
+def takes_pages(update: IncrementalPdfFileWriter) -> bool:
+    """New pages would break an earlier signature, and a portfolio or a dynamic form would never show them."""
+    return not (
+        earlier_signatures(update) or {"/Perms", "/Collection", "/NeedsRendering"} & update.root.keys()
+    )
+
+
+def append_pages(update: IncrementalPdfFileWriter, pdf: bytes) -> None:
+    source = open_pdf(pdf)
+    kids = source.root["/Pages"]["/Kids"]
+    drawn = ("/Type", "/MediaBox", "/Resources", "/Contents")
+    pages = generic.ArrayObject(
+        generic.DictionaryObject({generic.NameObject(key): kid.get_object().raw_get(key) for key in drawn})
+        for kid in kids
+    )
+    pages.container_ref = kids.container_ref
+    for page in update.import_object(pages):  # all at once, so that they share their fonts
+        # Or else these would be inherited from the document's own pages.
+        page["/Rotate"], page["/CropBox"] = generic.NumberObject(0), page["/MediaBox"]
+        update.insert_page(page)
+
+
+def seal_pdf(
+    update: IncrementalPdfFileWriter, seal: SealKey, *, reason: str, timestamper: TimeStamper | None = None
+) -> bytes:
+    details = signers.PdfSignatureMetadata(
+        field_name=f"Sayso seal {uuid4().hex[:8]}",
+        md_algorithm="sha256",
+        subfilter=fields.SigSeedSubFilter.PADES,
+        reason=reason,
+    )
+    certificates = sum(len(each.public_bytes(Encoding.DER)) for each in (seal.certificate, *seal.issuers))
+    room = certificates + SIGNATURE_BYTES + (TIMESTAMP_BYTES if timestamper else 0)
+    # Left to estimate the room, pyHanko would ask the authority for a trial timestamp.
+    sealer = signers.PdfSigner(details, _Signer(seal), timestamper=timestamper)
+    return sealer.sign_pdf(update, bytes_reserved=2 * room).getvalue()
+
+
+def _as_asn1(certificate: x509.Certificate) -> asn1.Certificate:
+    return asn1.Certificate.load(certificate.public_bytes(Encoding.DER))

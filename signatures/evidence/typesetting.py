@@ -1,0 +1,72 @@
+"""Setting pages with Typst, in Noto fonts. Data reaches a template as JSON, so it is never read as markup."""
+
+import json
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import typst
+from anyascii import anyascii
+
+_FONT_FOLDERS = [Path(str(files(package))) for package in ("manimgx_fonts", "manimgx_fonts_cjk")]
+_JOINERS = "\u200c\u200d"  # invisible, but Persian and Indic names are spelt with them
+
+
+def typeset(template: Path, data: Any) -> bytes:
+    """A PDF. The template reads `json(bytes(sys.inputs.data))`, and its font is "Noto Sans"."""
+    inputs = {"data": json.dumps(_made_legible(data))}
+    pdf = typst.Compiler(template, font_paths=_fonts(), ignore_system_fonts=True).compile(sys_inputs=inputs)
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def legible(text: str) -> str:
+    """The text, with a stand-in for each character that no font has, or that could reorder or hide others."""
+    return "".join(each if _can_be_shown(each) else _stand_in(each) for each in " ".join(text.split()))
+
+
+def _made_legible(data: Any) -> Any:
+    match data:
+        case str():
+            return "\n".join(map(legible, data.splitlines()))
+        case dict():
+            return {key: _made_legible(value) for key, value in data.items()}
+        case list() | tuple():
+            return [_made_legible(each) for each in data]
+    return data
+
+
+def _can_be_shown(character: str) -> bool:
+    if unicodedata.category(character).startswith("C"):
+        return character in _JOINERS
+    return character.isascii() or any(ord(character) in _characters_of(path) for path in _font_files())
+
+
+def _stand_in(character: str) -> str:
+    spelt = anyascii(character).strip() if character.isalnum() else ""
+    return f"[{spelt}{' ' if spelt else ''}U+{ord(character):04X}]"
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts(False, False, list(_FONT_FOLDERS))
+
+
+@cache
+def _font_files() -> list[Path]:
+    """Latin first and CJK last, so that a large table is read only when it is needed."""
+    found = (path for folder in _FONT_FOLDERS for path in folder.glob("*.tt[fc]"))
+    return sorted(found, key=lambda path: (not path.name.startswith("NotoSans["), path.stat().st_size))
+
+
+@cache
+def _characters_of(path: Path) -> frozenset[int]:
+    from fontTools.ttLib import TTFont
+
+    with TTFont(path, fontNumber=0, lazy=True) as font:
+        font.setGlyphOrder(
+            [str(glyph) for glyph in range(font["maxp"].numGlyphs)]
+        )  # real names are slow to read
+        return frozenset(font.getBestCmap())

@@ -1,0 +1,57 @@
+"""Everything that is held about one signer, as a ZIP that they can be given."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils.text import slugify
+
+from signatures import audit, files
+from signatures.evidence.downloads import Download, filename_of, files_for_signer
+from signatures.models import Document, DocumentState, EventKind, Recording, Signer
+from signatures.privacy import erasure, holdings
+
+
+def export_signer(signer: Signer, *, by: str) -> Download:
+    """No other signer's audio is in it, nor any secret, nor the numbers of a voiceprint."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, rows in _tables(signer):
+            archive.writestr(
+                f"{slugify(name)}.json", json.dumps(rows, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
+            )
+        for name, stored in dict(_files(signer)).items():
+            archive.writestr(name, files.read(stored))
+    audit.record(EventKind.SIGNER_EXPORTED, signer.organisation, signer_id=signer.pk, by=by)
+    return Download(packed.getvalue(), "application/zip", f"signer-{signer.pk}.zip")
+
+
+def _tables(signer: Signer) -> Iterator[tuple[str, object]]:
+    person = (
+        "external_id",
+        "name",
+        "phone",
+        "email",
+        "language",
+        "created_at",
+        "erased_at",
+        "withdrawal__at",
+    )
+    yield "signer", Signer.objects.values(*person).get(pk=signer.pk)
+    yield "other events", list(erasure.events_outside_documents(signer).values("at", "kind", "payload"))
+    for holding in holdings.declared():
+        if holding.exported and (rows := list(holding.of_signer(signer.pk).values(*holding.exported))):
+            yield holding.what, rows
+
+
+def _files(signer: Signer) -> Iterator[tuple[str, files.HasFile]]:
+    for recording in Recording.objects.filter(signature__signer=signer):
+        yield f"recordings/{recording.pk}.wav", recording
+    for signature in signer.signatures.exclude(document__file="").select_related("document"):
+        document: Document = signature.document
+        yield f"documents/{document.pk}/original.pdf", document
+        if document.state == DocumentState.COMPLETED:
+            for each in files_for_signer(signature):
+                yield f"documents/{document.pk}/{filename_of(each.kind, each.number)}", each

@@ -1,0 +1,63 @@
+"""How retention and the destruction of files hang on the clock and on the record's events."""
+
+import time
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import connection
+
+from signatures import audit, files, jobs
+from signatures.models import AuditEvent, EventKind, Job, JobState, Organisation, Signer
+from signatures.privacy import holdings, leftovers, record, retention
+from signatures.schedule import every_tick
+
+ENFORCE_RETENTION, TIDY_STORES = "enforce_retention", "tidy_stores"
+HOUR = 3600
+_PATIENT = (*jobs.RETRY_WAITS, *[timedelta(hours=1)] * 24)  # a file store can be down for a while
+_last_hour = time.time() // HOUR
+
+holdings.declare(*record.HOLDINGS)
+jobs.handles(files.DESTROY_FILES, retry_waits=_PATIENT)(leftovers.destroy_discarded)
+jobs.handles(leftovers.BACKUP_UNDER_WAY)(lambda lease: None)
+
+
+@every_tick
+def start_hourly_work() -> None:
+    global _last_hour
+    if (hour := time.time() // HOUR) != _last_hour:
+        for organisation_id in Organisation.objects.values_list("pk", flat=True):
+            _enqueue_once(ENFORCE_RETENTION, organisation_id)
+        _enqueue_once(TIDY_STORES, UUID(int=int(hour) % len(leftovers.SHARDS)))
+        _last_hour = hour
+
+
+@jobs.handles(ENFORCE_RETENTION)
+def enforce_retention(lease: jobs.Lease) -> None:
+    if retention.enforce(Organisation.objects.get(pk=lease.subject)):
+        raise jobs.NotYetError(timedelta())  # lets other jobs run between batches
+
+
+@jobs.handles(TIDY_STORES)
+def tidy_stores(lease: jobs.Lease) -> None:
+    leftovers.discard_strays(leftovers.SHARDS[lease.subject.int])
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds rows as they once were
+
+
+@audit.on(EventKind.HOLD_LIFTED)
+def delete_what_was_held(event: AuditEvent) -> None:
+    _enqueue_once(ENFORCE_RETENTION, event.organisation_id)
+
+
+@audit.on(EventKind.SIGNATURE_REQUESTED)
+def welcome_back(event: AuditEvent) -> None:
+    """A signer who is sent another document is no longer one who has left."""
+    assert event.signature
+    if event.signature.signer.erased_at:
+        Signer.objects.filter(pk=event.signature.signer_id).update(erased_at=None)
+
+
+def _enqueue_once(name: str, subject: UUID) -> None:
+    if not Job.objects.filter(name=name, subject=subject, state=JobState.WAITING).exists():
+        jobs.enqueue(name, subject)

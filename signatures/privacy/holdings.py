@@ -1,0 +1,62 @@
+"""The register of tables that hold something about a signer or a document.
+
+Export, erasure and retention know only this register, so each package declares its own tables in its `handlers`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Model, QuerySet
+
+from signatures import files, stored_data
+
+
+@dataclass(frozen=True, eq=False)
+class Holding:
+    what: str  # a plural, as reports and exports name it
+    model: type[Model]
+    signer: str = ""  # the ORM path from a row to its signer
+    document: str = ""  # and to its document
+    exported: tuple[str, ...] = ()  # the fields that go in the signer's export
+    blank: Mapping[str, Any] | None = None  # keep the row with these values, instead of deleting it
+    voice_last_used: str = ""  # makes the rows part of the voiceprint, last used at the time in this field
+    set_aside: Mapping[str, Any] | None = None  # values that stop its use, while a hold stops its deletion
+    is_evidence: bool = False  # stays for as long as its document's evidence does
+
+    def of_signer(self, signer_id: UUID) -> QuerySet[Any]:
+        return self._where(self.signer, signer_id)
+
+    def of_document(self, document_id: UUID) -> QuerySet[Any]:
+        return self._where(self.document, document_id)
+
+    def remove(self, rows: QuerySet[Any]) -> int:
+        """Delete or blank the rows, and have their files destroyed. Returns how many held anything."""
+        if self.blank is not None:
+            rows = rows.exclude(**self.blank)
+        if stored_data.names_files(self.model) and (self.blank is None or "file" in self.blank):
+            files.discard(rows.values_list("file", flat=True))
+        if self.blank is not None:
+            return rows.update(**self.blank)
+        return rows.delete()[1].get(self.model._meta.label, 0)
+
+    def _where(self, path: str, row_id: UUID) -> QuerySet[Any]:
+        rows = self.model._base_manager
+        return rows.filter(**{path: row_id}) if path else rows.none()
+
+
+_declared: list[Holding] = []
+
+
+def declare(*holdings: Holding) -> None:
+    _declared.extend(holdings)
+
+
+def declared() -> list[Holding]:
+    """In the order of removal. Evidence comes last, because other rows point at it."""
+    return sorted(_declared, key=lambda holding: holding.is_evidence)
+
+
+def voiceprints() -> list[Holding]:
+    return [holding for holding in _declared if holding.voice_last_used]

@@ -1,0 +1,71 @@
+"""Legal holds. A hold on a signer covers their documents, and one on a document covers its signers' voiceprints."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
+
+from signatures import audit
+from signatures.errors import InvalidError
+from signatures.models import Document, EventKind, Hold, Organisation, Signature, Signer
+
+WHY = "It is under a legal hold."
+
+
+@transaction.atomic
+def place(target: Organisation | Signer | Document, *, reason: str, by: str) -> Hold:
+    if not reason.strip():
+        raise InvalidError("reason", "Say why the hold is needed.")
+    hold = Hold.objects.create(
+        organisation=target if isinstance(target, Organisation) else target.organisation,
+        signer=target if isinstance(target, Signer) else None,
+        document=target if isinstance(target, Document) else None,
+        reason=reason,
+        placed_by=by,
+    )
+    _record(EventKind.HOLD_PLACED, hold, by)
+    return hold
+
+
+@transaction.atomic
+def lift(hold: Hold, *, by: str) -> None:
+    if Hold.objects.filter(pk=hold.pk).delete()[0]:
+        _record(EventKind.HOLD_LIFTED, hold, by)
+
+
+def on_documents(organisation_id: UUID) -> Q:
+    """A filter that picks out the organisation's documents that are held."""
+    holds = Hold.objects.of(organisation_id)
+    signed = Signature.objects.filter(document=OuterRef("pk"), signer__in=holds.values("signer"))
+    return Q(Exists(holds.filter(Q(signer=None, document=None) | Q(document=OuterRef("pk"))))) | Q(
+        Exists(signed)
+    )
+
+
+def on_signers(organisation_id: UUID) -> Q:
+    """A filter that picks out the organisation's signers whose voiceprints and details are held."""
+    holds = Hold.objects.of(organisation_id)
+    signed = Signature.objects.filter(signer=OuterRef("pk"), document__in=holds.values("document"))
+    return Q(Exists(holds.filter(Q(signer=None, document=None) | Q(signer=OuterRef("pk"))))) | Q(
+        Exists(signed)
+    )
+
+
+def cover(target: Signer | Document) -> bool:
+    """Whether the target is held. No new hold can be placed until the caller's transaction ends."""
+    Organisation.objects.filter(pk=target.organisation_id).update(event_count=F("event_count"))
+    held = on_signers if isinstance(target, Signer) else on_documents
+    return type(target).objects.filter(held(target.organisation_id), pk=target.pk).exists()
+
+
+def _record(kind: EventKind, hold: Hold, by: str) -> None:
+    # Always in the organisation's chain: its lock is the one that `cover` takes, and no purge empties it.
+    audit.record(
+        kind,
+        hold.organisation,
+        hold=hold.pk,
+        on_signer=hold.signer_id,
+        on_document=hold.document_id,
+        reason=hold.reason,
+        by=by,
+    )

@@ -1,0 +1,79 @@
+"""What the record itself holds, in the order in which it can be removed."""
+
+from signatures.models import (
+    Attempt,
+    AuditEvent,
+    Call,
+    Document,
+    EvidenceFile,
+    Proposal,
+    Recording,
+    Review,
+    Signature,
+)
+from signatures.privacy.holdings import Holding
+
+GONE = "(deleted)"
+
+_BY_SIGNATURE = {"signer": "signature__signer", "document": "signature__document"}
+
+
+def _evidence(what: str, model: type, paths: dict[str, str] = _BY_SIGNATURE, **options: object) -> Holding:
+    return Holding(what, model, is_evidence=True, **paths, **options)  # type: ignore[arg-type]
+
+
+HOLDINGS = (
+    _evidence("sealed files", EvidenceFile, {"document": "document"}),
+    _evidence(
+        "signatures",
+        Signature,
+        {"signer": "signer", "document": "document"},
+        exported=(
+            *("id", "document_id", "document__title", "signer_name", "statement", "state", "signed_at"),
+            *("manner", "voice_check", "voice_details", "review", "flag_reasons"),
+        ),
+        blank={
+            "signer_name": GONE, "statement": "", "spoken_form": "",
+            "reading": None, "voice_details": {}, "flag_reasons": [],
+        },
+    ),
+    _evidence(
+        "reviews",
+        Review,
+        exported=("signature_id", "created_at", "decision", "fraud", "note"),
+        blank={"note": ""},
+    ),
+    _evidence("proposed decisions", Proposal, exported=("signature_id", "created_at", "finding", "note")),
+    _evidence(
+        "transcripts",
+        Attempt,
+        exported=(
+            "signature_id",
+            "call_id",
+            "recording_id",
+            "created_at",
+            "step",
+            "asked",
+            "words",
+            "reason",
+        ),
+    ),
+    _evidence(
+        "calls",
+        Call,
+        exported=(
+            *("id", "signature_id", "recording_id", "created_at", "ended_at", "route", "caller"),
+            *("consents", "speaker", "outcome", "timeline"),
+        ),
+        blank={"caller": "", "recording": None, "timeline": []},
+    ),
+    _evidence("recordings", Recording, exported=("id", "signature_id", "created_at", "seconds", "sha256")),
+    # A link hashes a salted digest of its details, so the chain still verifies without them.
+    _evidence(
+        "audit details",
+        AuditEvent,
+        exported=("document_id", "at", "kind", "payload"),
+        blank={"payload": None, "salt": ""},
+    ),
+    _evidence("documents", Document, {"document": "pk"}, blank={"title": GONE, "file": ""}),
+)

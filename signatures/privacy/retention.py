@@ -1,0 +1,142 @@
+"""The two clocks: a voiceprint's runs from its last use, and a document's from the day that it ended."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from signatures import audit
+from signatures.errors import ConflictError, InvalidError
+from signatures.models import Document, EventKind, Organisation, Retention, Signer
+from signatures.privacy import erasure, holdings, holds, voice_consent
+from signatures.privacy.holdings import Holding
+from signatures.privacy.report import Report
+from signatures.services.progress import lock_document
+
+MAX_DAYS = 100 * 365
+BATCH = 100
+
+
+@dataclass(frozen=True)
+class Periods:
+    voiceprint_days: int = 3 * 365
+    evidence_days: int | None = None  # for ever
+
+    def __post_init__(self) -> None:
+        for field, days in asdict(self).items():
+            if days is not None and not 1 <= days <= MAX_DAYS:
+                raise InvalidError(field, f"A period must be from 1 to {MAX_DAYS:,} days.")
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What would go now."""
+
+    documents: QuerySet[Document]
+    signers: QuerySet[Signer]  # those whose voiceprints would go
+    held: int  # documents and voiceprints that would go too, but for a legal hold
+
+
+def periods_of(organisation: Organisation) -> Periods:
+    chosen = Retention.objects.filter(organisation=organisation).values("voiceprint_days", "evidence_days")
+    return Periods(**chosen.first() or {})
+
+
+def preview(organisation: Organisation, periods: Periods) -> Preview:
+    documents, unused = _old_documents(organisation.pk, periods), Q(pk=None)
+    for holding in holdings.voiceprints():
+        unused |= _unused(holding, _ago(periods.voiceprint_days))
+        if holding.document:  # a voice sample goes with the recording that it was measured from
+            going = documents.exclude(holds.on_documents(organisation.pk))
+            unused |= Q(Exists(_own_rows(holding).filter(**{f"{holding.document}__in": going})))
+    signers = Signer.objects.of(organisation.pk).filter(unused)
+    held_documents, held_signers = holds.on_documents(organisation.pk), holds.on_signers(organisation.pk)
+    return Preview(
+        documents.exclude(held_documents).order_by("finished_at"),
+        signers.exclude(held_signers).order_by("name"),
+        documents.filter(held_documents).count() + signers.filter(held_signers).count(),
+    )
+
+
+@transaction.atomic
+def set_periods(organisation: Organisation, periods: Periods, *, by: str, confirmed: bool = False) -> None:
+    before = periods_of(organisation)
+    shorter = periods.voiceprint_days < before.voiceprint_days or (periods.evidence_days or MAX_DAYS + 1) < (
+        before.evidence_days or MAX_DAYS + 1
+    )
+    if shorter and not confirmed:
+        going = preview(organisation, periods)
+        if any(counts := (going.documents.count(), going.signers.count())):
+            raise ConflictError(
+                "These periods would at once delete the evidence of {:,} documents and the voiceprints "
+                "of {:,} signers. Confirm that this is meant.".format(*counts)
+            )
+    Retention.objects.update_or_create(organisation=organisation, defaults=asdict(periods))
+    audit.record(
+        EventKind.SETTINGS_CHANGED, organisation, before=asdict(before), after=asdict(periods), by=by
+    )
+
+
+def enforce(organisation: Organisation) -> bool:
+    """Delete a batch of what is due. True if there may be more."""
+    periods = periods_of(organisation)
+    due = _old_documents(organisation.pk, periods).exclude(holds.on_documents(organisation.pk))
+    batches = [len(documents := list(due.values_list("pk", flat=True)[:BATCH]))]
+    for document_id in documents:
+        _purge_if_due(document_id, organisation)
+
+    free = Signer.objects.of(organisation.pk).exclude(holds.on_signers(organisation.pk))
+    for holding in holdings.voiceprints():
+        since = _ago(periods.voiceprint_days)
+        batches.append(len(signers := list(free.filter(_unused(holding, since))[:BATCH])))
+        for signer in signers:
+            _delete_if_unused(holding, signer, since)
+        # What a hold kept when consent was withdrawn.
+        outlived = _own_rows(holding).filter(**{f"{holding.voice_last_used}__lte": OuterRef("withdrawn_at")})
+        for signer in free.annotate(withdrawn_at=F("withdrawal__at")).filter(Exists(outlived))[:BATCH]:
+            voice_consent.delete_last_used_by(holding, signer, signer.withdrawn_at, cause="consent withdrawn")
+    return BATCH in batches
+
+
+def _purge_if_due(document_id: UUID, organisation: Organisation) -> None:
+    with transaction.atomic():
+        document = lock_document(document_id)
+        still_due = _old_documents(organisation.pk, periods_of(organisation)).filter(pk=document_id)
+        if erasure.obstacle(document) or not still_due.exists():
+            return
+        erasure.purge(document, Report(), by="retention")
+    for signer in Signer.objects.filter(signatures__document=document_id).distinct():
+        erasure.forget_if_unneeded(signer)
+
+
+@transaction.atomic
+def _delete_if_unused(holding: Holding, signer: Signer, since: datetime) -> None:
+    voice_consent.lock_signer(signer.pk)
+    if Signer.objects.filter(_unused(holding, since), pk=signer.pk).exists():
+        voice_consent.delete_last_used_by(holding, signer, since, cause="unused")
+
+
+def _old_documents(organisation_id: UUID, periods: Periods) -> QuerySet[Document]:
+    documents = Document.objects.of(organisation_id)
+    if periods.evidence_days is None:
+        return documents.none()
+    old = documents.filter(finished_at__lte=_ago(periods.evidence_days)).exclude(file="")
+    return old.exclude(erasure.UNDER_REVIEW)
+
+
+def _unused(holding: Holding, since: datetime) -> Q:
+    """A filter for the signers who have such rows, none of them used since then."""
+    rows = _own_rows(holding)
+    return Q(Exists(rows)) & ~Q(Exists(rows.filter(**{f"{holding.voice_last_used}__gt": since})))
+
+
+def _own_rows(holding: Holding) -> QuerySet:
+    rows = holding.model._base_manager.filter(**{holding.signer: OuterRef("pk")})
+    return rows.exclude(**holding.blank) if holding.blank else rows
+
+
+def _ago(days: int) -> datetime:
+    return timezone.now() - timedelta(days=days)
