@@ -21,10 +21,12 @@ from botocore.config import Config
 from sayso.running.sandbox import free_port
 
 START_SECONDS = 120
+KEYS = {"SAYSO_ENCRYPTION_KEYS": secrets.token_hex(32)}  # production generates none
 
 
 class Server(ABC):
     program: ClassVar[str]
+    package: ClassVar[str]  # on conda-forge
     stop_signal: ClassVar[int] = signal.SIGKILL
 
     def __init__(self) -> None:
@@ -81,7 +83,7 @@ class Server(ABC):
 
 
 class Postgres(Server):
-    program = "postgres"
+    program, package = "postgres", "postgresql"
     stop_signal = signal.SIGQUIT  # its immediate shutdown, which takes its children with it
 
     def __init__(self) -> None:
@@ -112,7 +114,7 @@ class Postgres(Server):
         name = f"sayso_{secrets.token_hex(4)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
-        return {"DATABASE_URL": self.url(name)}
+        return {"DATABASE_URL": self.url(name), **KEYS}
 
     def arguments(self) -> list[str]:
         return ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
@@ -122,7 +124,7 @@ class Postgres(Server):
 
 
 class Redis(Server):
-    program = "redis-server"
+    program, package = "redis-server", "redis-server"
 
     @property
     def settings(self) -> dict[str, str]:
@@ -141,7 +143,7 @@ class Redis(Server):
 class S3(Server):
     """SeaweedFS."""
 
-    program = "weed"
+    program, package = "weed", "seaweedfs"
 
     def __init__(self) -> None:
         super().__init__()
@@ -174,6 +176,7 @@ class S3(Server):
             "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
             "AWS_ACCESS_KEY_ID": "sayso",
             "AWS_SECRET_ACCESS_KEY": self._secret,
+            **KEYS,
         }
 
     def arguments(self) -> list[str]:
@@ -189,3 +192,7 @@ class S3(Server):
         ):
             self.client.create_bucket(Bucket="probe")
         self.client.put_object(Bucket="probe", Key="probe", Body=secrets.token_bytes(10_000))
+
+
+if __name__ == "__main__":
+    print(*(kind.package for kind in (Postgres, Redis, S3) if not kind.find()))

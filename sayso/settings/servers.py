@@ -53,7 +53,7 @@ if _bucket := env.str("SAYSO_S3_BUCKET", ""):
     from botocore.config import Config
 
     STORAGES["default"] = {
-        "BACKEND": "storages.backends.s3.S3Storage",
+        "BACKEND": "signatures.bucket_storage.BucketStorage",
         "OPTIONS": {
             "bucket_name": _bucket,
             "client_config": Config(

@@ -65,11 +65,14 @@ class Signer(Owned):
     phone = models.CharField(max_length=20, blank=True)
     email = models.EmailField(blank=True)
     language = models.CharField(max_length=20, default="en")
+    is_test = models.BooleanField(default=False)
     erased_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["organisation", "external_id"], name="one_signer_per_id")
+            models.UniqueConstraint(
+                fields=["organisation", "is_test", "external_id"], name="one_signer_per_id"
+            )
         ]
 
     def __str__(self) -> str:
