@@ -4,6 +4,7 @@ With 100,000 signatures pending, one guess in a million hits a live code.
 """
 
 import secrets
+from typing import Any, Protocol
 
 from stdnum import damm
 
@@ -13,15 +14,23 @@ from signatures.models import Signature
 LENGTH = 12
 
 
-def issue(signature: Signature) -> None:
-    """Give the signature a code that no other has had. The caller saves it."""
+class Coded(Protocol):
+    """A signature, or a request for a voice check."""
+
+    pk: Any
+    code_digest: Any
+    encrypted_code: Any
+
+
+def issue(row: Coded) -> None:
+    """Give it a code that no signature has had. The caller saves it."""
     while True:
         digits = f"{secrets.randbelow(10 ** (LENGTH - 1)):0{LENGTH - 1}}"
         code = digits + damm.calc_check_digit(digits)
         if find(code) is None:
             break
-    signature.code_digest = vault.keyed_digest(code)
-    signature.encrypted_code = vault.encrypt(code.encode(), purpose=f"code {signature.pk}")
+    row.code_digest = vault.keyed_digest(code)
+    row.encrypted_code = vault.encrypt(code.encode(), purpose=f"code {row.pk}")
 
 
 def is_well_formed(code: str) -> bool:
@@ -33,9 +42,9 @@ def find(code: str) -> Signature | None:
     return Signature.objects.filter(code_digest=vault.keyed_digest(code)).first()
 
 
-def reveal(signature: Signature) -> str | None:
+def reveal(row: Coded) -> str | None:
     """The code in groups of four, while it can still be used to sign."""
-    if not signature.encrypted_code:
+    if not row.encrypted_code:
         return None
-    code = vault.decrypt(signature.encrypted_code, purpose=f"code {signature.pk}").decode()
+    code = vault.decrypt(row.encrypted_code, purpose=f"code {row.pk}").decode()
     return " ".join(code[start : start + 4] for start in range(0, LENGTH, 4))

@@ -1,7 +1,10 @@
 """What a call must hold for each manner of signing, whatever the code that asks to sign believes."""
 
+from django.db.models import QuerySet
+
 from signatures.errors import ConflictError
-from signatures.models import Attempt, Call, Manner, Speaker, Step
+from signatures.models import Attempt, Call, Manner, Phrase, Signature, Speaker, Step
+from signatures.models.calls import FRESH, READINGS, Doubt
 
 UNWILLING = ("refusal", "negation")
 
@@ -9,14 +12,28 @@ _REASONS = {
     Manner.SENT_TO_AUDITOR: "The word check did not pass, and the signer asked for a person to listen.",
     Manner.KEYPAD: "The signer assented by keypad, so there is no voice to check.",
 }
+_DOUBTS: dict[tuple[str, str], str] = {
+    (Step.REPETITION, Doubt.SOUND): "A phrase did not clearly sound like the partner's recording of it.",
+    (Step.WORDS, Doubt.SOUND): "The fresh words did not clearly sound like those asked for.",
+    (Step.OWN_WORDS, Doubt.SOUND): "The fresh words did not clearly sound like those asked for.",
+    (Step.OWN_WORDS, Doubt.VOICE): "The voice in the fresh words did not match the signer's enrolment.",
+}
+_PHRASE_STEPS = {Manner.REPEATED: Step.PHRASE, Manner.REPEATED_BY_SOUND: Step.PHRASE_BY_SOUND}
+
+
+def phrases_of(signature: Signature) -> QuerySet[Phrase]:
+    return Phrase.objects.filter(document=signature.document_id, signer=signature.signer_id)
 
 
 def require(call: Call, manner: Manner) -> list[Attempt]:
     """The attempts that the signature rests on, its reading first. Raises ConflictError if they fall short."""
     if not (call.consents.get("recording") and call.consents.get("signing")):
         raise ConflictError("The caller has not consented.")
+    assert call.signature
+    if call.signature.needs_passphrase and not call.passphrase_matched:
+        raise ConflictError("This signature needs the signer's passphrase, said in the same call.")
     if manner == Manner.KEYPAD:
-        if not (call.signature and call.signature.organisation.allow_keypad_assent):
+        if not call.signature.organisation.allow_keypad_assent:
             raise ConflictError("This organisation does not allow assent by keypad.")
         return []
 
@@ -31,13 +48,22 @@ def require(call: Call, manner: Manner) -> list[Attempt]:
     repeated = {attempt.asked for attempt in passed if attempt.step == Step.TERM}
     if not (reading.accepted or (reading.reason == "term_missed" and missed <= repeated)):
         raise ConflictError("The reading has not been accepted.")
-    if manner != Manner.UPLOADED and not any(attempt.step == Step.DIGITS for attempt in passed):
+    if manner != Manner.UPLOADED and not any(attempt.step in FRESH for attempt in passed):
         raise ConflictError("The fresh digits have not been repeated.")
+    if (manner in _PHRASE_STEPS) != (reading.step == Step.REPETITION):
+        raise ConflictError("The statement was not given in this manner.")
+    if manner in _PHRASE_STEPS:
+        said = call.attempts.filter(step=_PHRASE_STEPS[manner], accepted=True).values("asked")
+        if phrases_of(call.signature).exclude(text__in=said).exists():
+            raise ConflictError("Not every phrase has been repeated.")
     return [reading, *passed]
 
 
-def reasons_for_review(call: Call, manner: Manner) -> list[str]:
+def reasons_for_review(call: Call, manner: Manner, attempts: list[Attempt]) -> list[str]:
+    """`attempts` are those that `require` gave. A doubt that a later try cleared up is no reason."""
     reasons = [_REASONS[manner]] if manner in _REASONS else []
+    last_of_each = {attempt.step: attempt.reason for attempt in attempts}
+    reasons += [_DOUBTS[each] for each in last_of_each.items() if each in _DOUBTS]
     if call.speaker != Speaker.SIGNER:
         reasons.append(f"The voice is that of the signer's {call.get_speaker_display().lower()}.")
     return reasons
@@ -45,7 +71,7 @@ def reasons_for_review(call: Call, manner: Manner) -> list[str]:
 
 def _since_last_reading(call: Call) -> list[Attempt]:
     attempts = list(call.attempts.exclude(reason="no_speech").select_related("recording"))
-    readings = [index for index, attempt in enumerate(attempts) if attempt.step == Step.STATEMENT]
+    readings = [index for index, attempt in enumerate(attempts) if attempt.step in READINGS]
     if not readings:
         raise ConflictError("The statement has not been read.")
     return attempts[readings[-1] :]

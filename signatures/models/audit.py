@@ -28,6 +28,7 @@ class EventKind(models.TextChoices):
     SIGNATURE_REQUESTED = "signature.requested"
     SIGNATURE_OPENED = "signature.opened"
     SIGNATURE_CODE_REPLACED = "signature.code_replaced"
+    SIGNATURE_PHRASES_SUPPLIED = "signature.phrases_supplied"
     SIGNATURE_ATTEMPTED = "signature.attempted"
     SIGNATURE_COOLING_OFF = "signature.cooling_off"
     SIGNATURE_SIGNED = "signature.signed"

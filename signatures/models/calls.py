@@ -14,6 +14,7 @@ class Call(Row):
     wrong_codes = models.PositiveSmallIntegerField(default=0)
     signature = models.ForeignKey("Signature", models.PROTECT, null=True, blank=True, related_name="calls")
     consents = models.JSONField(default=dict, blank=True)
+    passphrase_matched = models.BooleanField(default=False)
     speaker = models.CharField(max_length=20, choices=Speaker, default=Speaker.SIGNER)
     # The whole call from the notice on, the caller on the left and Sayso on the right, and what happened when.
     recording = models.OneToOneField("Recording", models.PROTECT, null=True, blank=True, related_name="call")
@@ -50,6 +51,22 @@ class Step(models.TextChoices):
     STATEMENT = "statement"
     TERM = "term", "Missed term"
     DIGITS = "digits", "Fresh digits"
+    PHRASE = "phrase", "Phrase, checked by the recogniser"
+    PHRASE_BY_SOUND = "phrase_by_sound", "Phrase, compared by sound"
+    REPETITION = "repetition", "All the phrases, joined"
+    WORDS = "words", "Fresh words, compared by sound"
+    OWN_WORDS = "own_words", "Fresh words, compared with the signer's enrolment"
+
+
+READINGS = (Step.STATEMENT, Step.REPETITION)
+FRESH = (Step.DIGITS, Step.WORDS, Step.OWN_WORDS)  # drawn during the call, so that no recording will do
+
+
+class Doubt(models.TextChoices):
+    """The reason of an attempt that lets the caller go on, and that an auditor must hear."""
+
+    SOUND = "doubtful"
+    VOICE = "voice_doubtful"
 
 
 class Attempt(Owned):

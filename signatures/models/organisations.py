@@ -77,3 +77,7 @@ class Signer(Owned):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def speaks_english(self) -> bool:
+        return self.language.lower().partition("-")[0] == "en"

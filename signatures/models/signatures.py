@@ -19,7 +19,13 @@ UNSIGNED = (SignatureState.WAITING, SignatureState.PENDING)
 class Manner(models.TextChoices):
     """The way in which a signature was given."""
 
-    READ = "read", "Read the statement and repeated fresh digits"
+    READ = "read", "Read the statement and repeated fresh digits or words"
+    REPEATED = "repeated", "Repeated the statement phrase by phrase; the recogniser checked the words"
+    REPEATED_BY_SOUND = (
+        "repeated_by_sound",
+        "Repeated the statement phrase by phrase, and confirmed by key; each phrase was compared with the "
+        "partner's recording by sound, and no words were recognised",
+    )
     SENT_TO_AUDITOR = "sent_to_auditor", "Did not pass the word check, and sent the recording to an auditor"
     KEYPAD = "keypad", "Assented by keypad, without speaking"
     UPLOADED = "uploaded", "Read the statement in the partner's own recording; no fresh digits were asked"
@@ -58,6 +64,8 @@ class Signature(Owned):
     statement = models.TextField()
     spoken_form = models.TextField()
     locale = models.CharField(max_length=10)
+    by_repetition = models.BooleanField(default=False)  # the statement is played, phrase by phrase
+    needs_passphrase = models.BooleanField(default=False)
     state = models.CharField(max_length=20, choices=SignatureState, default=SignatureState.PENDING)
     supersedes = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="successor")
 

@@ -6,6 +6,7 @@ from signatures.models import (
     Call,
     Document,
     EvidenceFile,
+    Phrase,
     Proposal,
     Recording,
     Review,
@@ -67,6 +68,7 @@ HOLDINGS = (
         ),
         blank={"caller": "", "recording": None, "timeline": []},
     ),
+    _evidence("played phrases", Phrase, {"signer": "signer", "document": "document"}, exported=("number", "text")),
     _evidence("recordings", Recording, exported=("id", "signature_id", "created_at", "seconds", "sha256")),
     # A link hashes a salted digest of its details, so the chain still verifies without them.
     _evidence(

@@ -143,5 +143,7 @@ def _supersede(signature: Signature) -> None:
         "statement",
         "spoken_form",
         "locale",
+        "by_repetition",
+        "needs_passphrase",
     )
     request_signature(Signature(supersedes=signature, **{field: getattr(signature, field) for field in kept}))

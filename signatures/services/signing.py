@@ -1,6 +1,6 @@
 """What a caller does to a signature: attempts, signing and declining."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -20,6 +20,7 @@ from signatures.models import (
     Step,
     VoiceCheck,
 )
+from signatures.models.calls import FRESH
 from signatures.services import reviews
 from signatures.services.calls import lock_signature_of, recording_of
 from signatures.services.progress import finish, lock_signature
@@ -40,6 +41,7 @@ class AttemptReport:
     terms: list[dict[str, Any]]
     content_heard: int
     content_total: int
+    scores: dict[str, Any] = field(default_factory=dict)  # of a comparison by sound, for the audit trail
 
 
 def standing_of(signature: Signature) -> Standing:
@@ -47,6 +49,8 @@ def standing_of(signature: Signature) -> Standing:
     if signature.state == SignatureState.SIGNED and signature.document.state != DocumentState.VOIDED:
         return Standing.SIGNED
     if signature.state != SignatureState.PENDING or signature.document.expires_at <= now:
+        return Standing.CLOSED
+    if signature.by_repetition and not grounds.phrases_of(signature).exists():
         return Standing.CLOSED
     if signature.cooling_off_until and signature.cooling_off_until > now:
         return Standing.COOLING_OFF
@@ -57,8 +61,9 @@ def keep_attempt(call_id: UUID, report: AttemptReport, samples: audio.Samples) -
     """Store a turn of speech, count it if it failed, and say whether the caller may go on."""
     with recording_of(call_id, samples) as recording:
         signature, owner = recording.signature, recording.organisation_id
+        facts = {name: value for name, value in vars(report).items() if name != "scores"}
         attempt = Attempt.objects.create(
-            organisation_id=owner, signature=signature, call_id=call_id, recording=recording, **vars(report)
+            organisation_id=owner, signature=signature, call_id=call_id, recording=recording, **facts
         )
         audit.record(
             EventKind.SIGNATURE_ATTEMPTED,
@@ -70,18 +75,21 @@ def keep_attempt(call_id: UUID, report: AttemptReport, samples: audio.Samples) -
             heard=attempt.heard,
             reason=report.reason,
             recording_sha256=recording.sha256,
+            **report.scores,
         )
-        if not report.accepted and standing_of(signature) is Standing.OPEN:
+        if not report.accepted and report.step != Step.REPETITION and standing_of(signature) is Standing.OPEN:
             _count_failure(signature, report.step)
         return standing_of(signature)
 
 
 def _count_failure(signature: Signature, step: Step) -> None:
-    if step == Step.DIGITS:
+    if step in FRESH:
         signature.failed_digits += 1
     else:
         signature.failed_readings += 1
-    if TRIES in (signature.failed_readings, signature.failed_digits):
+    # Each further phrase is one more chance to stumble, and brings one more try.
+    readings_allowed = TRIES + max(0, grounds.phrases_of(signature).count() - 1)
+    if signature.failed_readings >= readings_allowed or signature.failed_digits >= TRIES:
         signature.failed_readings = signature.failed_digits = 0
         signature.cooling_off_until = timezone.now() + COOL_OFF
         audit.record(EventKind.SIGNATURE_COOLING_OFF, signature, until=signature.cooling_off_until)
@@ -96,6 +104,8 @@ def sign(call_id: UUID, manner: Manner = Manner.READ) -> Standing:
     if standing is not Standing.OPEN and (standing, manner) != (Standing.COOLING_OFF, Manner.SENT_TO_AUDITOR):
         return standing
     call = Call.objects.get(pk=call_id)
+    if _code_replaced_during(call, signature):
+        return Standing.CLOSED
     attempts = grounds.require(call, manner)
     signature.state, signature.signed_at = SignatureState.SIGNED, timezone.now()
     signature.signed_in, signature.manner, signature.reading = call, manner, next(iter(attempts), None)
@@ -114,9 +124,17 @@ def sign(call_id: UUID, manner: Manner = Manner.READ) -> Standing:
         document_sha256=signature.document.sha256,
         recordings_sha256=[attempt.recording.sha256 for attempt in attempts],
     )
-    if reasons := grounds.reasons_for_review(call, manner):
+    if reasons := grounds.reasons_for_review(call, manner, attempts):
         reviews.flag(signature, reasons)
     return Standing.OPEN
+
+
+def _code_replaced_during(call: Call, signature: Signature) -> bool:
+    """The code went to the wrong person, who may be this caller."""
+    events = signature.events.order_by("-sequence")
+    replaced = events.filter(kind=EventKind.SIGNATURE_CODE_REPLACED).first()
+    connected = events.filter(kind=EventKind.CALL_CONNECTED, payload__call=str(call.pk))
+    return replaced is not None and not connected.filter(sequence__gt=replaced.sequence).exists()
 
 
 @transaction.atomic
