@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 from uuid import UUID, uuid4
 
 from celery import shared_task
@@ -13,6 +14,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from signatures import log_context
 from signatures.models import Job, JobState
@@ -81,6 +83,13 @@ def handles(
         return run
 
     return register
+
+
+def handles_lazily(name: str, run: str, *, give_up: str, **options: Any) -> None:
+    """Register a handler by dotted paths, so that only workers pay for importing it."""
+    handles(name, give_up=lambda subject: import_string(give_up)(subject), **options)(
+        lambda lease: import_string(run)(lease)
+    )
 
 
 def on_worker_start(prepare: Callable[[], None]) -> Callable[[], None]:

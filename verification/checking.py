@@ -1,19 +1,21 @@
 """The voice check of one signature, as a worker runs it."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from signatures import log_context
+from signatures.files import DamagedFileError
 from signatures.jobs import Lease, NotYetError
 from signatures.models import ReviewState, Signature, VoiceCheck
 from signatures.privacy import voice_consent
 from signatures.services import reviews
 from signatures.services.progress import lock_signature
-from verification import voiceprints
+from verification import fraud, voiceprints
 from verification.engine.analysis import Analysis
+from verification.engine.fraud.suspicion import Suspicion
 from verification.engines import current_engine
 from verification.models import VoiceSample
 from verification.refitting import current_calibration
@@ -23,6 +25,7 @@ WITHDRAWN = "The signer has withdrawn consent to a voiceprint, so the voice was 
 NO_VOICEPRINT = (
     "This signer has signed before, but there is no trusted recording of their voice to compare with."
 )
+DAMAGED = "The recording has changed since it was stored, so the voice was not checked."
 GAVE_UP = "The voice check kept failing for a technical reason, so the voice was not checked."
 
 
@@ -31,6 +34,14 @@ class Finding:
     outcome: VoiceCheck
     reasons: list[str] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
+
+    def with_suspicions(self, suspicions: list[Suspicion]) -> "Finding":
+        if not suspicions:
+            return self
+        reasons = [*self.reasons, *(suspicion.reason for suspicion in suspicions)]
+        return Finding(
+            self.outcome, reasons, {**self.details, "fraud": [asdict(each) for each in suspicions]}
+        )
 
 
 def check_voice(lease: Lease) -> None:
@@ -41,10 +52,7 @@ def check_voice(lease: Lease) -> None:
         return
     log_context.call_id.set(str(signature.signed_in_id))
     if unmeasured := _without_measuring(signature):
-        with lease.finishing():
-            reviews.record_voice_check(
-                signature.pk, unmeasured.outcome, reasons=unmeasured.reasons, details={}
-            )
+        _finish_unmeasured(lease, unmeasured)
         return
     if _earlier(signature).filter(voice_check=VoiceCheck.QUEUED).exists():
         raise NotYetError  # a signer's signatures are checked in the order in which they were given
@@ -52,9 +60,15 @@ def check_voice(lease: Lease) -> None:
     sample = VoiceSample.objects.filter(signature=signature).first() or VoiceSample(
         organisation_id=signature.organisation_id, signature=signature, signer_id=signature.signer_id
     )
-    analysis = voiceprints.measure(sample)
+    try:
+        measured = voiceprints.measure(sample)
+    except DamagedFileError:  # no retry can mend that
+        _finish_unmeasured(lease, Finding(VoiceCheck.INCONCLUSIVE, [DAMAGED]))
+        return
+    others = voiceprints.other_signers(signature)
     trusted = voiceprints.trusted_ids(signature.signer_id)
-    finding = _compare(signature, analysis, trusted)
+    finding = _compare(signature, measured.analysis, trusted, others)
+    finding = finding.with_suspicions(fraud.suspicions(signature, measured, others))
 
     with lease.finishing():
         lock_signature(signature.pk)
@@ -73,6 +87,11 @@ def check_voice(lease: Lease) -> None:
         sample.trusted = sample.usable and checked.review == ReviewState.NONE_NEEDED
         sample.is_reference = not trusted
         sample.save()
+
+
+def _finish_unmeasured(lease: Lease, finding: Finding) -> None:
+    with lease.finishing():
+        reviews.record_voice_check(lease.subject, finding.outcome, reasons=finding.reasons, details={})
 
 
 def give_up(signature_id: UUID) -> None:
@@ -95,7 +114,9 @@ def _earlier(signature: Signature) -> QuerySet[Signature]:
     return Signature.objects.filter(before, signer=signature.signer_id, document__is_test=False)
 
 
-def _compare(signature: Signature, analysis: Analysis, trusted: list[UUID]) -> Finding:
+def _compare(
+    signature: Signature, analysis: Analysis, trusted: list[UUID], others: list[Analysis]
+) -> Finding:
     engine = current_engine()
     if not (enrolled := voiceprints.analyses_of(trusted)):
         if trusted or _earlier(signature).exists():
@@ -104,7 +125,7 @@ def _compare(signature: Signature, analysis: Analysis, trusted: list[UUID]) -> F
             return Finding(VoiceCheck.INCONCLUSIVE, [fault])
         return Finding(VoiceCheck.REFERENCE)
 
-    voiceprint = engine.enrol(enrolled, voiceprints.other_signers(signature))
+    voiceprint = engine.enrol(enrolled, others)
     calibration = current_calibration(signature.organisation_id)
     decision = engine.check(voiceprint, analysis, signature.organisation.max_false_accepts, calibration)
     outcome = VoiceCheck(decision.outcome)

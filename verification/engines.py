@@ -12,6 +12,8 @@ from django.core.exceptions import ImproperlyConfigured
 if TYPE_CHECKING:
     from verification.engine.methods import Engine
 
+REBUILD = "rebuild_voice_sample"  # the job that brings a stored sample up to this engine
+
 
 @cache
 def current_engine() -> "Engine":

@@ -2,24 +2,31 @@
 
 from uuid import UUID
 
+from django.utils import timezone
+
 from signatures import audit, jobs
 from signatures.models import AuditEvent, EventKind, ReviewState, Signature
 from signatures.privacy import voice_consent
 from signatures.privacy.holdings import declare
 from signatures.services import reviews
-from verification import checking, holdings, rebuilding
-from verification.engines import prepare_engine
+from verification import holdings
+from verification.engines import REBUILD, prepare_engine
 from verification.models import VoiceSample
 
 CHECK_VOICE, RECHECK_DEPENDANT = "check_voice", "recheck_dependant"
 RESTED_ON_REJECTED = "This voice was compared with an earlier signature that an auditor has since rejected."
 
 declare(*holdings.HOLDINGS)
-jobs.handles(CHECK_VOICE, give_up=checking.give_up)(checking.check_voice)
+jobs.handles_lazily(CHECK_VOICE, "verification.checking.check_voice", give_up="verification.checking.give_up")
+jobs.handles_lazily(
+    REBUILD, "verification.rebuilding.rebuild_one", give_up="verification.rebuilding.queue_next"
+)
 
 
 @jobs.on_worker_start
 def prepare_worker() -> None:
+    from verification import checking, rebuilding  # noqa: F401 (loaded now, so that no signature waits for it)
+
     prepare_engine()
     rebuilding.start()
 
@@ -42,6 +49,10 @@ def forget_rejected_signature(event: AuditEvent) -> None:
     """Whatever matched a rejected voice is no better than it, and leaves the voiceprint at the same moment."""
     assert event.signature
     _set_trust(event.signature, trusted=False)
+    if event.payload and event.payload["fraud"]:
+        VoiceSample.objects.filter(signature=event.signature).update(
+            watchlisted=True, changed_at=timezone.now()
+        )
     if dependants := _dependants(event.signature):
         VoiceSample.objects.filter(signature__in=dependants).update(trusted=False)
         # Each is in another document, whose lock must not be taken while this one's is held.
@@ -57,16 +68,20 @@ def recheck_dependant(lease: jobs.Lease) -> None:
 
 def _set_trust(signature: Signature, *, trusted: bool) -> None:
     voice_consent.lock_signer(signature.signer_id)
-    VoiceSample.objects.filter(signature=signature, usable=True).update(trusted=trusted)
+    VoiceSample.objects.filter(signature=signature, usable=True).update(
+        trusted=trusted, changed_at=timezone.now()
+    )
 
 
 def _dependants(rejected: Signature) -> list[UUID]:
-    """The undecided signatures that were compared with this one, or with one that was, and so on."""
-    undecided = Signature.objects.filter(
-        signer=rejected.signer_id, review__in=(ReviewState.NONE_NEEDED, ReviewState.FLAGGED)
-    ).exclude(signed_at=None)
+    """The signatures that were compared with this one, or with one that was, and so on.
+
+    An auditor who confirmed one of them heard it beside the wrong voice, unless it was they who found that out.
+    """
+    signed = Signature.objects.filter(signer=rejected.signer_id).exclude(signed_at=None)
+    in_doubt = signed.exclude(review=ReviewState.REJECTED).exclude(reviews__overruled=rejected)
     tainted, dependants = {str(rejected.pk)}, []
-    for signature_id, details in undecided.order_by("signed_at").values_list("pk", "voice_details"):
+    for signature_id, details in in_doubt.order_by("signed_at").values_list("pk", "voice_details"):
         if tainted.intersection(details.get("compared_with", ())):
             tainted.add(str(signature_id))
             dependants.append(signature_id)

@@ -1,4 +1,4 @@
-"""What the voice check holds about a signer. Cohorts are drawn from these samples, and keep no copy."""
+"""What the voice check holds about a signer. Cohorts and search lists are drawn from these samples."""
 
 from signatures.privacy.holdings import Holding
 from verification.models import VoiceSample
@@ -9,7 +9,7 @@ HOLDINGS = (
         VoiceSample,
         signer="signer",
         document="signature__document",
-        exported=("signature_id", "created_at", "engine_version", "trusted", "is_reference"),
+        exported=("signature_id", "created_at", "engine_version", "trusted", "is_reference", "watchlisted"),
         voice_last_used="created_at",  # each check against a voiceprint adds a sample to it
         set_aside={"trusted": False, "usable": False},
     ),

@@ -10,9 +10,13 @@ class VoiceSample(Owned):
     signer = models.ForeignKey("signatures.Signer", models.PROTECT, related_name="voice_samples")
     engine_version = models.CharField(max_length=100)
     encrypted_analysis = models.BinaryField()
+    encrypted_vector = models.BinaryField(default=b"")  # the part of the analysis that lists are searched by
+    encrypted_fingerprint = models.BinaryField(default=b"")  # of the recording itself, to know a replay
     usable = models.BooleanField()  # enough speech, and clear enough, to learn from
     trusted = models.BooleanField(default=False)
     is_reference = models.BooleanField(default=False)
+    watchlisted = models.BooleanField(default=False)
+    changed_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         ordering = ["created_at"]
@@ -21,7 +25,13 @@ class VoiceSample(Owned):
                 fields=["organisation", "-created_at"],
                 condition=models.Q(trusted=True, is_reference=True),
                 name="references_by_age",
-            )
+            ),
+            models.Index(
+                fields=["organisation", "engine_version", "changed_at"],
+                condition=models.Q(usable=True, trusted=True, is_reference=True),
+                name="signers_list",
+            ),
+            models.Index(fields=["organisation"], condition=models.Q(watchlisted=True), name="watchlist"),
         ]
 
     def __str__(self) -> str:

@@ -1,23 +1,18 @@
 """Refitting an organisation's calibration to what its auditors have decided."""
 
-from typing import TYPE_CHECKING
 from uuid import UUID
 
 from django.db.models import Q
 
 from signatures.models import ReviewState, Signature, VoiceCheck
+from verification.engine.calibration import Calibration
 from verification.engines import current_engine
 from verification.models import StoredCalibration
-
-if TYPE_CHECKING:
-    from verification.engine.calibration import Calibration
 
 MAX_CASES = 20_000
 
 
-def current_calibration(organisation_id: UUID) -> "Calibration":
-    from verification.engine.calibration import Calibration  # loads scipy, which only workers should pay for
-
+def current_calibration(organisation_id: UUID) -> Calibration:
     stored = StoredCalibration.objects.of(organisation_id).filter(engine_version=current_engine().version)
     return Calibration.from_json(stored.latest().parameters) if stored else Calibration()
 

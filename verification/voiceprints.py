@@ -1,37 +1,77 @@
 """Keeping voice samples, and choosing those that a signer is compared with."""
 
+from dataclasses import dataclass
 from uuid import UUID
 
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
 from signatures import files, vault
-from signatures.models import Attempt, Signature
+from signatures.models import Attempt, Signature, Withdrawal
+from signatures.privacy import voice_consent
 from speech import audio
 from speech.transcript import Transcript
 from verification.engine.analysis import Analysis
+from verification.engine.fraud import replay, search
 from verification.engines import current_engine
 from verification.models import VoiceSample
 
 MAX_SAMPLES = 10  # the first, and the latest: a check costs the same however often someone signs
 MAX_OTHERS = 200
+_MEASURED_FIELDS = (
+    "engine_version",
+    "usable",
+    "encrypted_analysis",
+    "encrypted_vector",
+    "encrypted_fingerprint",
+    "changed_at",
+)
 
 
 def speech_of(attempt: Attempt) -> tuple[audio.Samples, Transcript]:
     return audio.decode(files.read(attempt.recording)), Transcript.from_json(attempt.words)
 
 
-def measure(sample: VoiceSample) -> Analysis:
+@dataclass(frozen=True)
+class Measured:
+    samples: audio.Samples
+    transcript: Transcript
+    analysis: Analysis
+    fingerprint: replay.Fingerprint
+
+
+def measure(sample: VoiceSample) -> Measured:
     """Analyse the sample's recording with today's engine, and fill the sample in. The caller saves it."""
     engine, reading = current_engine(), sample.signature.reading
     assert reading
-    analysis = engine.analyse(*speech_of(reading))
+    samples, transcript = speech_of(reading)
+    analysis, fingerprint = engine.analyse(samples, transcript), replay.Fingerprint.of(samples)
+    vector = search.voice_vector(engine, analysis)
+
+    def encrypted(what: str, plain: bytes) -> bytes:
+        return vault.encrypt(plain, purpose=f"{what} {sample.signature_id}")
+
     sample.engine_version, sample.usable = engine.version, engine.unfit(analysis) is None
-    sample.encrypted_analysis = vault.encrypt(analysis.to_bytes(), purpose=f"voice {sample.signature_id}")
-    return analysis
+    sample.encrypted_analysis = encrypted("voice", analysis.to_bytes())
+    sample.encrypted_vector = encrypted("vector", b"" if vector is None else vector.tobytes())
+    sample.encrypted_fingerprint = encrypted("fingerprint", fingerprint.to_bytes())
+    return Measured(samples, transcript, analysis, fingerprint)
 
 
 def rebuild(sample: VoiceSample) -> Analysis:
-    analysis = measure(sample)
-    sample.save(update_fields=["engine_version", "usable", "encrypted_analysis"])
+    """Measure a stored sample again. It is not saved if the signer has withdrawn their consent meanwhile."""
+    analysis = measure(sample).analysis
+    with transaction.atomic():
+        voice_consent.lock_signer(sample.signer_id)
+        if consented().filter(pk=sample.pk).exists():
+            sample.save(update_fields=_MEASURED_FIELDS)
     return analysis
+
+
+def consented() -> QuerySet[VoiceSample]:
+    """Leaves out the samples that only a legal hold still keeps."""
+    withdrawn = Withdrawal.objects.filter(signer=OuterRef("signer"), at__gte=OuterRef("created_at"))
+    return VoiceSample.objects.filter(~Exists(withdrawn))
 
 
 def analysis_of(sample: VoiceSample) -> Analysis:
@@ -62,6 +102,7 @@ def other_signers(signature: Signature) -> list[Analysis]:
     references = VoiceSample.objects.of(signature.organisation_id).filter(
         trusted=True, is_reference=True, usable=True, engine_version=current_engine().version
     )
-    return [
-        analysis_of(each) for each in references.exclude(signer=signature.signer_id).reverse()[:MAX_OTHERS]
-    ]
+    newest = (
+        references.exclude(signer=signature.signer_id).defer("encrypted_fingerprint").reverse()[:MAX_OTHERS]
+    )
+    return [analysis_of(sample) for sample in {sample.signer_id: sample for sample in newest}.values()]
