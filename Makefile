@@ -1,7 +1,9 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
+DATA ?= $(or $(SAYSO_TEST_DATA),../shared)
+export PATH := $(PATH):$(CURDIR)/.venv/servers/bin
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint servers test-production test-package bench models lock
 
 install: .venv/installed
 
@@ -22,6 +24,26 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Whichever of PostgreSQL, Redis and SeaweedFS the machine lacks, from conda-forge.
+servers: install
+	missing="$$($(BIN)/python -m benchmarks.servers)"; \
+	test -z "$$missing" || micromamba create --yes --quiet --prefix $(CURDIR)/.venv/servers --channel conda-forge $$missing
+
+# The end-to-end tests on the production parts, and the record's own tests on PostgreSQL.
+test-production: servers
+	SAYSO_TEST_POSTGRES=1 $(BIN)/pytest -m "production or record"
+
+test-package: install
+	$(BIN)/pytest tests/packaging/check_installs.py
+
+bench: install
+	SAYSO_SPEAKER_MODEL=$(or $(SAYSO_SPEAKER_MODEL),$(DATA)/models/campplus.onnx) \
+		$(BIN)/python -m benchmarks.voices $(DATA)/corpus/statement
+
+models: install
+	$(BIN)/python -m pip install --quiet --editable ".[training]"
+	$(BIN)/python -m training $(DATA)/corpus/train $(or $(SAYSO_SPEAKER_MODEL),$(DATA)/models/campplus.onnx)
 
 lock:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate \

@@ -15,6 +15,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that are worth running again on PostgreSQL."""
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("record")
+
+
 def pytest_sessionfinish(session):
     """In CI everything is installed, so a skipped test is a failure."""
     if os.environ.get("CI") and session.config.pluginmanager.get_plugin("terminalreporter").stats.get(

@@ -10,7 +10,7 @@ def site(tmp_path_factory):
         yield site
 
 
-@pytest.fixture(scope="module", params=["embedded", "production"])
+@pytest.fixture(scope="module", params=["embedded", pytest.param("production", marks=pytest.mark.production)])
 def each_set_up(request, tmp_path_factory):
     """Makes a fresh installation, on SQLite and folders and then on PostgreSQL, Redis and S3."""
     names = ("postgres", "redis", "s3") if request.param == "production" else ()

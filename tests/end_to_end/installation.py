@@ -2,13 +2,15 @@
 
 import asyncio
 import re
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import psycopg
 
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.statements import parse_spoken
@@ -48,6 +50,14 @@ class Site:
     @property
     def folder(self):
         return Path(self.environment["SAYSO_DATA_DIR"])
+
+    @contextmanager
+    def database(self):
+        """Gives a function that reads one value with SQL."""
+        url = self.environment.get("DATABASE_URL")
+        file = self.folder / "database/sayso.sqlite3"
+        with closing(psycopg.connect(url, autocommit=True) if url else sqlite3.connect(file)) as connection:
+            yield lambda sql: connection.execute(sql).fetchall()[0][0]
 
     def inject_digits(self, digits):
         """The next call is asked for these digits. With None, they are random again."""

@@ -1,0 +1,106 @@
+"""The commands, as an operator runs them."""
+
+import json
+import stat
+
+import httpx
+import psutil
+import pytest
+
+from sayso.demo.cast import TENANCY
+from sayso.running.sandbox import free_port, running, sandbox_environment
+from tests.end_to_end.installation import sayso
+
+
+def test_with_no_settings_sayso_is_safe_and_stops_cleanly(tmp_path):
+    environment = sandbox_environment(tmp_path / "data")
+    sayso(environment, "manage", "check")
+    with running(environment) as server:
+        url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
+        process = psutil.Process(server.pid)
+        listening = {each.laddr.ip for each in process.net_connections() if each.status == psutil.CONN_LISTEN}
+        carrier = httpx.post(f"{url}/twilio/voice", data={"CallSid": "CA1"})
+        missing = httpx.get(f"{url}/nothing-here")
+        statuses = [
+            httpx.get(f"{url}/{path}").status_code
+            for path in ("health", "ready", "metrics", "api/v1/documents")
+        ]
+        children = process.children(recursive=True)
+
+    assert listening == {"127.0.0.1"}
+    assert (carrier.status_code, "No carrier is configured" in carrier.text) == (403, True)
+    assert "DEBUG" not in missing.text
+    assert statuses == [200, 200, 404, 401]
+    assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
+    assert server.returncode == 0
+    assert psutil.wait_procs(children, timeout=10)[1] == []
+    assert "Traceback" not in (tmp_path / "data/server.log").read_text()
+
+
+def test_setup_run_again_changes_nothing_and_names_the_webhook(site):
+    printed = sayso(
+        site.environment | {"SAYSO_PUBLIC_URL": "https://sign.example.org"}, "setup", "--no-download"
+    ).stdout
+
+    assert "already set up" in printed
+    assert "https://sign.example.org/twilio/voice" in printed
+    assert site.partner.http.get("/documents").is_success
+
+
+def test_the_softphone_signs_with_a_file_and_the_log_names_the_call(site):
+    signature = site.send(TENANCY.text, "softphone")
+    printed = sayso(
+        site.environment, "call", signature["access_code"], str(TENANCY.path), "--speed", "50"
+    ).stdout
+
+    signed = site.partner.checked(signature)
+    lines = [
+        json.loads(line) for line in (site.folder / "server.log").read_text().splitlines() if line[:1] == "{"
+    ]
+    assert "Your signature has been recorded" in printed
+    assert signed["state"] == "signed"
+    assert signed["attempts"][0]["call_id"] in {line.get("call_id") for line in lines}
+
+
+def test_the_softphone_explains_a_file_that_is_not_audio(site):
+    result = sayso(site.environment, "call", "1234", __file__, check=False)
+
+    assert (result.returncode, "is not audio" in result.stderr, "Traceback" in result.stderr) == (
+        1,
+        True,
+        False,
+    )
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_an_oversized_body_is_refused(site, declared):
+    megabytes = (bytes(1 << 20) for _ in range(52))
+    response = site.partner.http.post("/documents", content=b"".join(megabytes) if declared else megabytes)
+
+    assert (response.status_code, response.json()["detail"]) == (413, "The request is larger than 50 MB.")
+
+
+def test_a_broken_speaker_model_stops_the_start(tmp_path):
+    (tmp_path / "model.onnx").write_text("not a model")
+    result = sayso(
+        sandbox_environment(tmp_path, SAYSO_SPEAKER_MODEL=str(tmp_path / "model.onnx")), "serve", check=False
+    )
+
+    assert (result.returncode, "model.onnx" in result.stderr, "Traceback" in result.stderr) == (
+        1,
+        True,
+        False,
+    )
+
+
+def test_the_doctor_passes_a_sound_set_up(each_set_up):
+    assert "FAIL" not in sayso(each_set_up().environment, "doctor").stdout
+
+
+def test_the_doctor_names_what_is_wrong_and_how_to_mend_it(site):
+    broken = {"SAYSO_ENCRYPTION_KEYS": "ab" * 32, "REDIS_URL": f"redis://127.0.0.1:{free_port()}/0"}
+    result = sayso(site.environment | broken, "doctor", check=False)
+
+    failed = [line.split()[1] for line in result.stdout.splitlines() if line.startswith("FAIL")]
+    assert (result.returncode, failed) == (1, ["Broker", "Keys", "Carrier"])
+    assert "Check REDIS_URL" in result.stdout
