@@ -1,6 +1,7 @@
 """The record's own scheduled work."""
 
-import signatures.privacy.handlers  # noqa: F401 (importing it registers them)
+import signatures.evidence.handlers
+import signatures.privacy.handlers  # noqa: F401 (importing these two registers them)
 from signatures import jobs
 from signatures.schedule import every_tick
 from signatures.services import calls, documents

@@ -2,13 +2,14 @@
 
 from uuid import uuid4
 
+import numpy as np
 from django.utils import timezone
 
 from compliance.statements import parse_statement, spoken_form
 from sayso.demo.partner import sample_pdf
 from signatures import access_codes, jobs
 from signatures.models import Job, JobState, Step, VoiceCheck
-from signatures.services import calls, documents, reviews, signing
+from signatures.services import calls, documents, progress, reviews, signing
 from speech import audio
 
 PDF = sample_pdf("Tenancy agreement")
@@ -49,31 +50,31 @@ def attempt(call, step=Step.STATEMENT, *, reason="accepted", asked="", terms=(),
     return signing.keep_attempt(call.pk, report, audio.silence(0.1) if samples is None else samples)
 
 
-def sign(signature, *, reading=None, digits=None, **consents):
+def sign(signature, *, reading=None, digits=None, recorded=True, **consents):
     """Sign in one call. `reading` and `digits` are passed to `attempt`."""
     call = open_call(signature, **consents)
     attempt(call, **reading or {})
     attempt(call, Step.DIGITS, **digits or {})
     signing.sign(call.pk)
     calls.end(call.pk, "signed")
+    if recorded:
+        calls.keep_recording(call.pk, np.zeros((800, 2), np.int16), [])
     return reloaded(signature)
 
 
 def signed_and_checked(signature, outcome=VoiceCheck.REFERENCE):
-    """Sign, and record the given result in place of a worker's."""
+    """Sign, and record the given result in place of a worker's. The last signature seals the document."""
     sign(signature)
     reasons = [] if outcome in (VoiceCheck.REFERENCE, VoiceCheck.MATCH) else ["The voice differs."]
     reviews.record_voice_check(signature.pk, outcome, reasons=reasons, details={})
+    run_jobs(progress.SEAL)
     return reloaded(signature)
 
 
-def run_jobs():
-    """Run every job that is due, and those that they cause, as a worker would."""
-    while (
-        job := Job.objects.filter(state=JobState.WAITING, due_at__lte=timezone.now())
-        .order_by("due_at")
-        .first()
-    ):
+def run_jobs(*names):
+    """Run every job that is due, and those that they cause, as a worker would. Names restrict which."""
+    waiting = Job.objects.filter(state=JobState.WAITING, **{"name__in": names} if names else {})
+    while job := waiting.filter(due_at__lte=timezone.now()).order_by("due_at").first():
         jobs.run_job(str(job.pk))
 
 

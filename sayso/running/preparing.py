@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from signatures import vault
+from signatures.evidence import seals
 from verification.engines import lacks_speaker_model, prepare_engine
 
 MIGRATION_LOCK = 0x5A150  # any number that all of Sayso's processes agree on
@@ -21,6 +22,7 @@ def prepare_database() -> None:
     with _one_at_a_time():
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         vault.check_keys()
+        seals.current()
     connection.close()
 
 

@@ -11,6 +11,7 @@ FORMAT = "sayso-evidence-1"
 MANIFEST, SIGNATURE, SEAL = "manifest.json", "manifest.sig", "seal.pem"
 SUMS, TIMESTAMP = "SHA256SUMS", "SHA256SUMS.tst"
 ORIGINAL, SEALED, CHAIN = "original.pdf", "sealed.pdf", "audit.json"
+UNLISTED = (MANIFEST, SIGNATURE)  # the manifest lists every other member
 
 
 def fingerprint(certificate: x509.Certificate) -> str:

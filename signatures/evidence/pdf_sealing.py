@@ -1,7 +1,7 @@
 """Adding pages and a PAdES signature to a PDF, as an incremental update: the original's bytes stay as they are."""
 
 import io
-import warnings
+from typing import Any
 from uuid import uuid4
 
 from asn1crypto import x509 as asn1
@@ -10,13 +10,11 @@ from cryptography.hazmat.primitives.serialization import Encoding
 from pyhanko.pdf_utils import generic
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.pdf_utils.reader import PdfFileReader
+from pyhanko.sign import fields, signers
+from pyhanko.sign.timestamps import TimeStamper
 from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from signatures.evidence.seals import SealKey
-
-with warnings.catch_warnings(action="ignore"):  # pyHanko imports DSA, which cryptography has deprecated
-    from pyhanko.sign import fields, signers
-    from pyhanko.sign.timestamps import TimeStamper
 
 SIGNATURE_BYTES, TIMESTAMP_BYTES = 2048, 16384  # room for them, besides the seal's certificates
 
@@ -31,6 +29,16 @@ class _Signer(signers.Signer):
 
     async def async_sign_raw(self, data: bytes, digest_algorithm: str, dry_run: bool = False) -> bytes:
         return self.seal.sign(data)
+
+
+class _Sealer(signers.PdfSigner):
+    def init_signing_session(self, pdf_out: Any, existing_fields_only: bool = False) -> Any:
+        """pyHanko stops viewers from drawing a form's values themselves, which would blank some filled forms."""
+        draws_values = "/AcroForm" in pdf_out.root and pdf_out.root["/AcroForm"].get("/NeedAppearances")
+        session = super().init_signing_session(pdf_out, existing_fields_only)
+        if draws_values:
+            pdf_out.root["/AcroForm"]["/NeedAppearances"] = generic.BooleanObject(True)
+        return session
 
 
 def open_pdf(data: bytes) -> PdfFileReader:
@@ -84,7 +92,7 @@ def seal_pdf(
     certificates = sum(len(each.public_bytes(Encoding.DER)) for each in (seal.certificate, *seal.issuers))
     room = certificates + SIGNATURE_BYTES + (TIMESTAMP_BYTES if timestamper else 0)
     # Left to estimate the room, pyHanko would ask the authority for a trial timestamp.
-    sealer = signers.PdfSigner(details, _Signer(seal), timestamper=timestamper)
+    sealer = _Sealer(details, _Signer(seal), timestamper=timestamper)
     return sealer.sign_pdf(update, bytes_reserved=2 * room).getvalue()
 
 

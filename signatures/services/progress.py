@@ -7,10 +7,11 @@ from uuid import UUID
 from django.db.models import F
 from django.utils import timezone
 
-from signatures import access_codes, audit
-from signatures.models import Document, DocumentState, EventKind, ReviewState, Signature, SignatureState
+from signatures import access_codes, audit, jobs
+from signatures.models import Document, DocumentState, EventKind, Job, ReviewState, Signature, SignatureState
 from signatures.models.signatures import UNSIGNED
 
+SEAL = "seal"
 TIME_FOR_A_TURN = timedelta(days=3)
 
 _ENDINGS = {
@@ -60,9 +61,8 @@ def advance(document: Document) -> None:
     signatures = list(document.signatures.exclude(state=SignatureState.SUPERSEDED))
     next_up = next((signature for signature in signatures if not signature.stands), None)
     if next_up is None:
-        finish(document, DocumentState.COMPLETED)
-        return
-    if next_up.state == SignatureState.WAITING:
+        queue_sealing(document)
+    elif next_up.state == SignatureState.WAITING:
         next_up.state = SignatureState.PENDING
         next_up.save()
         if document.expires_at <= timezone.now():  # the deadline passed while those before were in review
@@ -71,6 +71,17 @@ def advance(document: Document) -> None:
     flagged = any(signature.review == ReviewState.FLAGGED for signature in signatures)
     document.state = DocumentState.IN_REVIEW if flagged else DocumentState.OPEN
     document.save(update_fields=["state"])
+
+
+def is_ready_to_seal(document: Document) -> bool:
+    signatures = document.signatures.exclude(state=SignatureState.SUPERSEDED)
+    return document.is_unfinished and all(signature.stands for signature in signatures)
+
+
+def queue_sealing(document: Document) -> None:
+    """Sealing completes a locked document. The new job takes the place of any that is waiting or running."""
+    Job.objects.filter(name=SEAL, subject=document.pk).delete()
+    jobs.enqueue(SEAL, document.pk)
 
 
 def allow_time(document: Document, at_least: timedelta) -> None:

@@ -1,0 +1,152 @@
+"""The account of one signature, in words. It says what was checked, and never more."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from signatures.models import Attempt, Call, Manner, ReviewState, Signature, Speaker, Step, VoiceCheck
+from signatures.models.calls import Doubt
+
+Row = tuple[str, str]
+
+_ROUTES = {
+    "twilio": "A telephone call, carried by Twilio",
+    "asterisk": "A telephone call, through the operator's own exchange",
+    "browser": "A web browser's microphone, opened from the signer's link",
+    "upload": "A recording that the sender made and uploaded. Sayso did not take part in the call",
+    "test": "A simulation. Nobody called",
+}
+_CONSENTS = {"recording": "being recorded", "signing": "signing electronically", "voiceprint": "a voiceprint"}
+_VOICE = {
+    VoiceCheck.REFERENCE: "Not compared: there was no earlier voice of this signer to compare it with.",
+    VoiceCheck.MATCH: "Software found the voice like that in {earlier} of this signer{score}.",
+    VoiceCheck.MISMATCH: "Software found the voice UNLIKE that in {earlier} of this signer{score}.",
+    VoiceCheck.INCONCLUSIVE: "Inconclusive: software could not say whether this is the signer's voice{score}.",
+    VoiceCheck.OPTED_OUT: "Not checked: there was no consent to a voiceprint.",
+    VoiceCheck.QUEUED: "It is being checked again.",
+}
+
+
+def moment(at: datetime | None) -> str:
+    assert at
+    return f"{at.astimezone(UTC):%-d %B %Y, %H:%M:%S} UTC"
+
+
+def account_of(signature: Signature) -> Iterator[Row]:
+    call = signature.signed_in
+    assert call
+    yield "Name", signature.signer_name
+    yield "Sender's id for them", signature.signer.external_id
+    yield "Signed", moment(signature.signed_at)
+    yield "How", f"{signature.get_manner_display()}."
+    if call.speaker != Speaker.SIGNER:
+        role = call.get_speaker_display().lower()
+        yield (
+            "Who spoke",
+            f"NOT the signer: the caller said that they were the signer's {role}. Sayso did not check that.",
+        )
+    yield "Statement", signature.statement
+    yield from map(_turn, _attempts_relied_on(signature, call))
+    if call.passphrase_matched:
+        yield (
+            "Passphrase",
+            "Software matched one to the signer's own. It is a secret, so its audio is in no evidence.",
+        )
+    yield "Consent", _consent(signature, call)
+    yield "Route", _route(call)
+    yield "Whole call", _whole_call(signature, call)
+    yield "Voice", voice_result(signature)
+    yield "Review", review_of(signature)
+    if earlier := signature.supersedes:
+        yield (
+            "Earlier signature",
+            f"One given on {moment(earlier.signed_at)} was rejected by an auditor, and does not count.",
+        )
+
+
+def voice_result(signature: Signature) -> str:
+    assert signature.signed_in
+    if signature.document.is_test:
+        return "Not checked: this is a test."
+    if signature.manner == Manner.KEYPAD:
+        return "Not checked: nothing was spoken."
+    if signature.signed_in.speaker != Speaker.SIGNER:
+        return "The signer's voice was not checked, because someone else spoke."
+    details = signature.voice_details
+    count = len(details.get("compared_with", ()))
+    scored = details.get("score") is not None and details.get("threshold") is not None
+    return _VOICE[VoiceCheck(signature.voice_check)].format(
+        earlier=f"{count} earlier signatures" if count > 1 else "an earlier signature",
+        score=f" (score {details['score']:.1f}; a match needs {details['threshold']:.1f})" if scored else "",
+    )
+
+
+def review_of(signature: Signature) -> str:
+    lines = [f"Flagged: {reason}" for reason in signature.flag_reasons]
+    for review in signature.reviews.all():
+        verb = review.get_decision_display()
+        lines += [
+            f"{verb} on {moment(review.created_at)} by the auditor {review.auditor}, who wrote:",
+            review.note,
+        ]
+    if signature.review == ReviewState.FLAGGED:
+        lines.append("It awaits an auditor's decision.")
+    return "\n".join(lines) or "Nothing was flagged, and no auditor reviewed it."
+
+
+def _attempts_relied_on(signature: Signature, call: Call) -> list[Attempt]:
+    """The reading that counts, the last take of each phrase that it was joined from, and every later turn."""
+    if (reading := signature.reading) is None:
+        return []
+    turns = list(call.attempts.exclude(reason="no_speech").select_related("recording"))
+    before, since = turns[: turns.index(reading)], turns[turns.index(reading) :]
+    phrases = {each.asked: each for each in before if each.step in (Step.PHRASE, Step.PHRASE_BY_SOUND)}
+    return [*phrases.values(), *since]
+
+
+def _turn(attempt: Attempt) -> Row:
+    if attempt.reason in Doubt.values:
+        verdict = "In DOUBT, and left to an auditor"
+    else:
+        verdict = "Accepted" if attempt.accepted else f"NOT accepted ({attempt.reason.replace('_', ' ')})"
+    has_words = any(map(str.isalnum, attempt.heard))
+    lines = [
+        "Asked:",
+        attempt.asked,
+        f"Heard: {attempt.heard}" if has_words else "No words were recognised.",
+        f"{verdict}. Recording of {attempt.recording.seconds:.1f} s, with SHA-256:",
+        attempt.recording.sha256,
+    ]
+    if attempt.asked.isascii():  # another script may need a line of its own, to run from the right
+        lines[:2] = [f"Asked: {attempt.asked}"]
+    label = "Reading" if attempt.step == Step.STATEMENT else attempt.get_step_display()
+    return label, "\n".join(lines)
+
+
+def _consent(signature: Signature, call: Call) -> str:
+    given = [words for name, words in _CONSENTS.items() if call.consents.get(name)]
+    refused = [words for name, words in _CONSENTS.items() if not call.consents.get(name)]
+    facts = f"Given to: {', '.join(given)}." + (f" Not given to: {', '.join(refused)}." if refused else "")
+    event = signature.events.filter(kind="call.consented", payload__call=str(call.pk)).last()
+    evidence = event.payload if event and event.payload else {}
+    if signature.manner == Manner.UPLOADED:
+        return f"Sayso did not ask for consent, and has only the sender's word.\n{facts}\n{evidence.get('attested', '')}".strip()
+    if evidence.get("key") and evidence.get("notice"):
+        return f"{facts}\nThe caller pressed {evidence['key']} in answer to: “{evidence['notice']}”"
+    return facts
+
+
+def _route(call: Call) -> str:
+    lines = [f"{_ROUTES.get(call.route, call.route)}."]
+    if digits := "".join(filter(str.isdecimal, call.caller)):
+        lines.append(f"The number, as the carrier gave it, ends in {digits[-4:]}.")
+    if call.attestation:
+        lines.append(f"The carrier's attestation of it: {call.attestation}.")
+    return " ".join(lines)
+
+
+def _whole_call(signature: Signature, call: Call) -> str:
+    if call.recording:
+        return f"Recording of {call.recording.seconds:.1f} s, with SHA-256:\n{call.recording.sha256}"
+    if signature.manner == Manner.UPLOADED:
+        return "Only the upload is held."
+    return "The recording of the whole call was LOST. Only the turns of speech listed here are held."

@@ -1,0 +1,105 @@
+"""The pages that a person reads: a document's certificate, and addenda to it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.utils import timezone
+
+from signatures.evidence.account import Row, account_of, moment, review_of, voice_result
+from signatures.evidence.typesetting import typeset
+from signatures.models import AuditEvent, Document, EventKind, SignatureState
+
+TEMPLATE = Path(__file__).with_name("certificate.typ")
+LETTER_COUNTRIES = ("US", "CA")
+
+_LIMITS = (
+    (
+        "Identity",
+        "Names are as the sender gave them. Sayso saw no proof of identity. It records that someone used the "
+        "code, link or number given for that signer, or that the sender uploaded a recording as theirs.",
+    ),
+    (
+        "Words",
+        "“Heard” is what speech software made out while it listened for the words asked. It is not a full "
+        "transcript, and it can be wrong. The recording is the evidence.",
+    ),
+    (
+        "Voice",
+        "A voice check can err either way. A match shows that two voices are alike, not whose they are.",
+    ),
+    (
+        "Checking",
+        "The recordings and the audit trail are in this document's evidence bundle. A file is the one named "
+        "here if its SHA-256 is the same. Any later finding is issued as a separate, sealed addendum.",
+    ),
+)
+_FINDINGS = {
+    EventKind.SIGNATURE_REJECTED: "An auditor has REJECTED this signature.",
+    EventKind.SIGNATURE_REOPENED: "This signature is in doubt, and has been sent to an auditor.",
+    EventKind.SIGNATURE_CONFIRMED: "An auditor has confirmed this signature.",
+}
+
+
+def certificate(document: Document, *, seal: str, last_event: str) -> bytes:
+    """`seal` is the seal's fingerprint, and `last_event` the digest of the audit chain so far."""
+    signatures = document.signatures.filter(state=SignatureState.SIGNED).select_related(
+        "signer", "reading", "supersedes", "signed_in__recording"
+    )
+    sections = [("The document", _about(document))]
+    for number, signature in enumerate(signatures, 1):
+        sections.append((f"Signer {number} of {len(signatures)}", list(account_of(signature))))
+    trail = f"{document.event_count} events before this certificate. The digest of the last:\n{last_event}"
+    sections.append(("The seal", [*_sealed(seal), ("Audit trail", trail)]))
+    sections.append(("What this does and does not show", list(_LIMITS)))
+    summary = "This records how each person below signed the document, and what was checked when they did."
+    return _pages(document, "Certificate of signing", summary, sections)
+
+
+def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str) -> bytes:
+    signature, document = finding.signature, finding.document
+    assert signature
+    assert document
+    found = [("Name", signature.signer_name), ("Signed", moment(signature.signed_at))]
+    found += [("Finding", _FINDINGS[EventKind(finding.kind)]), ("Found", moment(finding.at))]
+    found += [("Voice, as it now stands", voice_result(signature)), ("Review so far", review_of(signature))]
+    found += [("Audit trail", f"Event {finding.sequence}, with the digest:\n{finding.digest}")]
+    sections = [
+        ("The finding", found),
+        ("The document", [*_about(document), ("SHA-256 as sealed", sealed_sha256)]),
+        ("The seal", _sealed(seal)),
+    ]
+    summary = (
+        "This finding was made after the document was sealed. The sealed document has not been changed, "
+        "and should be read with this addendum and any later one."
+    )
+    return _pages(document, f"Addendum {number} to a certificate of signing", summary, sections)
+
+
+def _about(document: Document) -> list[Row]:
+    return [
+        ("Title", document.title),
+        ("Sent by", document.organisation.name),
+        ("Sent", moment(document.created_at)),
+        ("SHA-256 as sent", document.sha256),
+    ]
+
+
+def _sealed(seal: str) -> list[Row]:
+    return [("Sealed", f"{moment(timezone.now())}, by the operator's clock"), ("Seal's fingerprint", seal)]
+
+
+def _pages(document: Document, title: str, summary: str, sections: Iterable[tuple[str, list[Row]]]) -> bytes:
+    if document.is_test:
+        title, summary = (
+            f"TEST: {title}",
+            "This was made with a test key. It binds nobody, and is evidence of nothing.",
+        )
+    content = {
+        "title": title,
+        "summary": summary,
+        "is_test": document.is_test,
+        "paper": "us-letter" if document.organisation.country in LETTER_COUNTRIES else "a4",
+        "footer": f"Sayso document {document.pk}",
+        "sections": [{"heading": heading, "rows": rows} for heading, rows in sections],
+    }
+    return typeset(TEMPLATE, content)

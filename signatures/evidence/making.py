@@ -1,0 +1,87 @@
+"""Making a document's evidence files, in memory. Nothing here changes the record."""
+
+import hashlib
+from collections.abc import Sequence
+
+from django.conf import settings
+
+from signatures import audit, chain, files
+from signatures.evidence import certificate, manifest, pdf_sealing, seals
+from signatures.evidence.bundle import bundle
+from signatures.evidence.downloads import filename_of
+from signatures.evidence.timestamps import Authority
+from signatures.evidence.typesetting import typeset
+from signatures.models import AuditEvent, Document, EvidenceFile, EvidenceKind
+
+Made = tuple[EvidenceFile, bytes]  # a row that is not yet saved, and its file
+
+
+def first_evidence(document: Document) -> list[Made]:
+    """The sealed PDF, the certificate and the bundle, as of the document's `event_count`."""
+    maker, original = _Maker(document), files.read(document)
+    pages = certificate.certificate(document, seal=maker.fingerprint, last_event=maker.links[-1].digest)
+    alone = maker.sealed(pages, f"Certificate of the document with SHA-256 {document.sha256}")
+
+    update = pdf_sealing.update_of(pdf_sealing.open_pdf(original))
+    if has_certificate := pdf_sealing.takes_pages(update):
+        pdf_sealing.append_pages(update, pages)
+        reason = "Signed by voice: see the certificate on the last pages"
+    else:
+        reason = (
+            f"Signed by voice: see the separate certificate, with SHA-256 {hashlib.sha256(alone).hexdigest()}"
+        )
+    sealed = maker.seal(update, reason)
+
+    made = [
+        (EvidenceFile(kind=EvidenceKind.SEALED_PDF, has_certificate=has_certificate), sealed),
+        (EvidenceFile(kind=EvidenceKind.CERTIFICATE), alone),
+    ]
+    return [*made, maker.bundled(original, made)]
+
+
+def addendum_to(document: Document, finding: AuditEvent) -> list[Made]:
+    """The addendum, and an edition of the bundle that holds it."""
+    maker, earlier = _Maker(document), list(document.evidence.exclude(kind=EvidenceKind.BUNDLE))
+    number = 1 + sum(each.kind == EvidenceKind.ADDENDUM for each in earlier)
+    sealed = next(each for each in earlier if each.kind == EvidenceKind.SEALED_PDF)
+    pages = certificate.addendum(finding, number=number, sealed_sha256=sealed.sha256, seal=maker.fingerprint)
+    added = (
+        EvidenceFile(kind=EvidenceKind.ADDENDUM, number=number, finding=finding),
+        maker.sealed(pages, f"Addendum to the sealed document with SHA-256 {sealed.sha256}"),
+    )
+    return [
+        added,
+        maker.bundled(files.read(document), [*((each, files.read(each)) for each in earlier), added]),
+    ]
+
+
+def warm_up() -> None:
+    typeset(
+        certificate.TEMPLATE,
+        {"title": "", "summary": "", "is_test": False, "paper": "a4", "footer": "", "sections": []},
+    )
+
+
+class _Maker:
+    def __init__(self, document: Document) -> None:
+        self.document, self.key = document, seals.current()
+        self.fingerprint = manifest.fingerprint(self.key.certificate)
+        self.authority = Authority(settings.SAYSO_TIMESTAMP_URL) if settings.SAYSO_TIMESTAMP_URL else None
+        self.links = audit.links(document)
+        chain.verify(self.links, length=document.event_count)  # the seal must not vouch for a broken chain
+
+    def seal(self, update: pdf_sealing.IncrementalPdfFileWriter, reason: str) -> bytes:
+        reason = f"TEST, not a real signature. {reason}" if self.document.is_test else reason
+        return pdf_sealing.seal_pdf(update, self.key, reason=reason, timestamper=self.authority)
+
+    def sealed(self, pdf: bytes, reason: str) -> bytes:
+        return self.seal(pdf_sealing.update_of(pdf_sealing.open_pdf(pdf)), reason)
+
+    def bundled(self, original: bytes, pdfs: Sequence[Made]) -> Made:
+        named = {manifest.ORIGINAL: original} | {
+            filename_of(row.kind, row.number): data for row, data in pdfs
+        }
+        findings = [row.finding for row, _ in pdfs if row.finding]
+        timestamp = self.authority.token_for if self.authority else None
+        data = bundle(self.document, named, self.links, findings=findings, seal=self.key, timestamp=timestamp)
+        return EvidenceFile(kind=EvidenceKind.BUNDLE, number=len(findings) + 1), data

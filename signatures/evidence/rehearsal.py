@@ -1,0 +1,94 @@
+"""Finding what would stop a PDF from being sealed, by sealing a copy with a key that is thrown away."""
+
+import logging
+import re
+from functools import cache
+from typing import Any
+
+from pyhanko.pdf_utils import generic
+from pyhanko.pdf_utils.crypt import AuthStatus, StandardSecurityHandler
+from pyhanko.pdf_utils.reader import PdfFileReader
+from pyhanko.pdf_utils.writer import PageObject
+
+from signatures.evidence import pdf_sealing, seals
+
+logging.getLogger("pyhanko").setLevel(logging.ERROR)  # it warns of each oddity in a file that it can read
+
+DAMAGED = "The PDF is damaged. Save or export it again."
+STRAY_START = (
+    "The PDF has stray bytes before its start, which would make a seal invalid. Save or export it again."
+)
+LOCKED = "The PDF needs a password or a certificate to open. Send a copy without one."
+NO_PAGES = "The PDF has no pages."
+NO_CHANGES = "The PDF is certified or locked against all changes, so it cannot be sealed. Send a copy from before that."
+
+_NO_CHANGES_PERMISSION = 1
+_throwaway_seal = cache(lambda: seals.self_signed("Rehearsal"))
+
+
+def obstacle(data: bytes) -> str | None:
+    if not data.startswith(b"%PDF-"):
+        return STRAY_START
+    try:
+        return _rehearse(data)
+    except Exception:  # a damaged file can make the parser raise nearly anything
+        return DAMAGED
+
+
+def _rehearse(data: bytes) -> str | None:
+    reader = pdf_sealing.open_pdf(data)
+    if reader.encrypted and not _opens_without_password(reader):
+        return LOCKED
+    if not _objects_are_in_place(reader, data):
+        return DAMAGED
+    if not _count_pages(reader.root.raw_get("/Pages"), None, set()):
+        return NO_PAGES
+    update = pdf_sealing.update_of(reader)
+    if any(map(_forbids_changes, pdf_sealing.earlier_signatures(update))):
+        return NO_CHANGES
+    if pdf_sealing.takes_pages(update):
+        update.insert_page(PageObject([], (0, 0, 1, 1)))
+    pdf_sealing.seal_pdf(update, _throwaway_seal(), reason="Rehearsal")
+    return None
+
+
+def _opens_without_password(reader: PdfFileReader) -> bool:
+    by_password = isinstance(reader.security_handler, StandardSecurityHandler)
+    return by_password and reader.decrypt("").status is not AuthStatus.FAILED
+
+
+def _objects_are_in_place(reader: PdfFileReader, data: bytes) -> bool:
+    """A viewer rebuilds a file with wrong offsets as it sees fit, so a seal would not fix what is shown."""
+    header = re.compile(rb"\s*0*(\d+)\s+\d+\s*obj")
+    for revision in range(reader.total_revisions):
+        for reference in reader.xrefs.explicit_refs_in_revision(revision):
+            offset = reader.xrefs[reference]
+            # Some writers give the offset 0 to an object that they never wrote.
+            if isinstance(offset, int) and offset:
+                found = header.match(data, offset)
+                if not found or int(found[1]) != reference.idnum:
+                    return False
+    return True
+
+
+def _count_pages(reference: generic.IndirectObject, parent: int | None, seen: set[int]) -> int:
+    """Raises an exception unless the tree is sound: pyHanko would follow a loop of parents for ever."""
+    node = reference.get_object()
+    if reference.idnum in seen:
+        raise ValueError("The page tree has a loop.")
+    if "/Kids" not in node:
+        if node["/Type"] != "/Page":
+            raise ValueError("A page is missing.")
+        return 1
+    seen.add(reference.idnum)
+    count = sum(_count_pages(kid, reference.idnum, seen) for kid in node["/Kids"])
+    if count != node["/Count"] or (node.raw_get("/Parent").idnum if "/Parent" in node else None) != parent:
+        raise ValueError("The page tree contradicts itself.")
+    return count
+
+
+def _forbids_changes(signature: Any) -> bool:
+    """Whether it certifies the file against changes, or locks it as it signs."""
+    references = [each.get_object() for each in signature["/Reference"]] if "/Reference" in signature else []
+    limits = [each["/TransformParams"] for each in references if "/TransformParams" in each]
+    return any("/P" in each and each["/P"] == _NO_CHANGES_PERMISSION for each in limits)
