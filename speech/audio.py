@@ -24,6 +24,7 @@ _CONTAINERS = {
 }
 # AMR packets this short only mark 20 ms of silence, and FFmpeg cannot decode them.
 _AMR_SILENCE_BYTES = 6
+_LOWEST_RATE = 4000  # far below this, one small packet would resample to gigabytes
 
 
 class AudioError(ValueError):
@@ -32,9 +33,18 @@ class AudioError(ValueError):
 
 def decode(data: bytes) -> Samples:
     """Turn an audio file of any usual format into telephone samples."""
+    return _decode(data, mixed=True)[:, 0]
+
+
+def decode_channels(data: bytes) -> Samples:
+    """(frames, channels): as `decode`, but a file's two channels are kept apart."""
+    return _decode(data, mixed=False)
+
+
+def _decode(data: bytes, *, mixed: bool) -> Samples:
     pieces, count = [], 0
     try:
-        for piece in _decoded_pieces(data):
+        for piece in _decoded_pieces(data, mixed):
             # Headers lie about length, so count what comes out.
             count += len(piece)
             if count > MAX_SECONDS * RATE:
@@ -54,24 +64,34 @@ def load(path: Path) -> Samples:
         raise AudioError(f"Cannot use {path}: {getattr(error, 'strerror', error)}") from error
 
 
-def _decoded_pieces(data: bytes) -> Iterator[Samples]:
-    resampler = av.AudioResampler(format="s16", layout="mono", rate=RATE)
+def _decoded_pieces(data: bytes, mixed: bool) -> Iterator[Samples]:
     with av.open(io.BytesIO(data), mode="r", container_options=_CONTAINERS) as container:
         if not container.streams.audio:
             raise AudioError("The file has no audio track.")
         stream = container.streams.audio[0]
-        is_amr = stream.codec_context.name.startswith("amr")
+        if (codec := stream.codec_context) is None:
+            raise AudioError("The audio is in a coding that Sayso cannot read.")
+        channels = 1 if mixed else max(codec.channels, 1)
+        if channels > 2:
+            raise AudioError(f"The file has {channels} channels, and Sayso takes one or two.")
+        resampler = av.AudioResampler(format="s16", layout=("mono", "stereo")[channels - 1], rate=RATE)
+        is_amr, first_shape = codec.name.startswith("amr"), None
         for packet in container.demux(stream):
             if is_amr and 0 < packet.size <= _AMR_SILENCE_BYTES:
-                yield np.zeros(CHUNK, np.int16)
+                yield np.zeros((CHUNK, channels), np.int16)
                 continue
             for frame in packet.decode():
+                shape = (frame.sample_rate, frame.layout.name, frame.format.name)
+                if shape != (first_shape := first_shape or shape):
+                    raise AudioError("The audio's format changes partway, as if files had been joined.")
+                if frame.sample_rate < _LOWEST_RATE:
+                    raise AudioError(f"A sample rate of {frame.sample_rate} Hz is too low for speech.")
                 yield from (_samples_of(out) for out in resampler.resample(frame))
         yield from (_samples_of(out) for out in resampler.resample(None))
 
 
 def _samples_of(frame: av.AudioFrame) -> Samples:
-    return frame.to_ndarray()[0].astype(np.int16)
+    return frame.to_ndarray().reshape(frame.samples, -1).astype(np.int16)
 
 
 def to_wav(samples: Samples) -> bytes:

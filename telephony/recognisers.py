@@ -22,6 +22,12 @@ class RecogniserError(Exception):
     """The process died, hung or failed, and the turn that it was hearing is lost."""
 
 
+def kill(executor: ProcessPoolExecutor) -> None:
+    for process in (executor._processes or {}).values():  # kill_workers() arrives in Python 3.14
+        process.kill()
+    executor.shutdown(wait=False)
+
+
 class _Process:
     def __init__(self) -> None:
         self.turns = 0
@@ -41,9 +47,7 @@ class _Process:
 
     def stop(self) -> None:
         self.broken = True
-        for process in (self.executor._processes or {}).values():  # kill_workers() arrives in Python 3.14
-            process.kill()
-        self.executor.shutdown(wait=False)
+        kill(self.executor)
 
 
 @dataclass(frozen=True)

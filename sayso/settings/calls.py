@@ -1,8 +1,16 @@
 """Carriers, and how many calls to take."""
 
+import re
+
+from django.core.exceptions import ImproperlyConfigured
+
 from sayso.settings.base import env
 
-SAYSO_PHONE_NUMBER = env.str("SAYSO_PHONE_NUMBER", "")
+SAYSO_PHONE_NUMBER = re.sub(r"[ ().-]", "", env.str("SAYSO_PHONE_NUMBER", ""))
+if SAYSO_PHONE_NUMBER and not re.fullmatch(r"\+[1-9][0-9]{6,14}", SAYSO_PHONE_NUMBER):
+    raise ImproperlyConfigured(
+        "SAYSO_PHONE_NUMBER must start with + and the country code, like +12025550100."
+    )
 SAYSO_TWILIO_AUTH_TOKEN = env.str("SAYSO_TWILIO_AUTH_TOKEN", "")
 SAYSO_TWILIO_ACCOUNT_SID = env.str("SAYSO_TWILIO_ACCOUNT_SID", "")
 SAYSO_TWILIO_API_URL = env.str("SAYSO_TWILIO_API_URL", "https://api.twilio.com")

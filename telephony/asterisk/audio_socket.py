@@ -1,4 +1,4 @@
-"""An AudioSocket as a line. Asterisk has no queue and no marks, so Sayso paces the audio and keeps the time."""
+"""An AudioSocket as a line. Asterisk has no queue and no marks, so Sayso paces the audio itself."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Answering the dialplan's two questions. It reads only the body, so a refusal must look like neither answer."""
+"""The dialplan's two questions. It reads only the body, so a refusal must look like neither answer."""
 
 from collections.abc import Callable
 from uuid import uuid4

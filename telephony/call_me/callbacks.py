@@ -23,7 +23,7 @@ def answer(request: HttpRequest, route: str, request_id: UUID) -> HttpResponse:
     if _reached_a_machine(request):
         requests.settle(request_id, RequestState.VOICEMAIL)
         return stream_or_hang_up(None)
-    # `unknown` is put through too, for the signer who cannot speak. A machine presses no key, so cannot consent.
+    # `unknown` is put through too, for the signer who cannot speak. A machine presses no key to consent.
     return stream_or_hang_up(requests.connect(request_id, request.POST["CallSid"]))
 
 

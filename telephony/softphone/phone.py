@@ -8,8 +8,9 @@ import secrets
 import time
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 from xml.etree import ElementTree
 
@@ -17,6 +18,7 @@ import httpx
 from twilio.request_validator import RequestValidator
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from speech import audio, mulaw
 from telephony.twilio.credentials import VOICE_PATH, stream_url
@@ -39,22 +41,19 @@ class Exchange:
     def sign(self, url: str, fields: dict[str, str]) -> dict[str, str]:
         return {"X-Twilio-Signature": RequestValidator(self.token).compute_signature(url, fields)}
 
-    async def announce(self, call_sid: str, caller: str) -> str:
-        """Post the webhook, and return the one-time token from its TwiML."""
-        fields = {"CallSid": call_sid, "From": caller, "CallStatus": "ringing", "Direction": "inbound"}
-        url = self.url + VOICE_PATH
+    async def ask(self, url: str, fields: dict[str, str]) -> ElementTree.Element:
+        """Post a signed webhook, and return its TwiML."""
         try:
-            response = await asyncio.to_thread(
-                httpx.post, url, data=fields, headers=self.sign(url, fields), timeout=15
-            )
+            response = await asyncio.to_thread(_http().post, url, data=fields, headers=self.sign(url, fields))
         except httpx.TransportError as error:
             raise DialError(f"Nothing answers at {self.url} ({error}). Is `sayso serve` running?") from error
         if not response.is_success:
             raise DialError(f"The server refused the call ({response.status_code}). {response.text[:200]}")
-        parameter = ElementTree.fromstring(response.text).find("Connect/Stream/Parameter")
-        if parameter is None:
-            raise DialError("The server hung up.")
-        return parameter.attrib["value"]
+        return ElementTree.fromstring(response.text)
+
+    async def announce(self, call_sid: str, caller: str) -> str:
+        """Announce an incoming call, and return the one-time token for its stream."""
+        return _token_in(await self.ask(self.url + VOICE_PATH, _incoming(call_sid, caller)))
 
     def open_socket(self) -> connect:
         url = stream_url(self.url)
@@ -63,27 +62,53 @@ class Exchange:
         )
 
 
-@asynccontextmanager
-async def dial(
+@cache
+def _http() -> httpx.Client:
+    return httpx.Client(timeout=15, limits=httpx.Limits(max_keepalive_connections=0))
+
+
+def _incoming(call_sid: str, caller: str) -> dict[str, str]:
+    return {"CallSid": call_sid, "From": caller, "CallStatus": "ringing", "Direction": "inbound"}
+
+
+def _token_in(twiml: ElementTree.Element) -> str:
+    if (parameter := twiml.find("Connect/Stream/Parameter")) is None:
+        raise DialError("The server hung up.")
+    return parameter.attrib["value"]
+
+
+def dial(
     exchange: Exchange, *, caller: str = "anonymous", speed: float = 1.0
-) -> AsyncIterator["Phone"]:
+) -> AbstractAsyncContextManager["Phone"]:
     """Place a call, and hang up on leaving the block. `speed` is how much faster than life audio plays."""
-    call_sid = "CA" + secrets.token_hex(16)
-    token = await exchange.announce(call_sid, caller)
+    return carry(exchange, exchange.url + VOICE_PATH, _incoming("CA" + secrets.token_hex(16), caller), speed)
+
+
+@asynccontextmanager
+async def carry(exchange: Exchange, url: str, fields: dict[str, str], speed: float) -> AsyncIterator["Phone"]:
+    """Ask the webhook at `url` what to do with a call, and do it."""
+    twiml = await exchange.ask(url, fields)
+    token = _token_in(twiml)
     async with exchange.open_socket() as socket:
         phone = Phone(socket, speed)
-        await phone.start(call_sid, token)
+        await phone.start(fields["CallSid"], token)
         microphone = asyncio.create_task(phone.send_audio())
         try:
             yield phone
         finally:
+            released = socket.close_code == CloseCode.NORMAL_CLOSURE
             microphone.cancel()
-            await phone.send("stop", stop={"callSid": call_sid})
+            await phone.send("stop", stop={"callSid": fields["CallSid"]})
+    if released and (next_url := twiml.findtext("Redirect")):
+        phone.transferred_to = (await exchange.ask(next_url, fields)).findtext("Dial")
 
 
 class Phone:
     def __init__(self, socket: ClientConnection, speed: float) -> None:
         self.socket = socket
+        self.transferred_to: str | None = None  # known once the call is over
+        self.answered_after: list[float] = []  # seconds from the start of each thing said to its answer
+        self._began_speaking: float | None = None
         self._speed = speed
         self._stream_sid = "MZ" + secrets.token_hex(16)
         self._sequence = itertools.count(1)
@@ -120,7 +145,7 @@ class Phone:
             async for text in self.socket:
                 frame = json.loads(text)
                 if frame["event"] == "media":
-                    self._to_say.clear()
+                    self._stop_speaking()
                     sound += base64.b64decode(frame["media"]["payload"])
                 elif frame["event"] == "mark":
                     if to_the_end:
@@ -129,10 +154,18 @@ class Phone:
                     return sound
         return None
 
+    def _stop_speaking(self) -> None:
+        self._to_say.clear()
+        if self._began_speaking:
+            self.answered_after.append(time.monotonic() - self._began_speaking)
+            self._began_speaking = None
+
     async def send_audio(self) -> None:
         """A line is never empty: it carries speech, or else silence."""
         due, quiet = time.monotonic(), audio.silence(FRAME_SECONDS)
         for number in itertools.count():
+            if self._to_say and not self._began_speaking:
+                self._began_speaking = due
             chunk, speed = (self._to_say.popleft(), self._speed) if self._to_say else (quiet, 1.0)
             payload = base64.b64encode(mulaw.encode(chunk)).decode()
             media = {

@@ -15,7 +15,7 @@ def stream_url(public_url: str) -> str:
 
 
 def softphone_token() -> str:
-    """Lets `sayso call` in without a carrier. It needs the server's own secret, and the record names the route."""
+    """Lets `sayso call` in without a carrier. It needs the server's secret, and the record names it."""
     return salted_hmac("softphone", "", algorithm="sha256").hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Answering Twilio's questions: what to do with an incoming call, and what to do once its stream has ended."""
+"""Answering Twilio's questions: what to do with an incoming call, and then once its stream has ended."""
 
 import re
 from collections.abc import Callable

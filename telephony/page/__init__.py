@@ -1,0 +1,1 @@
+"""The signing page, which the signer's link opens."""

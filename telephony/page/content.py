@@ -1,0 +1,41 @@
+"""What the signing page shows besides the signature's progress."""
+
+from typing import Any
+
+import phonenumbers
+from django.conf import settings
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from phonenumbers import PhoneNumberFormat
+
+from compliance.statements.brackets import without_brackets
+from signatures import access_codes
+from signatures.models import Signature
+from telephony.call_me import limits
+
+
+def with_terms_marked(statement: str) -> SafeString:
+    """The statement as HTML, with bold type in place of the partner's brackets."""
+    pieces = statement.replace("][", "] [").replace("]", "[").split("[")
+    pairs = zip(pieces[::2], [*pieces[1::2], ""], strict=False)
+    return format_html_join("", "{}<b>{}</b>", pairs)
+
+
+def spoken_aid(signature: Signature) -> str:
+    """The statement in words, if it has figures that the signer might wonder how to say."""
+    return without_brackets(signature.spoken_form)[0] if any(map(str.isdigit, signature.statement)) else ""
+
+
+def ways_to_sign(signature: Signature) -> dict[str, Any]:
+    code = access_codes.reveal(signature) or ""
+    ways: dict[str, Any] = {"code": code}
+    if number := settings.SAYSO_PHONE_NUMBER:
+        ways["number"] = phonenumbers.format_number(
+            phonenumbers.parse(number), PhoneNumberFormat.INTERNATIONAL
+        )
+        ways["dial"] = f"tel:{number},,{code.replace(' ', '')}"  # each comma is a pause
+    try:
+        limits.check_signer(signature)
+    except limits.CannotRingError:
+        return ways
+    return ways | {"own_number_ends": signature.signer.phone[-4:]}

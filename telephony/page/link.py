@@ -1,0 +1,58 @@
+"""What every page behind a signer's link shares: finding the signature, the language, and privacy."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from signatures import links
+from signatures.models import Signature
+from telephony.help_line import diallable
+
+View = Callable[..., HttpResponse]
+
+
+def behind_link(view: View) -> View:
+    """The view is given the link's signature. The link is the only credential, so there is no cookie to forge."""
+
+    @csrf_exempt
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, token: str) -> HttpResponse:
+        signature = links.find(token)
+        if signature and signature.signer.erased_at:
+            signature = None
+        with translation.override(_language(request, signature)):
+            response = (
+                view(request, signature) if signature else render(request, "signing/no_link.html", status=404)
+            )
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return guarded
+
+
+def show(request: HttpRequest, signature: Signature, template: str, **context: Any) -> HttpResponse:
+    shared = {
+        "signature": signature,
+        "token": links.token_for(signature),
+        "help_line": diallable(signature.organisation.help_line),
+    }
+    return render(request, f"signing/{template}.html", shared | context)
+
+
+def _language(request: HttpRequest, signature: Signature | None) -> str:
+    """The signer's language, else the browser's, if these pages have been translated into it."""
+    wanted = [signature.signer.language] if signature else []
+    for language in [*wanted, translation.get_language_from_request(request)]:
+        if translation.check_for_language(language):
+            with translation.override(language):
+                # Translators: the code of the language that you are translating into, such as es or pt-br.
+                if (translated := translation.pgettext("language code", "en")) != "en":
+                    return translated
+    return "en"

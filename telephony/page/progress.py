@@ -1,0 +1,110 @@
+"""Where a signature stands, in words for its signer. The voice check's result is never among them."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from signatures.models import Call, DocumentState, Signature, SignatureState, Step
+from signatures.services.signing import standing_of
+from signatures.standing import Standing
+from telephony.models import CallRequest, RequestState
+from telephony.models.call_requests import UNDER_WAY
+
+
+class Phase(StrEnum):
+    """Each phase has a page of its own."""
+
+    WAITING = "waiting"
+    OPEN = "open"
+    SIGNED = "signed"
+    COMPLETED = "completed"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class Progress:
+    phase: Phase
+    message: str
+    live: bool = False  # it may change within seconds
+
+
+def progress_of(signature: Signature) -> Progress:
+    document, standing = signature.document, standing_of(signature)
+    if reason := _why_closed(signature, standing):
+        return Progress(Phase.CLOSED, reason)
+    if document.state == DocumentState.COMPLETED:
+        return Progress(Phase.COMPLETED, _("The document is signed and sealed."))
+    if standing is Standing.SIGNED:
+        return Progress(Phase.SIGNED, _("Thank you. Your signature has been recorded."))
+    if signature.state == SignatureState.WAITING:
+        return Progress(
+            Phase.WAITING, _("Someone else signs before you. This page will change on your turn.")
+        )
+    if standing is Standing.COOLING_OFF:
+        return Progress(Phase.OPEN, _cooling_off(signature))
+    call, request = signature.calls.last(), signature.call_requests.last()
+    if call and call.ended_at is None:
+        return Progress(Phase.OPEN, _in_call(call), live=True)
+    if request and not (call and call.created_at > request.created_at):
+        return Progress(Phase.OPEN, _after_request(request), live=request.state in UNDER_WAY)
+    if call:
+        return Progress(Phase.OPEN, _("The call ended, and nothing was signed. You can try again."))
+    return Progress(Phase.OPEN, _("Ready for your signature."))
+
+
+def _why_closed(signature: Signature, standing: Standing) -> str:
+    if signature.state == SignatureState.DECLINED:
+        return _("You have declined this document. Nothing has been signed.")
+    if signature.state == SignatureState.SUPERSEDED:
+        return _("This signature has to be given again, with a new link from the sender.")
+    match signature.document.state:
+        case DocumentState.VOIDED:
+            return _("The sender has withdrawn this document.")
+        case DocumentState.DECLINED:
+            return _("Another signer has declined this document.")
+    overdue = standing is Standing.CLOSED and signature.state == SignatureState.PENDING
+    if overdue or signature.document.state == DocumentState.EXPIRED:
+        return _("The time for signing this document has passed. Please contact the sender.")
+    return ""
+
+
+def _cooling_off(signature: Signature) -> str:
+    assert signature.cooling_off_until
+    minutes = math.ceil((signature.cooling_off_until - timezone.now()).total_seconds() / 60)
+    return (
+        ngettext(
+            "We could not check your words. You can try again in %d minute.",
+            "We could not check your words. You can try again in %d minutes.",
+            minutes,
+        )
+        % minutes
+    )
+
+
+def _in_call(call: Call) -> str:
+    if not call.consents:
+        return _("You are connected. Listen to the notice, and answer with the keypad.")
+    if (attempt := call.attempts.last()) is None:
+        return _("When you are asked, read your statement aloud.")
+    if attempt.accepted:
+        return _("We heard you. Follow the last steps in the call.")
+    if attempt.step == Step.STATEMENT:
+        return _("We missed some of your statement. Listen, and try again.")
+    return _("We did not catch that. Listen, and try again.")
+
+
+def _after_request(request: CallRequest) -> str:
+    if request.state in UNDER_WAY:
+        return _("We are ringing you now.")
+    match request.state:
+        case RequestState.BUSY:
+            return _("We rang, but your line was busy.")
+        case RequestState.NO_ANSWER:
+            return _("We rang, but nobody answered.")
+        case RequestState.VOICEMAIL:
+            return _("We rang and reached voicemail. We left no message.")
+    return _("We could not ring you. Please choose another way to sign.")

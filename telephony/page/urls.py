@@ -1,0 +1,14 @@
+from django.urls import path
+
+from telephony.page import views
+
+app_name = "signing"
+urlpatterns = [
+    path("<token>", views.page, name="page"),
+    path("<token>/status", views.status, name="status"),
+    path("<token>/document", views.document, name="document"),
+    path("<token>/browser", views.in_browser, name="browser"),
+    path("<token>/call-me", views.call_me, name="call_me"),
+    path("<token>/decline", views.decline, name="decline"),
+    path("<token>/copy", views.copy, name="copy"),
+]

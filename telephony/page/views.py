@@ -1,0 +1,139 @@
+"""The signing page. No GET changes anything, because mail scanners open links too."""
+
+import io
+import zipfile
+from dataclasses import asdict
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from signatures import files, links
+from signatures.errors import ConflictError
+from signatures.evidence import downloads
+from signatures.models import Signature
+from signatures.services import signing
+from telephony.browser.stream import BROWSER_PATH
+from telephony.call_me.limits import CannotRingError, Obstacle
+from telephony.call_me.requests import request_call
+from telephony.page import content
+from telephony.page.link import behind_link, show
+from telephony.page.progress import Phase, progress_of
+
+SIGNER = "the signer, by their link"
+MAX_REASON = 1000
+WHY_NOT_RUNG = {
+    Obstacle.UNAVAILABLE: gettext_lazy("We cannot ring you now. Please choose another way to sign."),
+    Obstacle.HOURS: gettext_lazy(
+        "We do not ring at this time of day. Please choose another way, or ask later."
+    ),
+    Obstacle.UNDER_WAY: gettext_lazy("We are already ringing your number."),
+    Obstacle.RATE: gettext_lazy(
+        "We cannot ring you again just now. Please choose another way, or ask later."
+    ),
+}
+
+
+class DeclineForm(forms.Form):
+    reason = forms.CharField(max_length=MAX_REASON)
+
+
+@require_safe
+@behind_link
+def page(request: HttpRequest, signature: Signature) -> HttpResponse:
+    return _page(request, signature)
+
+
+def _page(request: HttpRequest, signature: Signature, problem: str = "") -> HttpResponse:
+    progress = progress_of(signature)
+    context = {"progress": progress, "problem": problem}
+    if progress.phase is Phase.OPEN:
+        return show(
+            request, signature, "open", **context, **_statement(signature), **content.ways_to_sign(signature)
+        )
+    return show(request, signature, "outcome", **context)
+
+
+def _statement(signature: Signature) -> dict[str, str]:
+    return {
+        "statement": content.with_terms_marked(signature.statement),
+        "spoken": content.spoken_aid(signature),
+    }
+
+
+@require_safe
+@behind_link
+def status(request: HttpRequest, signature: Signature) -> HttpResponse:
+    return JsonResponse(asdict(progress_of(signature)))
+
+
+@require_safe
+@behind_link
+def document(request: HttpRequest, signature: Signature) -> HttpResponse:
+    """The document as it was sent, for as long as there is something to sign or to wait for."""
+    if progress_of(signature).phase in (Phase.CLOSED, Phase.COMPLETED):
+        return _back(signature)
+    return _file(files.read(signature.document), "application/pdf", "document.pdf")
+
+
+@require_safe
+@behind_link
+def in_browser(request: HttpRequest, signature: Signature) -> HttpResponse:
+    if progress_of(signature).phase is not Phase.OPEN:
+        return _back(signature)
+    return show(request, signature, "browser", socket_path=BROWSER_PATH, **_statement(signature))
+
+
+@require_POST
+@behind_link
+def call_me(request: HttpRequest, signature: Signature) -> HttpResponse:
+    try:
+        request_call(signature.pk, by=SIGNER)
+    except CannotRingError as error:
+        return _page(request, signature, str(WHY_NOT_RUNG[error.obstacle]))
+    return _back(signature)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@behind_link
+def decline(request: HttpRequest, signature: Signature) -> HttpResponse:
+    if progress_of(signature).phase is not Phase.OPEN:
+        return _back(signature)
+    form = DeclineForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return show(request, signature, "decline", form=form, most=MAX_REASON)
+    signing.decline(signature.pk, reason=form.cleaned_data["reason"], by=SIGNER)
+    return _back(signature)
+
+
+@require_POST
+@behind_link
+def copy(request: HttpRequest, signature: Signature) -> HttpResponse:
+    """A POST, because the audit trail records who fetched it."""
+    if progress_of(signature).phase is not Phase.COMPLETED:
+        return _back(signature)
+    try:
+        parts = downloads.signers_copy(signature, by=SIGNER)
+    except ConflictError:
+        return _page(request, signature, _("This copy is no longer kept. Please contact the sender."))
+    if len(parts) == 1:
+        return _file(parts[0].data, parts[0].content_type, parts[0].filename)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for part in parts:
+            archive.writestr(part.filename, part.data)
+    return _file(packed.getvalue(), "application/zip", "signed-copy.zip")
+
+
+def _file(data: bytes, content_type: str, name: str) -> HttpResponse:
+    """Always a download: a partner's PDF must not run as a page of this site."""
+    disposition = content_disposition_header(True, name)
+    return HttpResponse(data, content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def _back(signature: Signature) -> HttpResponse:
+    return redirect("signing:page", links.token_for(signature))

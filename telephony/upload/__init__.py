@@ -1,0 +1,1 @@
+"""Signing with a recording that a partner made."""

@@ -1,0 +1,91 @@
+"""Putting an upload on record as a call: consent, one attempt and, if its words pass, the signature."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import partial
+from uuid import UUID, uuid4
+
+from compliance.engine.verdict import Verdict
+from compliance.statements import parse_statement
+from signatures.errors import ConflictError, InvalidError
+from signatures.models import Manner, Signature, Speaker, Step
+from signatures.services import calls, signing
+from signatures.standing import Standing
+from speech.audio import AudioError
+from telephony.actions import Heard, KeepAttempt, Listen
+from telephony.clerk import Clerk, random_digits
+from telephony.outcomes import Outcome
+from telephony.upload.channels import Channel, ChannelError
+from telephony.upload.hearing import HeardUpload, hear_upload
+from telephony.upload.hearing_process import run_apart
+
+ROUTE = "upload"
+REFUSALS = {
+    Standing.SIGNED: "The signature has already been given.",
+    Standing.CLOSED: "The signature is not open: it is waiting for its turn, or the document has ended.",
+    Standing.COOLING_OFF: "Three tries have failed. Wait for the cool-off to end.",
+}
+
+
+@dataclass(frozen=True)
+class Upload:
+    data: bytes
+    attested: str  # the partner's own account of how the signer consented
+    voiceprint: bool
+    by: str
+    channel: Channel | None = None
+    speaker: Speaker = Speaker.SIGNER
+
+
+def sign_by_upload(signature: Signature, upload: Upload) -> Verdict:
+    """Signs if the verdict accepts. A file that cannot be used leaves nothing on record, and costs no try."""
+    _require_open(signing.standing_of(signature))
+    statement = parse_statement(signature.statement, signature.locale)
+    min_share = signature.organisation.min_share_of_words
+    try:
+        heard = run_apart(partial(hear_upload, upload.data, upload.channel, statement, min_share))
+    except AudioError as error:
+        raise InvalidError("file", str(error)) from error
+    except ChannelError as error:
+        raise InvalidError("channel", str(error)) from error
+
+    call_id, outcome = _open_call(signature, upload), Outcome.NOT_OPEN
+    try:
+        outcome = _keep(call_id, Listen((), Step.STATEMENT, statement), heard)
+    finally:
+        calls.end(call_id, outcome)
+    return heard.verdict
+
+
+def _open_call(signature: Signature, upload: Upload) -> UUID:
+    call = calls.ring(route=ROUTE, carrier_id=uuid4().hex)
+    calls.answer(call.pk)
+    calls.attach(call.pk, signature.pk)
+    calls.note_consent(
+        call.pk,
+        consents={
+            "recording": True,
+            "signing": True,
+            "voiceprint": upload.voiceprint and upload.speaker == Speaker.SIGNER,
+        },
+        speaker=upload.speaker,
+        attested=upload.attested,
+        by=upload.by,
+        file_sha256=hashlib.sha256(upload.data).hexdigest(),
+        channel=upload.channel,
+    )
+    return call.pk
+
+
+def _keep(call_id: UUID, turn: Listen, heard: HeardUpload) -> Outcome:
+    calls.keep_recording(call_id, heard.whole, [])
+    Clerk(call_id, random_digits).perform(KeepAttempt(turn, Heard(heard.verdict, heard.reading)))
+    if not heard.verdict.accepted:
+        return Outcome.UNDECIDED
+    _require_open(signing.sign(call_id, Manner.UPLOADED))
+    return Outcome.SIGNED
+
+
+def _require_open(standing: Standing) -> None:
+    if standing is not Standing.OPEN:
+        raise ConflictError(REFUSALS[standing])
