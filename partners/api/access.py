@@ -1,34 +1,78 @@
-"""Who is asking, and which rows are theirs."""
+"""Who is asking, what they may do, and which rows are theirs."""
 
+from functools import cache
 from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest
+from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
-from partners import keys
-from partners.models import ApiKey
-from signatures.models.base import OwnedQuerySet
+from partners import keys, rate_limit
+from partners.models import ApiKey, IdempotentRequest
+from partners.scopes import Scope
+from signatures.models import Signer
 
 Row = TypeVar("Row", bound=Model)
-
-
-class KeyAuth(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> ApiKey | None:
-        return keys.find(token)
+_TEST_MARKS = {
+    "is_test": "is_test",
+    "document": "document__is_test",
+    "signature": "signature__document__is_test",
+    "signer": "signer__is_test",
+}
 
 
 class PartnerRequest(HttpRequest):
     auth: ApiKey
+    claim: IdempotentRequest | None
 
 
-def own(request: PartnerRequest, rows: OwnedQuerySet[Row], row_id: UUID) -> Row:
+class KeyAuth(HttpBearer):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__()
+        self.scope = scope
+
+    def authenticate(self, request: HttpRequest, token: str) -> ApiKey | None:
+        if key := keys.find(token):
+            rate_limit.allowance.spend(key)
+            if self.scope not in key.scopes:
+                raise HttpError(403, f"This key lacks the scope “{self.scope}”.")
+        return key
+
+
+def visible(request: PartnerRequest, rows: QuerySet[Row]) -> QuerySet[Row]:
+    """The rows of the key's organisation: the test ones for a test key, and the real ones for any other."""
+    # With `in`, unlike a bare truth value, SQLite can use an index that holds the column.
+    side = {f"{_test_mark(rows.model)}__in": [request.auth.is_test]}
+    return rows.of(request.auth.organisation_id).filter(**side)  # type: ignore[attr-defined]
+
+
+def own(request: PartnerRequest, rows: QuerySet[Row], row_id: UUID) -> Row:
     """The row, if it is this partner's. Another organisation's looks just like one that does not exist."""
-    if (row := rows.of(request.auth.organisation_id).filter(pk=row_id).first()) is None:
-        raise Http404(f"There is no {rows.model._meta.verbose_name} with this id.")
-    return row
+    return _only(visible(request, rows).filter(pk=row_id))
+
+
+def own_signer(request: PartnerRequest, external_id: str) -> Signer:
+    return _only(visible(request, Signer.objects.all()).filter(external_id=external_id.replace("\0", "\n")))
+
+
+def refuse_test_key(request: PartnerRequest) -> None:
+    if request.auth.is_test:
+        raise HttpError(403, "A test key cannot do this.")
 
 
 def actor(request: PartnerRequest) -> str:
     return f"API key {request.auth}"
+
+
+def _only(rows: QuerySet[Row]) -> Row:
+    for row in rows:
+        return row
+    raise Http404(f"There is no {rows.model._meta.verbose_name} with this id.")
+
+
+@cache
+def _test_mark(model: type[Model]) -> str:
+    names = {field.name for field in model._meta.fields}
+    return next(path for name, path in _TEST_MARKS.items() if name in names)

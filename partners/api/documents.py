@@ -1,97 +1,102 @@
+from typing import Annotated
 from uuid import UUID
 
-from django.conf import settings
 from django.db.models import Prefetch
 from django.http import HttpResponse
-from ninja import File, Query, Router, Status, UploadedFile
-from ninja.errors import HttpError
+from ninja import File, Query, Status, UploadedFile
+from pydantic import Field
 
-from compliance.engine.statement import StatementError
-from compliance.statements import parse_statement, spoken_form
-from partners.api.access import PartnerRequest, actor, own
+from partners import sending
+from partners.api.access import PartnerRequest, actor, own, visible
 from partners.api.downloads import download
 from partners.api.paging import Page, PageQuery, page_of
 from partners.api.problems import documented
-from partners.api.requests import DocumentIn, VoidIn
 from partners.api.responses import DocumentOut
+from partners.api.routing import PartnerRouter, created
+from partners.api.uploads import JSON_DETAILS, contents
+from partners.drafts import DocumentDraft, Draft, Label, Moment
+from partners.scopes import Scope
 from signatures import audit, files
-from signatures.errors import InvalidError
-from signatures.models import Document, DocumentState, EventKind, Signature
+from signatures.models import Document, DocumentState, EventKind, Signature, Signer
 from signatures.services import documents
 
-router = Router(tags=["Documents"])
+router = PartnerRouter("Documents", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
 
-WITH_SIGNATURES = Document.objects.prefetch_related(
-    Prefetch("signatures", Signature.objects.select_related("signer").prefetch_related("reviews"))
+SIGNATURES = Signature.objects.select_related("signer", "signed_in").defer("signed_in__timeline")
+DOCUMENTS = Document.objects.prefetch_related(
+    Prefetch("signatures", SIGNATURES), "signatures__reviews", "signatures__messages", "evidence"
 )
 
 
-@router.post("/documents", response={201: DocumentOut}, openapi_extra=documented(400, 413))
+@router.post("/documents", response={201: DocumentOut}, openapi_extra=JSON_DETAILS)
 def create_document(
-    request: PartnerRequest, details: DocumentIn, file: File[UploadedFile]
+    request: PartnerRequest, details: DocumentDraft, file: File[UploadedFile]
 ) -> Status[Document]:
     """Send a PDF for signing, as a multipart form: `file` is the PDF and `details` is JSON."""
-    if (file.size or 0) > settings.SAYSO_MAX_UPLOAD_BYTES:
-        raise HttpError(413, f"The file is larger than {settings.SAYSO_MAX_UPLOAD_BYTES >> 20} MB.")
-    organisation = request.auth.organisation
-    document = documents.create(
-        organisation,
-        title=details.title,
-        pdf=file.read(),
-        signers=_signer_requests(details, organisation.locale),
-        expires_at=details.expires_at,
-        by=actor(request),
+    key, pdf = request.auth, contents(file)
+    return created(
+        request,
+        DOCUMENTS,
+        lambda new_id: sending.send(
+            key.organisation, details, pdf, by=actor(request), is_test=key.is_test, id=new_id
+        ),
     )
-    return Status(201, own(request, WITH_SIGNATURES, document.pk))
-
-
-def _signer_requests(details: DocumentIn, locale: str) -> list[documents.SignerRequest]:
-    shared = details.statement, _spoken(details.statement, locale, "statement")
-    requests = []
-    for index, signer in enumerate(details.signers):
-        statement = shared
-        if signer.statement is not None:
-            statement = signer.statement, _spoken(signer.statement, locale, f"signers.{index}.statement")
-        requests.append(
-            documents.SignerRequest(signer.external_id, signer.name, *statement, signer.phone or "")
-        )
-    return requests
-
-
-def _spoken(statement: str, locale: str, field: str) -> str:
-    try:
-        return spoken_form(parse_statement(statement, locale))
-    except StatementError as error:
-        raise InvalidError(field, str(error)) from error
 
 
 class DocumentQuery(PageQuery):
     state: DocumentState | None = None
+    external_id: Label | None = None
+    signer: Annotated[Label | None, Field(description="A signer's external id.")] = None
+    template_id: UUID | None = None
+    batch_id: UUID | None = None
+    created_after: Moment | None = None
+    created_before: Moment | None = None
 
 
-@router.get("/documents", response=Page[DocumentOut], openapi_extra=documented())
+@router.get("/documents", response=Page[DocumentOut])
 def list_documents(request: PartnerRequest, query: Query[DocumentQuery]) -> dict[str, object]:
-    rows = WITH_SIGNATURES.of(request.auth.organisation_id)
-    return page_of(rows.filter(state=query.state) if query.state else rows, query)
+    """Newest first. A document must pass every filter that is given."""
+    filters = query.model_dump(include={"state", "external_id", "template_id", "batch_id"})
+    filters |= {"created_at__gt": query.created_after, "created_at__lt": query.created_before}
+    if query.signer:
+        signer = visible(request, Signer.objects.filter(external_id=query.signer))
+        filters["pk__in"] = Signature.objects.filter(signer__in=signer).values("document")
+    given = {name: value for name, value in filters.items() if value is not None}
+    return page_of(visible(request, DOCUMENTS).filter(**given), query)
 
 
-@router.get("/documents/{document_id}", response=DocumentOut, openapi_extra=documented(404))
+@router.get("/documents/{document_id}", response=DocumentOut)
 def read_document(request: PartnerRequest, document_id: UUID) -> Document:
-    return own(request, WITH_SIGNATURES, document_id)
+    return own(request, DOCUMENTS, document_id)
 
 
-@router.get("/documents/{document_id}/file", openapi_extra=documented(404, download="application/pdf"))
+@router.get("/documents/{document_id}/file", openapi_extra=documented(409, download="application/pdf"))
 def fetch_document_file(request: PartnerRequest, document_id: UUID) -> HttpResponse:
     """The PDF, exactly as it was sent."""
     document = own(request, Document.objects.all(), document_id)
+    pdf = files.read(document)
     audit.record(EventKind.FILE_FETCHED, document, sha256=document.sha256, by=actor(request))
-    return download(files.read(document), "application/pdf", f"{document.pk}.pdf")
+    return download(pdf, "application/pdf", f"{document.pk}.pdf")
 
 
-@router.post("/documents/{document_id}/void", response=DocumentOut, openapi_extra=documented(400, 404, 409))
+class DeadlineIn(Draft):
+    expires_at: Moment
+
+
+@router.patch("/documents/{document_id}", response=DocumentOut)
+def move_deadline(request: PartnerRequest, document_id: UUID, details: DeadlineIn) -> Document:
+    document = own(request, Document.objects.all(), document_id)
+    documents.extend(document.pk, details.expires_at, by=actor(request))
+    return own(request, DOCUMENTS, document_id)
+
+
+class VoidIn(Draft):
+    reason: Label = Field(examples=["Sent in error"])
+
+
+@router.post("/documents/{document_id}/void", response=DocumentOut)
 def void_document(request: PartnerRequest, document_id: UUID, details: VoidIn) -> Document:
     """Withdraw an unfinished document. Its codes stop working, even in a call under way."""
-    documents.void(
-        own(request, Document.objects.all(), document_id).pk, reason=details.reason, by=actor(request)
-    )
-    return own(request, WITH_SIGNATURES, document_id)
+    document = own(request, Document.objects.all(), document_id)
+    documents.void(document.pk, reason=details.reason, by=actor(request))
+    return own(request, DOCUMENTS, document_id)

@@ -1,7 +1,8 @@
 """Pages of rows, newest first. A cursor stays right while new rows arrive, and is as quick on any page."""
 
 import base64
-from datetime import datetime
+import re
+from datetime import UTC, datetime
 from typing import Generic, TypeVar
 from uuid import UUID
 
@@ -13,11 +14,22 @@ from signatures.models.base import Row
 
 Item = TypeVar("Item")
 Listed = TypeVar("Listed", bound=Row)
+NOT_A_CURSOR = "This is not a cursor that Sayso gave out."
 
 
 class PageQuery(Schema):
     limit: int = Field(20, ge=1, le=100)
     cursor: str = Field("", description="`next_cursor` of the page before.")
+
+
+class PositionQuery(PageQuery):
+    """For lists that are numbered, oldest first."""
+
+    @property
+    def position(self) -> int:
+        if not re.fullmatch(r"[0-9]{0,18}", self.cursor):
+            raise InvalidError("cursor", NOT_A_CURSOR)
+        return int(self.cursor or 0)
 
 
 class Page(Schema, Generic[Item]):
@@ -41,6 +53,6 @@ def _cursor_after(row: Row) -> str:
 def _read_cursor(cursor: str) -> tuple[datetime, UUID]:
     try:
         at, row_id = base64.urlsafe_b64decode(cursor).decode().split()
-        return datetime.fromisoformat(at), UUID(row_id)
-    except ValueError:
-        raise InvalidError("cursor", "This is not a cursor that Sayso gave out.") from None
+        return datetime.fromisoformat(at).astimezone(UTC), UUID(row_id)
+    except (ValueError, OverflowError):
+        raise InvalidError("cursor", NOT_A_CURSOR) from None

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
+from typing import Any
 
 from django.core.exceptions import SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -11,6 +12,9 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import Field, NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from partners.drafts import sentence
+from partners.idempotency import StillRunningError
+from partners.rate_limit import RateLimitedError
 from signatures.errors import ConflictError, InvalidError
 
 logger = logging.getLogger(__name__)
@@ -31,23 +35,25 @@ class Problem(Schema):
     errors: list[FieldError] = []
 
 
-def problem(status: int, detail: str, errors: Sequence[FieldError] = ()) -> HttpResponse:
+def problem(
+    status: int, detail: str, errors: Sequence[FieldError] = (), headers: dict[str, str] | None = None
+) -> HttpResponse:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=list(errors))
-    return JsonResponse(body.model_dump(), status=status, content_type=CONTENT_TYPE)
+    return JsonResponse(body.model_dump(), status=status, content_type=CONTENT_TYPE, headers=headers)
 
 
-def documented(*statuses: int, download: str = "") -> dict[str, object]:
-    """An operation's problems, and the type of file that it returns if any, for the OpenAPI document."""
-    content: dict[int, object] = {
-        status: {CONTENT_TYPE: {"schema": _SCHEMA}} for status in (401, 422, *statuses)
-    }
+def documented(*statuses: int, download: str = "") -> dict[str, Any]:
+    """For OpenAPI: an operation's problems beyond the usual ones, and the type of file that it returns."""
+    reference = {"$ref": "#/components/schemas/Problem"}
+    content: dict[int, object] = {status: {CONTENT_TYPE: {"schema": reference}} for status in statuses}
     if download:
         content[200] = {download: {}}
     return {"responses": {s: {"description": HTTPStatus(s).phrase, "content": c} for s, c in content.items()}}
 
 
-_SCHEMA = Problem.model_json_schema()
-_SCHEMA["properties"]["errors"]["items"] = _SCHEMA.pop("$defs")["FieldError"]
+def schemas() -> dict[str, Any]:
+    schema = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
+    return {**schema.pop("$defs"), "Problem": schema}
 
 
 @csrf_exempt
@@ -61,8 +67,7 @@ def as_problems(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and request.path.startswith("/api/"):
-            allowed, response = response["Allow"], problem(405, f"This path takes {response['Allow']}.")
-            response["Allow"] = allowed
+            return problem(405, f"This path takes {response['Allow']}.", headers={"Allow": response["Allow"]})
         return response
 
     return middleware
@@ -77,18 +82,21 @@ def _answer(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
     match error:
         case ValidationError():
             return _invalid(
-                [FieldError(field=_field(e["loc"]), detail=_message(e["msg"])) for e in error.errors]
+                [FieldError(field=_field(e["loc"]), detail=sentence(e["msg"])) for e in error.errors]
             )
         case InvalidError():
             return _invalid([FieldError(field=error.field, detail=str(error))])
         case ConflictError():
             return problem(409, str(error))
+        case StillRunningError():
+            return problem(409, str(error), headers={"Retry-After": "1"})
+        case RateLimitedError():
+            return problem(429, str(error), headers={"Retry-After": str(error.retry_after)})
         case Http404():
             return problem(404, str(error))
         case AuthenticationError():
-            response = problem(401, "Send a valid API key as `Authorization: Bearer KEY`.")
-            response["WWW-Authenticate"] = "Bearer"
-            return response
+            advice = "Send a valid API key as `Authorization: Bearer KEY`."
+            return problem(401, advice, headers={"WWW-Authenticate": "Bearer"})
         case HttpError():
             return problem(error.status_code, str(error))
         case SuspiciousOperation() | MultiPartParserError():
@@ -103,11 +111,5 @@ def _invalid(errors: list[FieldError]) -> HttpResponse:
 
 def _field(location: Sequence[str | int]) -> str:
     """The field as the partner wrote it, without the names of the view's own parameters."""
-    source, *path = location
-    return ".".join(map(str, path[1:] if source in ("body", "form") and len(path) > 1 else path)) or str(
-        source
-    )
-
-
-def _message(text: str) -> str:
-    return text.removeprefix("Value error, ").rstrip(".") + "."
+    source, *path = map(str, location)
+    return ".".join(path[1:] if source in ("body", "form", "query") and len(path) > 1 else path) or source

@@ -1,16 +1,32 @@
+"""The API: every module in this package that has a `router`."""
+
+import pkgutil
+from importlib import import_module
+from typing import Any
+
 from ninja import NinjaAPI, Swagger
+from ninja.openapi.schema import OpenAPISchema
 
-from partners.api import documents, problems, signatures
-from partners.api.access import KeyAuth
+import partners.api
+from partners.api import problems
 
-api = NinjaAPI(
+
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        document = super().get_openapi_schema(**options)
+        document["components"]["schemas"] |= problems.schemas()
+        return document
+
+
+api = Api(
     title="Sayso",
     version="1",
-    description="Sign documents by voice over the telephone. Errors follow RFC 9457.",
+    description="Sign documents by voice over the telephone. Send your key as `Authorization: Bearer KEY`. "
+    "Errors follow RFC 9457, and name the field at fault.",
     urls_namespace="api",
-    auth=KeyAuth(),
     docs=Swagger(settings={"validatorUrl": None}),  # the validator is on another host
 )
 problems.install(api)
-api.add_router("", documents.router)
-api.add_router("", signatures.router)
+for module in pkgutil.iter_modules(partners.api.__path__, "partners.api."):
+    if router := getattr(import_module(module.name), "router", None):
+        api.add_router("", router)

@@ -1,28 +1,89 @@
 from uuid import UUID
 
 from django.http import HttpResponse
-from ninja import Router
+from ninja import Status
+from ninja.errors import HttpError
+from pydantic import Field
 
-from partners.api.access import PartnerRequest, actor, own
+from partners import letters, simulation
+from partners.api.access import KeyAuth, PartnerRequest, actor, own
+from partners.api.call_responses import SignatureDetailOut
+from partners.api.documents import SIGNATURES
 from partners.api.downloads import download
 from partners.api.problems import documented
-from partners.api.responses import SignatureDetailOut
-from signatures import audit, files
-from signatures.models import EventKind, Recording, Signature
+from partners.api.responses import MessageOut
+from partners.api.routing import PartnerRouter
+from partners.drafts import Draft, Email, Label, Language, Phone
+from partners.messages import outbox
+from partners.models import Message
+from partners.scopes import Scope
+from signatures.models import Signature
+from signatures.services import signers
 
-router = Router(tags=["Signatures"])
+router = PartnerRouter("Signatures", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
+
+IN_DETAIL = SIGNATURES.prefetch_related("reviews", "messages", "attempts__recording", "calls__recording")
 
 
-@router.get("/signatures/{signature_id}", response=SignatureDetailOut, openapi_extra=documented(404))
+@router.get("/signatures/{signature_id}", response=SignatureDetailOut)
 def read_signature(request: PartnerRequest, signature_id: UUID) -> Signature:
-    """A signature with its attempts, its voice check and its review."""
-    rows = Signature.objects.select_related("signer").prefetch_related("reviews", "attempts__recording")
-    return own(request, rows, signature_id)
+    """A signature with its calls, its attempts, its voice check and its review."""
+    return own(request, IN_DETAIL, signature_id)
 
 
-@router.get("/recordings/{recording_id}", openapi_extra=documented(404, download="audio/wav"))
-def fetch_recording(request: PartnerRequest, recording_id: UUID) -> HttpResponse:
-    """An attempt's audio, or a whole call's, as 8 kHz 16-bit WAV."""
-    recording = own(request, Recording.objects.all(), recording_id)
-    audit.record(EventKind.FILE_FETCHED, recording.signature, sha256=recording.sha256, by=actor(request))
-    return download(files.read(recording), "audio/wav", f"{recording.pk}.wav")
+@router.post("/signatures/{signature_id}/remind", response={202: MessageOut})
+def remind_signer(request: PartnerRequest, signature_id: UUID) -> Status[Message]:
+    """At most once an hour."""
+    return Status(202, outbox.remind(_own(request, signature_id).pk))
+
+
+@router.post("/signatures/{signature_id}/code", response=SignatureDetailOut)
+def replace_code(request: PartnerRequest, signature_id: UUID) -> Signature:
+    """Give the signer a new code and link. The old ones stop working."""
+    signers.replace_code(_own(request, signature_id).pk, by=actor(request))
+    return own(request, IN_DETAIL, signature_id)
+
+
+class CorrectionIn(Draft):
+    name: Label | None = None
+    phone: Phone | None = Field(None, description='"" removes the number.')
+    email: Email | None = Field(None, description='"" removes the address.')
+    language: Language | None = None
+
+
+@router.patch("/signatures/{signature_id}/signer", response=SignatureDetailOut)
+def correct_signer(request: PartnerRequest, signature_id: UUID, details: CorrectionIn) -> Signature:
+    """Correct this person's details, in all that they have yet to sign.
+
+    A change of phone or email replaces their codes and links, and sends the new ones to the new address.
+    """
+    signers.correct(_own(request, signature_id).signer_id, by=actor(request), **details.model_dump())
+    return own(request, IN_DETAIL, signature_id)
+
+
+@router.get(
+    "/signatures/{signature_id}/letter.pdf",
+    auth=KeyAuth(Scope.WRITE_DOCUMENTS),
+    openapi_extra=documented(409, download="application/pdf"),
+)
+def fetch_letter(request: PartnerRequest, signature_id: UUID) -> HttpResponse:
+    """A letter to print, with the statement, the number to ring and the code."""
+    pdf = letters.render([_own(request, signature_id)], by=actor(request))
+    return download(pdf, "application/pdf", f"letter-{signature_id}.pdf")
+
+
+class SimulationIn(Draft):
+    outcome: simulation.Outcome
+
+
+@router.post("/signatures/{signature_id}/simulate", response=SignatureDetailOut)
+def simulate_outcome(request: PartnerRequest, signature_id: UUID, details: SimulationIn) -> Signature:
+    """With a test key, make this happen to the signature. Webhooks and sealing follow as usual."""
+    if not request.auth.is_test:
+        raise HttpError(403, "Only a test key can simulate.")
+    simulation.drive(_own(request, signature_id).pk, details.outcome, by=actor(request))
+    return own(request, IN_DETAIL, signature_id)
+
+
+def _own(request: PartnerRequest, signature_id: UUID) -> Signature:
+    return own(request, Signature.objects.all(), signature_id)

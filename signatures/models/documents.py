@@ -23,13 +23,24 @@ class Document(Owned):
     in_order = models.BooleanField(default=False)  # each signer waits until those before them stand
     is_test = models.BooleanField(default=False)
     expires_at = models.DateTimeField()
+    external_id = models.CharField("partner's id", max_length=200, blank=True)
+    metadata = models.JSONField(default=dict, blank=True)
+    template_id = models.UUIDField(null=True, blank=True)
+    batch_id = models.UUIDField(null=True, blank=True)
+    deliver_by = models.JSONField(default=list, blank=True)  # channels for messages, the preferred one first
+    remind_every_days = models.PositiveSmallIntegerField(null=True, blank=True)
+    remind_at = models.DateTimeField(null=True, blank=True, db_index=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     event_count = models.PositiveIntegerField(default=0, editable=False)
 
     class Meta:
         indexes = [
             models.Index(fields=["organisation", "-created_at", "-id"]),
+            models.Index(fields=["organisation", "is_test", "-created_at", "-id"]),
             models.Index(fields=["organisation", "state", "-created_at", "-id"]),
+            models.Index(fields=["organisation", "external_id", "-created_at", "-id"]),
+            models.Index(fields=["organisation", "template_id", "-created_at", "-id"]),
+            models.Index(fields=["organisation", "batch_id", "-created_at", "-id"]),
             models.Index(fields=["state", "expires_at"]),
         ]
 

@@ -1,15 +1,17 @@
-"""Creating documents, and ending them early."""
+"""Creating documents, moving their deadlines, and ending them early."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from signatures import audit, files, pdfs, phones
+from signatures import audit, files, pdfs
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import (
     Document,
@@ -22,6 +24,7 @@ from signatures.models import (
 )
 from signatures.models.documents import UNFINISHED
 from signatures.services.progress import finish, lock_document, request_signature
+from signatures.services.signers import Contact, read_phone, remember
 
 DEFAULT_LIFE = timedelta(days=30)
 
@@ -33,73 +36,87 @@ class SignerRequest:
     statement: str
     spoken_form: str
     phone: str = ""
+    email: str = ""
+    language: str = ""
+    require_passphrase: bool = False
+    repeat_after_me: bool = False
+
+    @property
+    def contact(self) -> Contact:
+        return Contact(self.external_id, self.name, self.phone, self.email, self.language)
 
 
 def create(
     organisation: Organisation,
     *,
-    title: str,
-    pdf: bytes,
+    pdf: bytes | files.HasFile,
     signers: Sequence[SignerRequest],
     by: str,
     expires_at: datetime | None = None,
-    in_order: bool = False,
+    **fields: Any,
 ) -> Document:
-    expires_at = expires_at or timezone.now() + DEFAULT_LIFE
-    if expires_at <= timezone.now():
-        raise InvalidError("expires_at", "The deadline has already passed.")
-    pdfs.check(pdf)
-    with files.storing(pdf, folder="documents") as stored, transaction.atomic():
-        people = _remember_signers(organisation, signers)
-        document = Document.objects.create(
-            organisation=organisation,
-            in_order=in_order,
-            title=title,
-            file=stored.file,
-            sha256=stored.sha256,
-            expires_at=expires_at,
-        )
-        audit.record(
-            EventKind.DOCUMENT_CREATED,
-            document,
-            title=title,
-            sha256=stored.sha256,
-            expires_at=expires_at,
-            by=by,
-        )
+    """`fields` are the document's other columns, such as title. A PDF that is already stored is shared."""
+    check_deadline(expires_at)
+    check_signers(organisation, signers)
+    document = Document(
+        organisation=organisation, expires_at=expires_at or timezone.now() + DEFAULT_LIFE, **fields
+    )
+    if isinstance(pdf, bytes):
+        pdfs.check(pdf)
+    storing = files.storing(pdf, folder="documents") if isinstance(pdf, bytes) else nullcontext(pdf)
+    with storing as stored, transaction.atomic():
+        # Signers' rows are locked in one order, so that two documents for the same people cannot deadlock.
+        people = {
+            request.external_id: remember(organisation, request.contact, is_test=document.is_test)
+            for request in sorted(signers, key=lambda request: request.external_id)
+        }
+        document.file, document.sha256 = stored.file, stored.sha256
+        document.save(force_insert=True)
+        details = {"title": document.title, "sha256": document.sha256, "expires_at": document.expires_at}
+        audit.record(EventKind.DOCUMENT_CREATED, document, by=by, **details)
         for position, request in enumerate(signers):
-            request_signature(
-                Signature(
-                    organisation=organisation,
-                    document=document,
-                    signer=people[request.external_id],
-                    signer_name=request.name,
-                    position=position,
-                    state=SignatureState.WAITING if in_order and position else SignatureState.PENDING,
-                    statement=request.statement,
-                    spoken_form=request.spoken_form,
-                    locale=organisation.locale,
-                )
-            )
+            request_signature(_signature(document, people[request.external_id], request, position))
     return document
 
 
-def _remember_signers(organisation: Organisation, requests: Sequence[SignerRequest]) -> dict[str, Signer]:
-    people: dict[str, Signer] = {}
-    # Rows are locked in one order, so that two documents for the same people cannot deadlock.
-    for index, request in sorted(enumerate(requests), key=lambda each: each[1].external_id):
-        if request.external_id in people:
+def _signature(document: Document, signer: Signer, request: SignerRequest, position: int) -> Signature:
+    return Signature(
+        organisation=document.organisation,
+        document=document,
+        signer=signer,
+        signer_name=request.name,
+        position=position,
+        state=SignatureState.WAITING if document.in_order and position else SignatureState.PENDING,
+        statement=request.statement,
+        spoken_form=request.spoken_form,
+        locale=document.organisation.locale,
+        needs_passphrase=request.require_passphrase,
+        by_repetition=request.repeat_after_me,
+    )
+
+
+def check_deadline(expires_at: datetime | None) -> None:
+    if expires_at and expires_at <= timezone.now():
+        raise InvalidError("expires_at", "The deadline has already passed.")
+
+
+def check_signers(organisation: Organisation, requests: Sequence[SignerRequest]) -> None:
+    for index, request in enumerate(requests):
+        if any(earlier.external_id == request.external_id for earlier in requests[:index]):
             raise InvalidError(f"signers.{index}.external_id", "This signer is listed twice.")
-        details = {"name": request.name}
-        if request.phone:
-            try:
-                details["phone"] = phones.normalise(request.phone, organisation.country)
-            except ValueError as error:
-                raise InvalidError(f"signers.{index}.phone", str(error)) from error
-        people[request.external_id], _ = Signer.objects.update_or_create(
-            organisation=organisation, external_id=request.external_id, defaults=details
-        )
-    return people
+        read_phone(request.phone, organisation, f"signers.{index}.phone")
+
+
+@transaction.atomic
+def extend(document_id: UUID, expires_at: datetime, *, by: str) -> None:
+    check_deadline(expires_at)
+    document = lock_document(document_id)
+    if not document.is_unfinished:
+        raise ConflictError(f"The document is {document.state}, so its deadline cannot be moved.")
+    if document.expires_at != expires_at:
+        document.expires_at = expires_at
+        document.save(update_fields=["expires_at"])
+        audit.record(EventKind.DOCUMENT_CHANGED, document, expires_at=expires_at, by=by)
 
 
 @transaction.atomic

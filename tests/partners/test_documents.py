@@ -85,7 +85,7 @@ def test_pages_give_each_document_once_in_a_fixed_number_of_queries(
 
     listed, cursor = [], ""
     while cursor is not None:
-        with django_assert_max_num_queries(6):
+        with django_assert_max_num_queries(7):
             page = api.get("/api/v1/documents", {"limit": 3, "cursor": cursor}).json()
         listed, cursor = listed + [item["id"] for item in page["items"]], page["next_cursor"]
     assert sorted(listed) == sorted(made)

@@ -1,0 +1,70 @@
+from datetime import datetime
+from uuid import UUID
+
+from ninja import File, Query, Schema, Status, UploadedFile
+
+from partners import templating
+from partners.api.access import PartnerRequest, actor, own, visible
+from partners.api.documents import DOCUMENTS
+from partners.api.paging import Page, PageQuery, page_of
+from partners.api.responses import DocumentOut
+from partners.api.routing import PartnerRouter, created
+from partners.api.uploads import JSON_DETAILS, contents
+from partners.drafts import FilledTemplate, TemplateDraft
+from partners.models import Template
+from partners.scopes import Scope
+from signatures.models import Document
+
+router = PartnerRouter("Templates", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
+
+TEMPLATES = Template.objects.select_related("organisation")
+
+
+class TemplateOut(Schema):
+    id: UUID
+    name: str
+    title: str
+    statement: str
+    variables: list[str]
+    sha256: str
+    is_test: bool
+    created_at: datetime
+
+
+@router.post("/templates", response={201: TemplateOut}, openapi_extra=JSON_DETAILS)
+def create_template(
+    request: PartnerRequest, details: TemplateDraft, file: File[UploadedFile]
+) -> Status[Template]:
+    """A multipart form: `file` is the PDF and `details` is JSON. A template cannot be changed afterwards."""
+    key, pdf = request.auth, contents(file)
+    return created(
+        request,
+        TEMPLATES,
+        lambda new_id: templating.create(
+            key.organisation, details, pdf, by=actor(request), is_test=key.is_test, id=new_id
+        ),
+    )
+
+
+@router.get("/templates", response=Page[TemplateOut])
+def list_templates(request: PartnerRequest, query: Query[PageQuery]) -> dict[str, object]:
+    return page_of(visible(request, TEMPLATES), query)
+
+
+@router.get("/templates/{template_id}", response=TemplateOut)
+def read_template(request: PartnerRequest, template_id: UUID) -> Template:
+    return own(request, TEMPLATES, template_id)
+
+
+@router.delete("/templates/{template_id}", response={204: None})
+def delete_template(request: PartnerRequest, template_id: UUID) -> None:
+    """Documents that were made from it are not affected."""
+    templating.delete(own(request, TEMPLATES, template_id), by=actor(request))
+
+
+@router.post("/templates/{template_id}/documents", response={201: DocumentOut})
+def send_template(request: PartnerRequest, template_id: UUID, details: FilledTemplate) -> Status[Document]:
+    template = own(request, TEMPLATES, template_id)
+    return created(
+        request, DOCUMENTS, lambda new_id: templating.send(template, details, by=actor(request), id=new_id)
+    )

@@ -1,0 +1,18 @@
+"""Files that come in a form, beside JSON."""
+
+from django.conf import settings
+from ninja import UploadedFile
+from ninja.errors import HttpError
+
+# Tells generated clients and the browsable docs that the form's `details` field is JSON.
+JSON_DETAILS = {
+    "requestBody": {
+        "content": {"multipart/form-data": {"encoding": {"details": {"contentType": "application/json"}}}}
+    }
+}
+
+
+def contents(file: UploadedFile) -> bytes:
+    if (file.size or 0) > settings.SAYSO_MAX_UPLOAD_BYTES:
+        raise HttpError(413, f"The file is larger than {settings.SAYSO_MAX_UPLOAD_BYTES >> 20} MB.")
+    return file.read()

@@ -1,0 +1,101 @@
+"""Reading a CSV file as a spreadsheet saves it."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+from partners.bulk import columns
+from signatures.errors import InvalidError
+
+MAX_ROWS = 100_000
+SEPARATORS = ",;\t|"
+HEADINGS_WITHIN = 30  # lines: a title and notes may come first
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff"))
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int  # its number in a spreadsheet
+    cells: dict[str, str]  # by path in a drafts.FilledTemplate, without the empty ones
+    overflows: bool  # it has a value under no heading, so the others may have slipped too
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Row]
+    ignored_columns: list[str]
+
+
+def read(data: bytes, variables: Sequence[str], encoding: str = "utf-8") -> Sheet:
+    text = _decode(data, encoding)
+    separator, heading_line, headings = _find_headings(text, variables)
+    fields = [columns.fields_of(heading, variables) for heading in headings]
+    for field, count in Counter(field for each in fields for field in each).items():
+        if count > 1:
+            raise InvalidError(
+                "file", f"{count} columns give “{columns.heading_of(field)}”. Keep one of them."
+            )
+
+    rows = []
+    for line, cells in islice(_records(text, separator), heading_line, None):
+        if any(cells) and cells != headings:
+            filled = {
+                field: cell for each, cell in zip(fields, cells, strict=False) for field in each if cell
+            }
+            # A column before the first heading holds row numbers, which some programs add.
+            unheaded = [cell for heading, cell in zip_longest(headings[1:], cells[1:]) if not heading]
+            rows.append(Row(line, filled, overflows=any(unheaded)))
+        if len(rows) > MAX_ROWS:
+            raise InvalidError("file", f"The sheet has more than {MAX_ROWS:,} rows. Split it.")
+    if not rows:
+        raise InvalidError("file", "The sheet has no rows under its headings.")
+    return Sheet(
+        rows, [heading for heading, each in zip(headings, fields, strict=True) if heading and not each]
+    )
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InvalidError("file", "This is a workbook. Save the sheet as “CSV UTF-8”.")
+    advice = "Save it as “CSV UTF-8”, or give its encoding, such as windows-1252 or utf-16."
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InvalidError("file", f"Line {line} of the file is not {encoding} text. {advice}") from None
+    except (LookupError, ValueError):
+        raise InvalidError("encoding", "There is no text encoding of this name.") from None
+    if "\0" in text:
+        raise InvalidError("file", f"The file is not {encoding} text. {advice}")
+    return text.translate(_INVISIBLE)
+
+
+def _find_headings(text: str, variables: Sequence[str]) -> tuple[str, int, list[str]]:
+    """The separator is the one with which some row holds all the headings that are needed."""
+    fewest_missing = required = columns.required_fields(variables)
+    for separator in SEPARATORS:
+        for line, cells in islice(_records(text, separator, strict=False), HEADINGS_WITHIN):
+            found = {field for cell in cells for field in columns.fields_of(cell, variables)}
+            if not (missing := [field for field in required if field not in found]):
+                return separator, line, cells
+            fewest_missing = min(fewest_missing, missing, key=len)
+    names = ", ".join(f"“{columns.heading_of(field)}”" for field in fewest_missing)
+    raise InvalidError("file", f"The sheet needs a row of headings, with a column for {names}.")
+
+
+def _records(text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
+    )
+    line = 0
+    try:
+        for line, cells in enumerate(reader, 1):
+            yield line, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        if strict:
+            raise InvalidError(
+                "file", f"Row {line + 1} has a quotation mark out of place ({error})."
+            ) from None

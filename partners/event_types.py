@@ -1,0 +1,45 @@
+"""The audit events that partners hear of, and which details of each. Nothing else leaves the trail."""
+
+from dataclasses import dataclass
+
+from signatures.models import EventKind as Kind
+
+
+@dataclass(frozen=True)
+class EventType:
+    meaning: str
+    details: tuple[str, ...] = ()
+
+
+EVENT_TYPES = {
+    Kind.DOCUMENT_CREATED: EventType("A document was sent for signing.", ("expires_at",)),
+    Kind.DOCUMENT_CHANGED: EventType("The deadline was moved.", ("expires_at",)),
+    Kind.DOCUMENT_COMPLETED: EventType("Every signature stands, and the sealed PDF can be fetched."),
+    Kind.DOCUMENT_DECLINED: EventType("A signer declined, which ends the document."),
+    Kind.DOCUMENT_EXPIRED: EventType("The deadline passed with a signature missing."),
+    Kind.DOCUMENT_VOIDED: EventType("The document was withdrawn.", ("reason",)),
+    Kind.DOCUMENT_ADDENDUM: EventType("A later finding was added.", ("number", "sha256", "finding")),
+    Kind.DOCUMENT_SEALING_FAILED: EventType("Sealing kept failing, and waits for the operator."),
+    Kind.DOCUMENT_PURGED: EventType("The document's files were deleted."),
+    Kind.SIGNATURE_OPENED: EventType("It is this signer's turn, and their code works."),
+    Kind.SIGNATURE_CODE_REPLACED: EventType("The signer has a new code and link."),
+    Kind.SIGNATURE_COOLING_OFF: EventType("Three tries failed, and the signer must wait.", ("until",)),
+    Kind.SIGNATURE_SIGNED: EventType("The signer signed. The voice check follows.", ("manner", "speaker")),
+    Kind.SIGNATURE_DECLINED: EventType("The signer declined.", ("reason",)),
+    Kind.SIGNATURE_CHECKED: EventType("The voice check finished.", ("outcome",)),
+    Kind.SIGNATURE_REOPENED: EventType("The voice is being checked again.", ("reason",)),
+    Kind.SIGNATURE_FLAGGED: EventType("The signature waits for an auditor.", ("reasons",)),
+    Kind.SIGNATURE_CONFIRMED: EventType("An auditor confirmed the signature."),
+    Kind.SIGNATURE_REJECTED: EventType("An auditor rejected the signature.", ("fraud",)),
+    Kind.REVIEW_OVERDUE: EventType("A flagged signature has waited too long for an auditor."),
+    Kind.CALL_UNANSWERED: EventType("Sayso rang the signer, and did not reach them.", ("outcome",)),
+    Kind.CALL_ENDED: EventType("A call about this signature ended.", ("call", "outcome")),
+    Kind.MESSAGE_SENT: EventType("An email or SMS left for the signer.", ("message", "purpose", "channel")),
+    Kind.MESSAGE_FAILED: EventType(
+        "An email or SMS did not reach the signer, or may not have.",
+        ("message", "purpose", "channel", "problem"),
+    ),
+    Kind.SIGNER_CORRECTED: EventType("A signer's details were corrected.", ("changed",)),
+    Kind.BATCH_FINISHED: EventType("A batch stopped sending.", ("batch", "state", "sent", "invalid")),
+    Kind.WEBHOOK_DISABLED: EventType("Sayso stopped sending to an endpoint.", ("endpoint", "reason")),
+}

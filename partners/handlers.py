@@ -1,0 +1,59 @@
+"""How events, webhooks, messages and batches hang on the record."""
+
+from partners import feed, forgetting
+from partners.bulk import WORK_ON_BATCH
+from partners.event_types import EVENT_TYPES
+from partners.messages import outbox
+from partners.models import BatchRow, Channel, Message, Purpose
+from partners.webhooks import dispatching
+from signatures import audit, jobs
+from signatures.models import AuditEvent, EventKind, SignatureState
+from signatures.privacy.holdings import Holding, declare
+from signatures.queues import HTTP_QUEUE
+from signatures.schedule import every_tick
+
+jobs.handles_lazily(WORK_ON_BATCH, "partners.bulk.batches.work", give_up="partners.bulk.batches.give_up")
+for lane, handler in {
+    dispatching.DELIVER: "partners.webhooks.delivering.deliver",
+    outbox.LANES[Channel.EMAIL]: "partners.messages.transports.send_emails",
+    outbox.LANES[Channel.SMS]: "partners.messages.transports.send_texts",
+}.items():
+    jobs.handles_lazily(lane, handler, give_up="partners.lanes.give_up", queue=HTTP_QUEUE)
+
+every_tick(dispatching.wake_endpoints)
+every_tick(outbox.wake_lanes)
+every_tick(outbox.send_due_reminders)
+every_tick(forgetting.forget_old)
+
+_MESSAGE_FIELDS = ("created_at", "purpose", "channel", "state", "problem")
+declare(
+    Holding(
+        "emails and texts", Message, "signature__signer", "signature__document", exported=_MESSAGE_FIELDS
+    ),
+    Holding("rows of batches", BatchRow, "document__signatures__signer", "document"),
+)
+
+
+@audit.on(*EVENT_TYPES)
+def tell_partner(event: AuditEvent) -> None:
+    dispatching.fan_out(feed.publish(event))
+
+
+@audit.on(EventKind.SIGNATURE_OPENED)
+def invite(event: AuditEvent) -> None:
+    assert event.signature
+    outbox.queue(event.signature, Purpose.SIGN_AGAIN if event.signature.supersedes_id else Purpose.INVITATION)
+
+
+@audit.on(EventKind.SIGNATURE_CODE_REPLACED)
+def send_new_code(event: AuditEvent) -> None:
+    assert event.signature
+    if event.signature.state == SignatureState.PENDING:
+        outbox.queue(event.signature, Purpose.NEW_CODE)
+
+
+@audit.on(EventKind.DOCUMENT_COMPLETED)
+def send_copies(event: AuditEvent) -> None:
+    assert event.document
+    for signature in event.document.signatures.filter(state=SignatureState.SIGNED):
+        outbox.queue(signature, Purpose.COPY)

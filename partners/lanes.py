@@ -1,0 +1,42 @@
+"""Sending to one destination at a time.
+
+Each endpoint, and each organisation's email and SMS, has one job that works through what is due. However much
+waits for a destination that has stopped answering, it holds one of the HTTP queue's threads and no more.
+"""
+
+import time
+from collections.abc import Callable
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from signatures import jobs
+from signatures.models import Job, JobState
+
+TURN_SECONDS = 2
+
+
+def open_lanes(name: str) -> QuerySet[Job]:
+    return Job.objects.filter(name=name, state=JobState.WAITING)
+
+
+def wake(name: str, subject: UUID) -> None:
+    """Start the lane's job unless it is there. If it misses the new work, the next tick wakes it."""
+    if not open_lanes(name).filter(subject=subject).exists():
+        jobs.enqueue(name, subject)
+
+
+def take_turn(
+    lease: jobs.Lease, name: str, due: Callable[[UUID], QuerySet], send: Callable[..., None]
+) -> None:
+    """Send what is due for a while, and then go to the back of the queue."""
+    ends = time.monotonic() + TURN_SECONDS
+    while time.monotonic() < ends and (row := due(lease.subject).first()):
+        send(row)
+    with lease.finishing():
+        if due(lease.subject).exists():
+            wake(name, lease.subject)
+
+
+def give_up(subject: UUID) -> None:
+    """Nothing is lost with a lane's job: what is due stays due, and the next tick starts another."""

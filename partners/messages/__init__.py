@@ -1,0 +1,1 @@
+"""Invitations, reminders and copies, by email or SMS."""

@@ -1,0 +1,105 @@
+"""Deciding which messages a signer is sent, and noting what became of each."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from partners import lanes
+from partners.models import Channel, Message, MessageState, Purpose
+from signatures import audit
+from signatures.errors import ConflictError
+from signatures.models import Document, EventKind, Signature, SignatureState, Signer
+from signatures.services.progress import lock_document, lock_signature
+
+LANES = {Channel.EMAIL: "send_emails", Channel.SMS: "send_texts"}
+BETWEEN_REMINDERS = timedelta(hours=1)
+
+
+def address_of(signer: Signer, channel: str) -> str:
+    return signer.email if channel == Channel.EMAIL else signer.phone
+
+
+def queue(signature: Signature, purpose: str, *, instead_of: str = "") -> Message | None:
+    """Write by the first channel for which there is an address, or the first after one that failed."""
+    document = signature.document
+    channels = list(dict.fromkeys(document.deliver_by))
+    untried = channels[channels.index(instead_of) + 1 :] if instead_of else channels
+    if not (channel := next((each for each in untried if address_of(signature.signer, each)), None)):
+        return None
+    message = Message.objects.create(
+        organisation_id=signature.organisation_id,
+        signature=signature,
+        purpose=purpose,
+        channel=channel,
+        due_at=timezone.now(),
+        in_bulk=bool(document.batch_id) and purpose == Purpose.INVITATION,
+    )
+    if document.remind_every_days and purpose != Purpose.COPY:
+        document.remind_at = timezone.now() + timedelta(days=document.remind_every_days)
+        document.save(update_fields=["remind_at"])
+    if document.is_test:
+        settle(message, MessageState.SIMULATED)
+    else:
+        lanes.wake(LANES[channel], signature.organisation_id)
+    return message
+
+
+def wake_lanes() -> None:
+    due = Message.objects.filter(due_at__isnull=False, due_at__lte=timezone.now()).order_by()
+    for organisation_id, channel in list(due.values_list("organisation", "channel").distinct()):
+        lanes.wake(LANES[Channel(channel)], organisation_id)
+
+
+@transaction.atomic
+def remind(signature_id: UUID) -> Message:
+    signature = lock_signature(signature_id)
+    if signature.state != SignatureState.PENDING:
+        raise ConflictError(f"The signature is {signature.state}, so there is nothing to remind anyone of.")
+    lately = signature.messages.filter(
+        purpose=Purpose.REMINDER, created_at__gt=timezone.now() - BETWEEN_REMINDERS
+    )
+    if lately.exclude(state=MessageState.FAILED).exists():
+        raise ConflictError("This signer was reminded less than an hour ago.")
+    if not (message := queue(signature, Purpose.REMINDER)):
+        raise ConflictError("The signer has no address for any of this document's channels. Print a letter.")
+    return message
+
+
+def send_due_reminders() -> None:
+    due = Document.objects.filter(remind_at__lte=timezone.now())
+    for document_id in list(due.values_list("pk", flat=True)[:20]):
+        with transaction.atomic():
+            document = lock_document(document_id)
+            if due.filter(pk=document_id).update(remind_at=None):
+                for signature in document.signatures.filter(state=SignatureState.PENDING):
+                    queue(signature, Purpose.REMINDER)
+
+
+@transaction.atomic
+def settle(message: Message, state: MessageState, problem: str = "") -> None:
+    """Note what became of a message. The carrier's reports may come late, twice or out of order."""
+    signature = lock_signature(message.signature_id)
+    unsettled = Q(state__in=(MessageState.QUEUED, MessageState.SENDING))
+    if state in (MessageState.DELIVERED, MessageState.FAILED):
+        unsettled |= Q(state__in=(MessageState.SENT, MessageState.UNKNOWN, MessageState.SIMULATED))
+    row = Message.objects.filter(unsettled, pk=message.pk)
+    if not (before := row.values_list("state", flat=True).first()):
+        return
+    message.state, message.problem, message.due_at = state, problem[:300], None
+    message.save(update_fields=["state", "problem", "due_at"])
+
+    details = {"message": message.pk, "purpose": message.purpose, "channel": message.channel}
+    if state in (MessageState.FAILED, MessageState.UNKNOWN):
+        if before != MessageState.UNKNOWN:
+            audit.record(EventKind.MESSAGE_FAILED, signature, problem=message.problem, **details)
+            if is_needed(message.purpose, signature):
+                queue(signature, message.purpose, instead_of=message.channel)
+    elif state != MessageState.CANCELLED and before != MessageState.SENT:
+        audit.record(EventKind.MESSAGE_SENT, signature, **details)
+
+
+def is_needed(purpose: str, signature: Signature) -> bool:
+    return purpose == Purpose.COPY or signature.state == SignatureState.PENDING

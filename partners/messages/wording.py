@@ -1,0 +1,45 @@
+"""What each message and letter says."""
+
+from typing import Any
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils import dateformat, timezone
+
+from partners.models import Purpose
+from signatures import access_codes, links, phones
+from signatures.models import Signature
+
+SUBJECTS = {
+    Purpose.INVITATION: "{organisation} asks you to sign: {title}",
+    Purpose.REMINDER: "Reminder: {organisation} asks you to sign: {title}",
+    Purpose.NEW_CODE: "Your new code for signing: {title}",
+    Purpose.SIGN_AGAIN: "Please sign again: {title}",
+    Purpose.COPY: "Your signed copy: {title}",
+}
+
+
+def facts(signature: Signature) -> dict[str, Any]:
+    organisation, document = signature.organisation, signature.document
+    return {
+        "organisation": " ".join(organisation.name.split()),
+        "title": " ".join(document.title.split()),
+        "name": signature.signer_name,
+        "statement": signature.statement.replace("[", "").replace("]", ""),
+        "number": phones.for_dialling(settings.SAYSO_PHONE_NUMBER, organisation.country),
+        "help_line": phones.for_dialling(organisation.help_line, organisation.country),
+        "code": access_codes.reveal(signature),
+        "link": links.url_for(signature),
+        "deadline": dateformat.format(timezone.localtime(document.expires_at), "j F Y, H:i T"),
+    }
+
+
+def email(signature: Signature, purpose: str, *, attached: bool) -> tuple[str, str]:
+    """A subject and a body."""
+    known = facts(signature) | {"purpose": purpose, "attached": attached}
+    return SUBJECTS[Purpose(purpose)].format(**known), render_to_string("partners/email.txt", known)
+
+
+def sms(signature: Signature, purpose: str) -> str:
+    """A text shows on a locked screen, so it names neither the document nor the statement."""
+    return " ".join(render_to_string("partners/sms.txt", facts(signature) | {"purpose": purpose}).split())

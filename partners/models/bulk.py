@@ -1,0 +1,69 @@
+from django.db import models
+
+from partners import variables
+from signatures.models.base import Owned
+
+
+class Template(Owned):
+    """A PDF, a title and a statement with {{variables}}. It never changes, so previews hold true."""
+
+    name = models.CharField(max_length=200)
+    title = models.CharField(max_length=200)
+    statement = models.TextField()
+    file = models.CharField(max_length=100)
+    sha256 = models.CharField("SHA-256", max_length=64)
+    is_test = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def variables(self) -> list[str]:
+        return variables.names_in(self.title, self.statement)
+
+
+class BatchState(models.TextChoices):
+    CHECKING = "checking"
+    READY = "ready"  # every row has been checked, and nothing has been sent
+    SENDING = "sending"
+    SENT = "sent"
+    CANCELLED = "cancelled"
+    FAILED = "failed"  # a fault stopped it; starting it again goes on from there
+
+
+class Batch(Owned):
+    """A sheet of signers for one template."""
+
+    template = models.ForeignKey(Template, models.SET_NULL, null=True, related_name="batches")
+    is_test = models.BooleanField(default=False)
+    state = models.CharField(max_length=20, choices=BatchState, default=BatchState.CHECKING)
+    options = models.JSONField(default=dict)  # a drafts.Options, for each of its documents
+    ignored_columns = models.JSONField(default=list)
+    by = models.CharField(max_length=200)
+    total = models.PositiveIntegerField()
+    checked = models.PositiveIntegerField(default=0)
+    invalid = models.PositiveIntegerField(default=0)
+    sent = models.PositiveIntegerField(default=0)
+    last_line = models.PositiveIntegerField(default=0)  # how far checking, and then sending, has come
+
+    class Meta:
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return f"Batch of {self.total:,}"
+
+
+class BatchRow(models.Model):
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="rows", db_index=False)
+    line = models.PositiveIntegerField()  # the row's number, as a spreadsheet shows it
+    encrypted_cells = models.BinaryField()  # emptied once the row is sent, or its batch is old
+    errors = models.JSONField(default=list)
+    is_valid = models.BooleanField(null=True)
+    document = models.OneToOneField("signatures.Document", models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["line"]
+        constraints = [models.UniqueConstraint(fields=["batch", "line"], name="one_row_per_line")]
+
+    def __str__(self) -> str:
+        return f"Row {self.line}"

@@ -1,0 +1,52 @@
+from datetime import UTC, datetime
+
+from django.db import models
+from django.utils import timezone
+
+from signatures.models.base import Owned
+
+
+class ApiKey(Owned):
+    name = models.CharField(max_length=100)
+    hint = models.CharField(max_length=17, editable=False)  # the start of the key, to tell keys apart
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    scopes = models.JSONField(default=list)
+    is_test = models.BooleanField(default=False)
+    revoked_at = models.DateTimeField(null=True, blank=True, editable=False)  # lies ahead during a rotation
+    # The rate limit: the latest minute in which the key was used, and the requests granted in it.
+    minute = models.PositiveIntegerField(default=0, editable=False)
+    granted = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = "API key"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.hint}…)"
+
+    @property
+    def is_live(self) -> bool:
+        return self.revoked_at is None or self.revoked_at > timezone.now()
+
+    @property
+    def last_used_at(self) -> datetime | None:
+        return datetime.fromtimestamp(60 * self.minute, UTC) if self.minute else None
+
+
+class IdempotentRequest(Owned):
+    """A request that came with an Idempotency-Key, and its answer once there is one."""
+
+    is_test = models.BooleanField()
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)
+    held_until = models.DateTimeField()
+    status = models.PositiveSmallIntegerField(null=True)
+    encrypted_answer = models.BinaryField(default=b"")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["organisation", "is_test", "key"], name="one_request_per_key")
+        ]
+        indexes = [models.Index(fields=["created_at"])]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,96 @@
+"""Driving a test document to an outcome, through the same services as a real call, check and review."""
+
+from enum import StrEnum
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from partners.messages import outbox
+from partners.models import MessageState
+from signatures.errors import ConflictError
+from signatures.models import Call, DocumentState, Signature, SignatureState, Step, VoiceCheck
+from signatures.services import calls, progress, reviews, signing
+from signatures.standing import Standing
+from speech import audio
+
+SIMULATED = "Simulated with a test key."
+
+
+class Outcome(StrEnum):
+    REFERENCE = "reference"
+    MATCH = "match"
+    MISMATCH = "mismatch"
+    INCONCLUSIVE = "inconclusive"
+    OPTED_OUT = "opted_out"
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+    COOLING_OFF = "cooling_off"
+    DECLINED = "declined"
+    EXPIRED = "expired"
+    DELIVERY_FAILED = "delivery_failed"
+
+
+@transaction.atomic
+def drive(signature_id: UUID, outcome: Outcome, *, by: str) -> None:
+    signature = progress.lock_signature(signature_id)
+    if not signature.document.is_test:
+        raise ConflictError("Only a test document can be simulated.")
+    if outcome in (Outcome.CONFIRMED, Outcome.REJECTED):
+        if signature.state != SignatureState.SIGNED:
+            drive(signature_id, Outcome.MISMATCH, by=by)
+        decide = reviews.confirm if outcome == Outcome.CONFIRMED else reviews.reject
+        decide(signature_id, auditor=by, note=SIMULATED)
+        return
+
+    signature.cooling_off_until = None  # a developer need not wait
+    signature.save(update_fields=["cooling_off_until"])
+    if signing.standing_of(signature) is not Standing.OPEN:
+        raise ConflictError(f"The signature is {signature.state}. Only a pending one can take this outcome.")
+    match outcome:
+        case Outcome.DECLINED:
+            signing.decline(signature_id, reason=SIMULATED)
+        case Outcome.EXPIRED:
+            signature.document.expires_at = timezone.now()
+            signature.document.save(update_fields=["expires_at"])
+            progress.finish(signature.document, DocumentState.EXPIRED)
+        case Outcome.DELIVERY_FAILED:
+            if not (message := signature.messages.filter(state=MessageState.SIMULATED).last()):
+                raise ConflictError("This signer has no message that could fail. Give them an address.")
+            outbox.settle(message, MessageState.FAILED, SIMULATED)
+        case Outcome.COOLING_OFF:
+            call_id = _open_call(signature, voiceprint=True)
+            while _speak(call_id, Step.STATEMENT, signature.spoken_form, reason="no_speech") is Standing.OPEN:
+                pass
+            _hang_up(call_id, "call_back")
+        case _:
+            _sign(signature, VoiceCheck(outcome))
+
+
+def _sign(signature: Signature, check: VoiceCheck) -> None:
+    call_id = _open_call(signature, voiceprint=check != VoiceCheck.OPTED_OUT)
+    _speak(call_id, Step.STATEMENT, signature.spoken_form)
+    _speak(call_id, Step.DIGITS, "one two three four")
+    Call.objects.filter(pk=call_id).update(passphrase_matched=signature.needs_passphrase)
+    signing.sign(call_id)
+    _hang_up(call_id, "signed")
+    reasons = [] if check in (VoiceCheck.REFERENCE, VoiceCheck.MATCH) else [SIMULATED]
+    reviews.record_voice_check(signature.pk, check, reasons=reasons, details={})
+
+
+def _open_call(signature: Signature, *, voiceprint: bool) -> UUID:
+    call_id = calls.ring(route="test", carrier_id=uuid4().hex).pk
+    calls.answer(call_id)
+    calls.attach(call_id, signature.pk)
+    calls.note_consent(call_id, consents={"recording": True, "signing": True, "voiceprint": voiceprint})
+    return call_id
+
+
+def _speak(call_id: UUID, step: Step, asked: str, reason: str = "accepted") -> Standing:
+    report = signing.AttemptReport(step, asked, reason == "accepted", reason, [], [], 0, 0)
+    return signing.keep_attempt(call_id, report, audio.silence(1))
+
+
+def _hang_up(call_id: UUID, outcome: str) -> None:
+    calls.keep_recording(call_id, audio.silence(1), timeline=[])
+    calls.end(call_id, outcome)

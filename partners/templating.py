@@ -1,0 +1,95 @@
+"""Keeping templates, and making documents from them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+
+from compliance.engine.statement import StatementError
+from compliance.statements.parsing import read_text
+from partners import drafts, sending, variables
+from partners.drafts import DocumentDraft, FilledTemplate, TemplateDraft
+from partners.models import BatchState, Template
+from signatures import audit, files, pdfs
+from signatures.errors import ConflictError, InvalidError
+from signatures.models import Document, EventKind, Organisation
+
+
+def create(
+    organisation: Organisation, draft: TemplateDraft, pdf: bytes, *, by: str, **fields: Any
+) -> Template:
+    _check_statement(draft.statement, organisation.locale)
+    pdfs.check(pdf)
+    with files.storing(pdf, folder="templates") as stored, transaction.atomic():
+        template = Template.objects.create(
+            organisation=organisation, **draft.model_dump(), **asdict(stored), **fields
+        )
+        _record(template, "created", by)
+    return template
+
+
+def _check_statement(statement: str, locale: str) -> None:
+    """Refuse now what no values could mend."""
+    names = [*variables.names_in(statement), variables.SIGNERS_NAME]
+    sample = variables.fill(statement, dict.fromkeys(names, "one"))
+    if sample == statement:
+        sending.spoken(statement, locale)
+        return
+    try:
+        read_text(sample, locale)
+    except StatementError as error:
+        raise InvalidError("statement", str(error)) from error
+
+
+@transaction.atomic
+def delete(template: Template, *, by: str) -> None:
+    """Documents that were made from it are not affected."""
+    if template.batches.filter(state__in=(BatchState.CHECKING, BatchState.SENDING)).exists():
+        raise ConflictError("A batch is using this template. Wait for it, or cancel it.")
+    template.batches.filter(state__in=(BatchState.READY, BatchState.FAILED)).update(
+        state=BatchState.CANCELLED
+    )
+    _record(template, "deleted", by)
+    template.delete()
+    files.discard([template.file])
+
+
+def send(template: Template, filled: FilledTemplate, *, by: str, **fields: Any) -> Document:
+    draft = fill(template, filled)
+    return sending.send(
+        template.organisation,
+        draft,
+        template,
+        by=by,
+        is_test=template.is_test,
+        template_id=template.pk,
+        **fields,
+    )
+
+
+def fill(template: Template, filled: FilledTemplate) -> DocumentDraft:
+    wanted = template.variables
+    for name in filled.variables.keys() - wanted:
+        raise InvalidError(
+            f"variables.{name}", f"The template's variables are: {', '.join(wanted) or 'none'}."
+        )
+    for name in wanted:
+        if not filled.variables.get(name):
+            raise InvalidError(f"variables.{name}", "The template needs a value for this.")
+    values = [filled.variables | {variables.SIGNERS_NAME: signer.name} for signer in filled.signers]
+    statements = [variables.fill_statement(template.statement, each) for each in values]
+    return drafts.read(
+        DocumentDraft,
+        title=variables.fill(template.title, values[0]),
+        statement=statements[0],
+        signers=[
+            signer.model_dump() | {"statement": statement}
+            for signer, statement in zip(filled.signers, statements, strict=True)
+        ],
+        **filled.model_dump(exclude={"variables", "signers"}),
+    )
+
+
+def _record(template: Template, change: str, by: str) -> None:
+    details = {"template": template.pk, "name": template.name, "sha256": template.sha256}
+    audit.record(EventKind.TEMPLATE_CHANGED, template.organisation, change=change, by=by, **details)

@@ -1,0 +1,35 @@
+"""The {{variables}} in a template's title and statement."""
+
+import re
+from collections.abc import Mapping
+
+from anyascii import anyascii
+
+SIGNERS_NAME = "name"  # filled in for each signer, so no value is asked for
+_VARIABLE = re.compile(r"\{\{\s*([a-z][a-z0-9_]{0,39})\s*\}\}")
+_ROUND = {"[": "(", "]": ")"}
+
+
+def names_in(*texts: str) -> list[str]:
+    names = dict.fromkeys(name for text in texts for name in _VARIABLE.findall(text))
+    return [name for name in names if name != SIGNERS_NAME]
+
+
+def check(text: str) -> str:
+    """Raise ValueError if the text has braces that make no variable."""
+    if stray := re.search(r"[{}].{0,30}", _VARIABLE.sub("…", text)):
+        raise ValueError(f"“{stray[0]}” is not a variable. Write one as {{{{monthly_rent}}}}, in lower case")
+    return text
+
+
+def fill(text: str, values: Mapping[str, str]) -> str:
+    return _VARIABLE.sub(lambda variable: values[variable[1]], text)
+
+
+def fill_statement(statement: str, values: Mapping[str, str]) -> str:
+    """Only the template marks terms, so a value's square brackets, in any width, become round ones."""
+    rounded = {
+        name: "".join(_ROUND.get(anyascii(character), character) for character in value)
+        for name, value in values.items()
+    }
+    return fill(statement, rounded)

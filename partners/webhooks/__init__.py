@@ -1,0 +1,1 @@
+"""Telling partners of events, by the Standard Webhooks specification."""

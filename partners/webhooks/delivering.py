@@ -1,0 +1,95 @@
+"""Sending an event to an endpoint, and deciding what follows from its answer."""
+
+import random
+from datetime import datetime, timedelta
+from http import HTTPStatus
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, QuerySet
+from django.utils import timezone
+from django.utils.http import parse_http_date_safe
+from standardwebhooks import Webhook
+
+from partners import events, lanes
+from partners.models import Delivery, DeliveryState, Endpoint, Event
+from partners.webhooks import endpoints
+from partners.webhooks.dispatching import DELIVER, listening
+from signatures import http_gate, jobs
+
+TIMEOUT_SECONDS = 15
+RETRY_WAITS = tuple(timedelta(minutes=m) for m in (1 / 12, 0.5, 2, 10, 30, 120, 300, 600, 840, 1200, 1440))
+DISABLE_AFTER = timedelta(days=3)
+SHORTEST_REST, LONGEST_REST, LONGEST_ASKED_REST = (
+    timedelta(seconds=2),
+    timedelta(minutes=5),
+    timedelta(hours=1),
+)
+OVERLOADED = (429, 502, 503, 504)
+LOG_LENGTH = 20
+
+
+def deliver(lease: jobs.Lease) -> None:
+    lanes.take_turn(lease, DELIVER, _due, _attempt)
+
+
+def _due(endpoint_id: UUID) -> QuerySet[Delivery]:
+    due = Delivery.objects.filter(endpoint=endpoint_id, due_at__lte=timezone.now()).order_by("due_at")
+    related = ("endpoint", *(f"event__{subject}" for subject in Event.SUBJECTS))
+    return due.filter(Exists(listening().filter(pk=endpoint_id))).select_related(*related)
+
+
+def _attempt(delivery: Delivery) -> None:
+    now, body = timezone.now(), events.describe(delivery.event).model_dump_json().encode()
+    event_id = str(delivery.event_id)
+    signatures = [Webhook(each).sign(event_id, now, body) for each in endpoints.secrets_of(delivery.endpoint)]
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": event_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": " ".join(signatures),
+    }
+    try:
+        answer = http_gate.post(delivery.endpoint.url, body, headers, TIMEOUT_SECONDS)
+    except http_gate.UnreachableError as error:
+        _note(delivery, now, None, str(error))
+    else:
+        problem = "" if 200 <= answer.status < 300 else f"The endpoint answered {answer.status}, not 2xx."
+        _note(delivery, now, answer.status, problem, _asked_rest(answer.headers.get("Retry-After", "")))
+
+
+@transaction.atomic
+def _note(
+    delivery: Delivery, at: datetime, status: int | None, problem: str, asked_rest: timedelta = timedelta()
+) -> None:
+    now, endpoint = timezone.now(), delivery.endpoint
+    state, due_at = DeliveryState.FAILED if problem else DeliveryState.DELIVERED, None
+    if problem and delivery.failures < len(RETRY_WAITS):
+        state, due_at = DeliveryState.PENDING, now + RETRY_WAITS[delivery.failures] * random.uniform(1, 1.1)
+    log = [*delivery.log, {"at": at.isoformat(), "status": status, "problem": problem or None}][-LOG_LENGTH:]
+    Delivery.objects.filter(pk=delivery.pk).update(
+        state=state, due_at=due_at, failures=delivery.failures + bool(problem), log=log
+    )
+
+    row = Endpoint.objects.filter(pk=endpoint.pk)
+    if not problem:
+        row.exclude(failing_since=None).update(failing_since=None, resting_until=None)
+        return
+    failing_for = now - (endpoint.failing_since or now)
+    # Any other status may be about this one event, which must not hold up the rest.
+    is_down = status is None or status in OVERLOADED
+    rest = max(min(failing_for / 2, LONGEST_REST), SHORTEST_REST, asked_rest) if is_down else timedelta()
+    if not row.update(failing_since=now - failing_for, resting_until=now + rest):
+        return
+    if status == HTTPStatus.GONE:
+        endpoints.disable(endpoint, by="Sayso", reason="It answered 410 Gone.")
+    elif failing_for > DISABLE_AFTER:
+        endpoints.disable(endpoint, by="Sayso", reason="Nothing could be delivered for three days.")
+
+
+def _asked_rest(retry_after: str) -> timedelta:
+    if retry_after.isdecimal():
+        seconds = float(retry_after)
+    else:
+        seconds = (parse_http_date_safe(retry_after) or 0) - timezone.now().timestamp()
+    return timedelta(seconds=min(max(seconds, 0), LONGEST_ASKED_REST.total_seconds()))
