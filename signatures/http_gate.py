@@ -36,11 +36,16 @@ class Answer:
     body: bytes
 
 
-def post(url: str, body: bytes, headers: Mapping[str, str], seconds: float = 15) -> Answer:
-    """Send a request, following no redirect. `seconds` bounds all of it, however the answer drips."""
+def post(
+    url: str, body: bytes, headers: Mapping[str, str], seconds: float = 15, *, trusted: bool = False
+) -> Answer:
+    """Send a request, following no redirect. `seconds` bounds all of it, however the answer drips.
+
+    Only a URL from the operator's own settings is `trusted`, and may lead anywhere.
+    """
     target = httpx.URL(url)
     sent = {"Host": target.netloc.decode(), "User-Agent": "Sayso", **headers}
-    backend = _GuardedBackend(time.monotonic() + seconds, encrypted=target.scheme == "https")
+    backend = _GuardedBackend(time.monotonic() + seconds, encrypted=target.scheme == "https", trusted=trusted)
     try:
         with (
             httpcore.ConnectionPool(ssl_context=_trust(), network_backend=backend) as pool,
@@ -101,12 +106,14 @@ def _trust() -> ssl.SSLContext:
 
 
 class _GuardedBackend(httpcore.SyncBackend):
-    def __init__(self, deadline: float, *, encrypted: bool) -> None:
-        self.deadline, self.encrypted = deadline, encrypted
+    def __init__(self, deadline: float, *, encrypted: bool, trusted: bool) -> None:
+        self.deadline, self.encrypted, self.trusted = deadline, encrypted, trusted
 
     def connect_tcp(self, host: str, port: int, *args: Any, **kwargs: Any) -> httpcore.NetworkStream:
         found = [str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
-        addresses = [each for each in found if may_reach(ip_address(each), encrypted=self.encrypted)]
+        addresses = [
+            each for each in found if self.trusted or may_reach(ip_address(each), encrypted=self.encrypted)
+        ]
         failure: Exception = RefusedAddressError(_refusal(host))
         for tried, address in enumerate(addresses):
             try:
