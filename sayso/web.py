@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.urls import get_resolver
 
-from sayso.body_limit import Application, serve_within_limit
+from sayso.body_limit import Application, BodyLimit
 from telephony.browser.stream import BROWSER_PATH, serve_browser
 from telephony.clerk import random_digits
 from telephony.recognisers import Recognisers
@@ -20,17 +20,17 @@ SOCKETS = {STREAM_PATH: serve_stream, BROWSER_PATH: serve_browser}
 
 
 class WebApplication:
-    def __init__(self, draw_digits: Callable[[], str] = random_digits) -> None:
-        self.switchboard = Switchboard(
-            Recognisers(settings.SAYSO_RECOGNISERS), settings.SAYSO_MAX_CALLS, draw_digits
-        )
-        self._django = cast(Application, ASGIHandler())
+    def __init__(self, draw_digits: Callable[[], str] = random_digits, *, takes_calls: bool = True) -> None:
+        self.takes_calls = takes_calls
+        recognisers = Recognisers(settings.SAYSO_RECOGNISERS if takes_calls else 0)
+        self.switchboard = Switchboard(recognisers, settings.SAYSO_MAX_CALLS, draw_digits)
+        self._django = BodyLimit(cast(Application, ASGIHandler()))
         get_resolver().check()  # imports every view now, and not during somebody's call
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            await serve_within_limit(self._django, scope, receive, send)
-        elif serve_socket := SOCKETS.get(scope["path"].rstrip("/")):
+            await self._django(scope, receive, send)
+        elif self.takes_calls and (serve_socket := SOCKETS.get(scope["path"].rstrip("/"))):
             await serve_socket(WebSocket(scope, receive, send), self.switchboard)
         else:
             await WebSocket(scope, receive, send).close()

@@ -1,8 +1,9 @@
-"""A few recogniser processes, shared by all calls. PocketSphinx holds the GIL, so threads would stall the audio."""
+"""A few recogniser processes for all calls. PocketSphinx holds the GIL, so threads would stall the audio."""
 
 import asyncio
 import itertools
 import multiprocessing
+import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -13,6 +14,7 @@ from compliance.engine.listening import Listener, Turn
 from compliance.engine.verdict import Verdict
 from speech.audio import Samples
 from telephony import recogniser_process
+from telephony.metrics import VERDICT_SECONDS
 
 ANSWER_SECONDS = 30
 Result = TypeVar("Result")
@@ -50,18 +52,25 @@ class _Process:
         kill(self.executor)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ear:
     """One turn's listener, which lives in one of the processes."""
 
     process: _Process
     number: int
+    over_since: float | None = None  # when the audio that ended the turn was handed over
 
     async def feed(self, samples: Samples) -> Turn:
-        return await self.process.run(recogniser_process.feed, self.number, samples)
+        now = time.monotonic()
+        if (turn := await self.process.run(recogniser_process.feed, self.number, samples)) is Turn.OVER:
+            self.over_since = now
+        return turn
 
     async def finish(self) -> Verdict:
-        return await self.process.run(recogniser_process.finish, self.number)
+        verdict = await self.process.run(recogniser_process.finish, self.number)
+        if self.over_since:
+            VERDICT_SECONDS.observe(time.monotonic() - self.over_since)
+        return verdict
 
 
 class Recognisers:

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
+from signatures import log_context
 from signatures.services import calls
 from telephony import actions, prompts
 from telephony.clerk import Clerk, in_thread, random_digits
 from telephony.conversation import Conversation
 from telephony.dialogue.signing import signing_call
 from telephony.line import HungUpError, Line
+from telephony.metrics import CALLS_UNDER_WAY
 from telephony.outcomes import FAREWELLS, CallOver, Outcome
 from telephony.recognisers import Recognisers
 from telephony.timed_line import TimedLine
@@ -31,7 +33,9 @@ class Switchboard:
     async def take(self, call_id: UUID, line: Line) -> Outcome:
         """Hold the call to its end. Whatever goes wrong in it touches no other call."""
         conversation = Conversation(TimedLine(line), self.recognisers)
+        log_context.call_id.set(str(call_id))
         self.connected.add(call_id)
+        CALLS_UNDER_WAY.inc()
         try:
             outcome = await self._converse(call_id, conversation)
             logger.info("Call %s ended: %s.", call_id, outcome)
@@ -46,6 +50,7 @@ class Switchboard:
             return outcome
         finally:
             self.connected.discard(call_id)
+            CALLS_UNDER_WAY.dec()
 
     async def _converse(self, call_id: UUID, conversation: Conversation) -> Outcome:
         if len(self.under_way) >= self.capacity:

@@ -13,7 +13,8 @@ from telephony.tape import Tape
 MAX_CALL_SECONDS = 20 * 60
 GAP_SECONDS = 1.0  # some lines send nothing while the caller is silent
 STALL_SECONDS = 30  # how far a peer may fall behind real time
-MAX_EVENTS_WITHOUT_AUDIO = 500
+# A carrier sends 50 frames for each second of audio. Far more than that is a flood.
+EVENTS_PER_SECOND, SPARE_EVENTS = 250, 500
 
 
 class TimedLine:
@@ -21,7 +22,7 @@ class TimedLine:
         self._line = line
         self._answered = time.monotonic()
         self._should_have_played: float | None = None
-        self._events_without_audio = 0
+        self._events = 0
         self._sound_ended = 0.0
         self.tape: Tape | None = None
         self.now = 0.0  # seconds of the caller's audio so far
@@ -59,9 +60,8 @@ class TimedLine:
             event = Audio(audio.silence(GAP_SECONDS))
         if self.tape:
             self.tape.take(event)
-        self._events_without_audio += 1
-        if isinstance(event, Audio) and len(event.samples):
-            self._events_without_audio = 0
+        self._events += 1
+        if isinstance(event, Audio):
             before, self.now = self.now, self.now + audio.seconds(event.samples)
             if before <= MAX_CALL_SECONDS < self.now:
                 raise CallOver(Outcome.TOO_LONG)
@@ -75,7 +75,7 @@ class TimedLine:
         if time.monotonic() - behind_since > STALL_SECONDS:
             raise HungUpError("The line has stalled.")
         if (
-            self._events_without_audio > MAX_EVENTS_WITHOUT_AUDIO
+            self._events > SPARE_EVENTS + EVENTS_PER_SECOND * self.now
             or self.now > MAX_CALL_SECONDS + STALL_SECONDS
         ):
             raise HungUpError("The line is flooding.")

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 
 import django
 
-PARTS = ("web", "worker", "schedule")
+PARTS = ("web", "calls", "worker", "schedule")
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:

@@ -19,14 +19,14 @@ from verification.engines import describe_engine
 logger = logging.getLogger(__name__)
 
 
-def serve(parts: Collection[str], make_application: Callable[[], WebApplication] = WebApplication) -> None:
+def serve(parts: Collection[str], make_application: Callable[..., WebApplication] = WebApplication) -> None:
     stopped, asked_to_stop = threading.Event(), threading.Event()
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: asked_to_stop.set())
 
     with ExitStack() as running:
-        if "web" in parts:
-            application = make_application()
+        if serves_http := "web" in parts or "calls" in parts:  # a carrier's webhooks are HTTP too
+            application = make_application(takes_calls="calls" in parts)
             running.callback(application.switchboard.recognisers.close)
         prepare_database()
         background = []
@@ -46,7 +46,7 @@ def serve(parts: Collection[str], make_application: Callable[[], WebApplication]
             running.callback(thread.join)
         running.callback(stopped.set)
 
-        if "web" in parts and not asked_to_stop.is_set():
+        if serves_http and not asked_to_stop.is_set():
             WebServer(application).run()
         else:
             asked_to_stop.wait()

@@ -21,6 +21,7 @@ LAST_QUESTION_SECONDS = 2  # once its line is released, a carrier asks whether t
 class WebServer(uvicorn.Server):
     def __init__(self, application: WebApplication) -> None:
         self.switchboard = application.switchboard
+        self._takes_asterisk = application.takes_calls and bool(settings.SAYSO_ASTERISK_KEY)
         super().__init__(
             uvicorn.Config(
                 application,
@@ -40,7 +41,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await self.switchboard.recognisers.ready()
-        audio_sockets = await self._listen_for_asterisk() if settings.SAYSO_ASTERISK_KEY else None
+        audio_sockets = await self._listen_for_asterisk() if self._takes_asterisk else None
         await super().startup(sockets)
         if audio_sockets:
             self.servers.append(audio_sockets)  # uvicorn closes it with its own

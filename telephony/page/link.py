@@ -18,7 +18,7 @@ View = Callable[..., HttpResponse]
 
 
 def behind_link(view: View) -> View:
-    """The view is given the link's signature. The link is the only credential, so there is no cookie to forge."""
+    """The view is given the link's signature. The link is the credential, so no cookie needs guarding."""
 
     @csrf_exempt
     @never_cache

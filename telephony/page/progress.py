@@ -89,7 +89,7 @@ def _in_call(call: Call) -> str:
     if not call.consents:
         return _("You are connected. Listen to the notice, and answer with the keypad.")
     if (attempt := call.attempts.last()) is None:
-        return _("When you are asked, read your statement aloud.")
+        return _("When you are asked, say your statement.")
     if attempt.accepted:
         return _("We heard you. Follow the last steps in the call.")
     if attempt.step == Step.STATEMENT:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 import django
@@ -17,4 +18,4 @@ if __name__ == "__main__":
 
     injected = Path(os.environ["SAYSO_DATA_DIR"], "digits")
     injected.touch()
-    serve(sys.argv[1:] or PARTS, lambda: WebApplication(lambda: injected.read_text() or random_digits()))
+    serve(sys.argv[1:] or PARTS, partial(WebApplication, lambda: injected.read_text() or random_digits()))

@@ -1,0 +1,123 @@
+"""Place overlapping calls to the embedded set-up, in real time, and measure them. See docs/capacity.md."""
+
+import argparse
+import asyncio
+import json
+import os
+import re
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.load.callers import LoadCaller, Script, corpus_scripts, synthetic_scripts
+from benchmarks.load.usage import Usage
+from sayso.demo.partner import Partner
+from sayso.running.sandbox import running, sandbox_environment
+from telephony.softphone.phone import Exchange
+
+ARRIVAL_SECONDS = 15  # all callers arrive within this, which is less than half a call
+DATA = Path(os.environ.get("SAYSO_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared")
+
+
+def log(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--calls", type=int, default=50)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--corpus", type=Path, help=f"default: {DATA}/corpus/statement, if it is there")
+    parser.add_argument("--speaker-model", type=Path, help=f"default: {DATA}/models/campplus.onnx, likewise")
+    options = parser.parse_args()
+    if options.calls < 1:
+        parser.error("--calls must be at least 1")
+    for path in filter(None, (options.corpus, options.speaker_model)):
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+
+    corpus = options.corpus or DATA / "corpus" / "statement"
+    if not corpus.is_dir():
+        log(f"There is no corpus at {corpus}, so the callers have the shipped synthetic voices.")
+    scripts = corpus_scripts(corpus, options.calls) if corpus.is_dir() else synthetic_scripts(options.calls)
+    model = options.speaker_model or DATA / "models" / "campplus.onnx"
+    if not model.is_file():
+        log(f"There is no speaker model at {model}, so voices are checked without it, in less memory.")
+    with tempfile.TemporaryDirectory(prefix="sayso-load-") as folder:
+        try:
+            figures = measure(scripts, Path(folder), model if model.is_file() else None)
+        finally:
+            for server_log in Path(folder).glob("server.log"):
+                sys.stderr.write(server_log.read_text()[-4000:])
+    print(json.dumps(figures) if options.json else "\n".join(f"{k:16}{v}" for k, v in figures.items()))
+
+
+def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict[str, float]:
+    token = secrets.token_hex()
+    environment = sandbox_environment(
+        folder,
+        SAYSO_LOG_LEVEL="WARNING",
+        SAYSO_TWILIO_AUTH_TOKEN=token,
+        SAYSO_SPEAKER_MODEL=str(model.resolve()) if model else "",
+        **({"SAYSO_MAX_CALLS": str(len(scripts))} if len(scripts) > 50 else {}),  # to find the ceiling
+    )
+    url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
+    partner = Partner(url, _set_up(environment))
+    with running(environment) as server, Usage(server.pid) as usage:
+        callers = [LoadCaller.for_script(script, partner, number) for number, script in enumerate(scripts)]
+        usage.wait_until_idle()
+        log(f"Placing {len(callers)} calls.")
+        before, own_before, began = usage.cpu_seconds(), time.process_time(), time.monotonic()
+        asyncio.run(_call_all(callers, Exchange(url, token)))
+        own, took = time.process_time() - own_before, time.monotonic() - began
+        usage.wait_until_idle()
+        cpu = usage.cpu_seconds() - before
+        signatures = [partner.checked(caller.signature) for caller in callers]
+        waits = [
+            wait for each in zip(callers, signatures, strict=True) for wait in each[0].waits(partner, each[1])
+        ]
+
+    at_once = max(sum(other.began <= caller.began < other.ended for other in callers) for caller in callers)
+    log(f"{at_once} calls were under way at once, and the last ended after {took:.0f} s.")
+    log(f"Endings: {dict(Counter(caller.ending for caller in callers))}")
+    log(
+        "CPU seconds for each call: " + ", ".join(f"{name} {s / len(callers):.2f}" for name, s in cpu.items())
+    )
+    log(f"The callers themselves took {own / len(callers):.2f} s each, on the same cores.")
+    log("Peak MB: " + ", ".join(f"{name} {size / 2**20:.0f}" for name, size in usage.peak.items()))
+    if not waits:
+        raise SystemExit("No verdict was given.")
+    log(f"{len(waits)} verdicts: median {1000 * np.median(waits):.0f} ms, worst {1000 * max(waits):.0f} ms.")
+    return {
+        "calls": len(callers),
+        "completed": sum(
+            signature["state"] == "signed" and caller.ending == "signed"
+            for caller, signature in zip(callers, signatures, strict=True)
+        ),
+        "lost": sum(caller.ending == "lost" for caller in callers),
+        "verdict_p95_ms": round(1000 * float(np.percentile(waits, 95))),
+        "peak_rss_mb": round(usage.peak.total() / 2**20),
+    }
+
+
+def _set_up(environment: dict[str, str]) -> str:
+    """Run `sayso setup`, and return the API key."""
+    command = [sys.executable, "-m", "sayso", "setup", "--no-download"]
+    printed = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return re.findall(r"  API key +(\S+)", printed)[0]
+
+
+async def _call_all(callers: Sequence[LoadCaller], exchange: Exchange) -> None:
+    gap = ARRIVAL_SECONDS / max(len(callers), 50)
+    await asyncio.gather(*(caller.call(exchange, after=gap * place) for place, caller in enumerate(callers)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""The callers: what they read, how their calls end, and how long they wait for each verdict."""
+
+import asyncio
+import itertools
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from websockets.exceptions import WebSocketException
+
+from compliance.engine.listening import Listener, Turn, judge, listen_for_digits, listen_for_statement
+from compliance.engine.statement import StatementError
+from compliance.statements import parse_statement
+from sayso.demo import cast
+from sayso.demo.partner import Json, Partner
+from speech import audio, mulaw
+from speech.corpus import Corpus
+from telephony.prompts import Prompt
+from telephony.softphone.phone import DialError, Exchange, Phone, dial
+from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
+
+TRIES = 3
+LONGEST_CALL_SECONDS = 300
+OUR_FAULTS = {Prompt.BUSY, Prompt.CALL_AGAIN}
+
+
+@dataclass(frozen=True)
+class Script:
+    text: str
+    samples: audio.Samples
+
+
+def synthetic_scripts(count: int) -> list[Script]:
+    readings = (cast.TENANCY, cast.INSURANCE, cast.BENEFIT, cast.PAYMENT)
+    return _repeated([Script(reading.text, reading.samples()) for reading in readings], count)
+
+
+def corpus_scripts(folder: Path, count: int) -> list[Script]:
+    """Recordings from all over the corpus that pass the word check when idle, so that only load can fail one."""
+    corpus = Corpus(folder)
+    names = np.random.default_rng(0).permutation(list(corpus.recordings)).tolist()
+    scripts = (Script(corpus.recordings[name].get("text", ""), corpus.samples(name)) for name in names)
+    if not (passing := list(itertools.islice(filter(_passes, scripts), count))):
+        raise SystemExit(f"No recording in {folder} passes the word check against its own text.")
+    return _repeated(passing, count)
+
+
+def _passes(script: Script) -> bool:
+    try:
+        return judge(listen_for_statement(parse_statement(script.text)), script.samples).accepted
+    except StatementError:
+        return False
+
+
+def _repeated(scripts: list[Script], count: int) -> list[Script]:
+    return list(itertools.islice(itertools.cycle(scripts), count))
+
+
+@dataclass
+class LoadCaller:
+    script: Script
+    signature: Json
+    ending: str = "lost"  # cut off, turned away or failed by the server; or else "signed" or "not signed"
+    began: float = 0
+    ended: float = 0
+    said: list[Speech] = field(default_factory=list)
+    answered_after: Sequence[float] = ()
+
+    @classmethod
+    def for_script(cls, script: Script, partner: Partner, number: int) -> Self:
+        # Callers come in pairs with one id, so that half the voice checks have a voiceprint to compare with.
+        signer = {"external_id": str(number // 2), "name": f"Caller {number}"}
+        return cls(script, partner.send("Load test", script.text, signer))
+
+    async def call(self, exchange: Exchange, *, after: float) -> None:
+        caller = _NotingCaller(
+            self.signature["access_code"], [Speech("", self.script.samples)] * TRIES, DIGITS
+        )
+        self.said = caller.said
+        await asyncio.sleep(after)
+        self.began = time.monotonic()
+        try:
+            async with asyncio.timeout(LONGEST_CALL_SECONDS), dial(exchange) as phone:
+                self.answered_after = phone.answered_after
+                heard = set(await caller.follow(phone))
+            if Prompt.GOODBYE in heard and not heard & OUR_FAULTS:
+                self.ending = "signed" if Prompt.SIGNED in heard else "not signed"
+        except (DialError, OSError, WebSocketException) as error:
+            print(f"A call was lost: {error!r}", file=sys.stderr)
+        self.ended = time.monotonic()
+
+    def waits(self, partner: Partner, signature: Json) -> Iterator[float]:
+        """For each turn, the seconds from the frame that ended it to the first frame of the answer.
+
+        The frame is found by running the word check again over the turn's stored audio.
+        """
+        for attempt, said, answered in zip(
+            signature["attempts"], self.said, self.answered_after, strict=False
+        ):
+            stored = audio.decode(partner.http.get(f"/recordings/{attempt['recording']['id']}").content)
+            before_speech = _first_sound(stored) - _first_sound(mulaw.decode(mulaw.encode(said.samples)))
+            yield answered - (_last_frame(self._listener(attempt), stored) - before_speech) / audio.RATE
+
+    def _listener(self, attempt: Json) -> Listener:
+        if attempt["step"] == "digits":
+            return listen_for_digits(attempt["asked"].replace(" ", ""))
+        return listen_for_statement(parse_statement(self.script.text))
+
+
+DIGITS = digits_from(VOICES_FOLDER / cast.SIGNER_VOICE)
+
+
+@dataclass
+class _NotingCaller(ScriptedCaller):
+    said: list[Speech] = field(default_factory=list)
+
+    def _speak(self, phone: Phone, speech: Speech) -> None:
+        self.said.append(speech)
+        super()._speak(phone, speech)
+
+
+def _first_sound(samples: audio.Samples) -> int:
+    return int(np.argmax(samples != 0))
+
+
+def _last_frame(listener: Listener, turn: audio.Samples) -> int:
+    """Where the frame starts with which the turn is over."""
+    ends = (place for place, chunk in enumerate(audio.chunks(turn)) if listener.feed(chunk) is Turn.OVER)
+    return next(ends, len(turn) // audio.CHUNK - 1) * audio.CHUNK

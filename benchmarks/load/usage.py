@@ -1,0 +1,55 @@
+"""The memory and CPU time of a server's processes."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Self
+
+import psutil
+
+SAMPLE_SECONDS = 0.25
+IDLE_SHARE = 0.1  # of one core
+
+
+class Usage:
+    """Within the block, `peak` is each part's resident bytes at the moment when their sum was highest."""
+
+    def __init__(self, server_pid: int) -> None:
+        self.peak: Counter[str] = Counter()
+        self._server = psutil.Process(server_pid)
+        self._done = threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._watch, daemon=True).start()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._done.set()
+
+    def cpu_seconds(self) -> Counter[str]:
+        return self._by_part(lambda process: sum(process.cpu_times()[:2]))
+
+    def wait_until_idle(self) -> None:
+        """Until the workers have started, or have finished their checks."""
+        before, now = -1.0, float(self.cpu_seconds().total())
+        while now - before > IDLE_SHARE:
+            time.sleep(1)
+            before, now = now, self.cpu_seconds().total()
+
+    def _watch(self) -> None:
+        while not self._done.wait(SAMPLE_SECONDS):
+            self.peak = max(
+                self.peak, self._by_part(lambda process: process.memory_info().rss), key=Counter.total
+            )
+
+    def _by_part(self, measure: Callable[[psutil.Process], Any]) -> Counter[str]:
+        parts: Counter[str] = Counter()
+        with suppress(psutil.NoSuchProcess):
+            parts["web"] = measure(self._server)
+            for child in self._server.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    is_worker = "sayso.running.worker" in child.cmdline()
+                    parts["workers" if is_worker else "recognisers"] += measure(child)
+        return parts

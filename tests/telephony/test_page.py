@@ -1,0 +1,201 @@
+import re
+import shutil
+import subprocess
+from contextlib import chdir
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+from django.utils.html import strip_tags
+
+import telephony
+from signatures import access_codes, links
+from signatures.models import Document, Signer, VoiceCheck
+from signatures.services import calls, documents, reviews
+from tests.records import (
+    PDF,
+    attempt,
+    code_of,
+    make_document,
+    make_signature,
+    open_call,
+    reloaded,
+    sign,
+    signed_and_checked,
+)
+
+pytestmark = pytest.mark.usefixtures("twilio")
+
+
+@pytest.fixture
+def signature(organisation):
+    return make_signature(organisation)
+
+
+def text_at(client, signature, path=""):
+    return client.get(links.url_for(signature) + path, follow=True).text
+
+
+def status_of(client, signature):
+    return client.get(f"{links.url_for(signature)}/status").json()
+
+
+def test_without_scripts_the_page_shows_all_that_is_needed_to_ring(client, signature):
+    page = text_at(client, signature)
+
+    for needed in ("Test utility", "Tenancy agreement", signature.statement, "+1 202-555-0100"):
+        assert needed in page
+    assert access_codes.reveal(signature) in page
+    assert f'href="tel:+12025550100,,{code_of(signature)}"' in page
+    assert client.get(f"{links.url_for(signature)}/document").content == PDF
+
+
+def test_opening_any_address_writes_nothing_and_leaves_no_trace(client, signature):
+    with CaptureQueriesContext(connection) as queries:
+        responses = [
+            client.get(links.url_for(signature) + path)
+            for path in ("", "/status", "/document", "/browser", "/decline", "/call-me", "/copy")
+        ]
+
+    assert [response.status_code for response in responses] == [200] * 5 + [405] * 2
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert not client.cookies
+    assert all(
+        "no-store" in each["Cache-Control"] and each["X-Robots-Tag"] == "noindex" for each in responses[:5]
+    )
+
+
+def test_a_partners_text_stays_text(client, organisation):
+    signature = make_signature(organisation, title="<script>alert(1)</script>")
+    type(signature).objects.update(statement="<i>I agree</i> to [the <u>rent</u>]", signer_name="<img src=x>")
+    pages = "".join(text_at(client, signature, path) for path in ("", "/browser", "/decline"))
+
+    assert not re.search("<script>|<i>|<u>|<img", pages)
+    assert "to <b>the &lt;u&gt;rent&lt;/u&gt;</b>" in pages
+
+
+@pytest.mark.parametrize(
+    "change", [lambda token: token[:-1], lambda token: token[:32] + "0" * 32, lambda token: "é%00"]
+)
+def test_a_wrong_link_shows_nothing_of_the_document(client, signature, change):
+    response = client.get(f"/sign/{change(links.token_for(signature))}")
+
+    assert (response.status_code, "Tenancy" in response.text) == (404, False)
+
+
+def test_the_page_follows_the_call(client, signature):
+    seen = [status_of(client, signature)]
+    call = open_call(signature)
+    for step in (
+        lambda: None,
+        lambda: attempt(call, reason="too_few_words"),
+        lambda: attempt(call),
+        lambda: calls.end(call.pk, "hung_up"),
+    ):
+        step()
+        seen.append(status_of(client, signature))
+
+    assert [each["live"] for each in seen] == [False, True, True, True, False]
+    for each, words in zip(
+        seen, ("Ready", "say your statement", "missed", "heard you", "nothing was signed"), strict=True
+    ):
+        assert words in each["message"]
+
+
+def test_the_page_says_how_long_a_cool_off_lasts(client, signature):
+    call = open_call(signature)
+    for _ in range(3):
+        attempt(call, reason="too_few_words")
+
+    assert "in 15 minutes" in status_of(client, signature)["message"]
+
+
+def test_a_flag_is_not_shown_to_whoever_holds_the_link(client, signature):
+    sign(signature)
+    before = text_at(client, signature)
+    reviews.record_voice_check(signature.pk, VoiceCheck.MISMATCH, reasons=["The voice differs."], details={})
+
+    assert "has been recorded" in before
+    assert text_at(client, signature) == before
+
+
+def test_the_signers_copy_comes_once_the_document_is_sealed(client, signature):
+    url = f"{links.url_for(signature)}/copy"
+    assert client.post(url).status_code == 302
+    signed_and_checked(signature)
+    copy = client.post(url)
+
+    assert "Download your copy" in text_at(client, signature)
+    assert (copy["Content-Type"], b"/ByteRange" in copy.content) == ("application/pdf", True)
+
+
+def test_declining_needs_a_reason_and_ends_the_document(client, organisation):
+    first, second = make_document(organisation, "a", "b").signatures.all()
+    url = f"{links.url_for(first)}/decline"
+    for bad in (" ", "x" * 1001, "\0"):
+        assert "Please give a reason" in client.post(url, {"reason": bad}).text
+    for reason in ("The rent is wrong.", "Again."):
+        client.post(url, {"reason": reason})
+
+    assert first.events.get(kind="signature.declined").payload["reason"] == "The rent is wrong."
+    assert "You have declined" in text_at(client, first)
+    assert "Another signer has declined" in text_at(client, second)
+
+
+def test_a_signature_that_has_been_given_cannot_be_declined(client, signature):
+    client.post(f"{links.url_for(sign(signature))}/decline", {"reason": "Second thoughts."})
+
+    assert reloaded(signature).state == "signed"
+
+
+@pytest.mark.parametrize(
+    ("close", "words"),
+    [
+        (lambda document: documents.void(document.pk, reason="Error", by="test"), "withdrawn"),
+        (
+            lambda document: Document.objects.update(expires_at=timezone.now() - timedelta(seconds=1)),
+            "has passed",
+        ),
+    ],
+)
+def test_a_closed_document_gives_neither_code_nor_file(client, signature, close, words):
+    close(signature.document)
+    for path in ("", "/document", "/browser", "/decline"):
+        page = text_at(client, signature, path)
+        assert (words in page, access_codes.reveal(signature) in page) == (True, False)
+
+
+def test_a_signer_who_must_wait_sees_no_code_yet(client, organisation):
+    second = make_document(organisation, "a", "b", in_order=True).signatures.last()
+
+    assert "signs before you" in text_at(client, second)
+    assert "Access code" not in text_at(client, second)
+
+
+def test_every_word_of_the_pages_can_be_translated(client, signature, settings, tmp_path):
+    if not shutil.which("msgfmt"):
+        pytest.skip("needs gettext")
+    for part in ("page", "templates"):
+        shutil.copytree(Path(telephony.__file__).with_name(part), tmp_path / part)
+    (tmp_path / "locale").mkdir()
+    with chdir(tmp_path):
+        call_command("makemessages", locale=["he"], verbosity=0)
+    # Each message becomes a mark, so that any English left on a page is one that a translator cannot reach.
+    catalogue = tmp_path / "locale/he/LC_MESSAGES/django.po"
+    header, messages = catalogue.read_text().split("\n\n", 1)
+    messages = re.sub(r'(msgid "en"\nmsgstr )""', r'\1"he"', messages)
+    catalogue.write_text(header + "\n\n" + re.sub(r'(msgstr(\[\d\])? )""', r'\1"~"', messages))
+    subprocess.run(["msgfmt", catalogue, "-o", catalogue.with_suffix(".mo")], check=True)
+    assert 'lang="en"' in text_at(client, signature)
+    settings.LOCALE_PATHS = [tmp_path / "locale"]
+    Signer.objects.update(language="he", phone="+12025550143")
+    pages = "".join(text_at(client, signature, path) for path in ("", "/browser", "/decline"))
+
+    theirs = f"Test utility Tenancy agreement {signature.statement} {signature.spoken_form}"
+    english = set(re.findall("[A-Za-z]+", strip_tags(pages)))
+    assert english - set(re.findall("[A-Za-z]+", theirs)) == set()
+    assert pages.count('<html lang="he" dir="rtl">') == 3

@@ -1,0 +1,168 @@
+import hashlib
+import io
+import os
+import wave
+from functools import partial
+
+import numpy as np
+import pytest
+
+from compliance.statements import parse_statement
+from sayso.demo.cast import BENEFIT, MISREADING, TENANCY
+from signatures import files
+from signatures.models import Call
+from speech import audio
+from telephony.upload import hearing_process
+from telephony.upload.channels import ChannelError, signers_channel
+from telephony.upload.hearing import hear_upload
+from tests.records import make_signature, reloaded
+
+CONSENT = "The signer agreed at 00:12."
+
+
+@pytest.fixture
+def signature(organisation):
+    return make_signature(organisation, statement=TENANCY.text)
+
+
+@pytest.fixture
+def upload(api, signature):
+    def upload(sound, by=api, **fields):
+        data = sound if isinstance(sound, bytes) else audio.to_wav(sound)
+        form = {"file": io.BytesIO(data), "consent": CONSENT, "voiceprint_consent": "true"} | fields
+        return by.post(f"/api/v1/signatures/{signature.pk}/recording", form)
+
+    return upload
+
+
+def stereo(left, right):
+    length = max(len(left), len(right))
+    return np.column_stack([np.pad(side, (0, length - len(side))) for side in (left, right)]).astype(np.int16)
+
+
+def wav(frames, *, rate, channels=1):
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((channels, 2, rate, 0, "NONE", ""))
+        writer.writeframes(bytes(2 * channels * frames))
+    return file.getvalue()
+
+
+def test_an_upload_signs_with_the_partners_word_for_consent_and_no_digits(upload, signature):
+    answer = upload(TENANCY.samples()).json()
+    signature = reloaded(signature)
+    consent = signature.events.get(kind="call.consented").payload
+
+    assert (answer["signed"], signature.manner, signature.voice_check) == (True, "uploaded", "queued")
+    assert [attempt.step for attempt in signature.attempts.all()] == ["statement"]
+    assert (signature.signed_in.route, signature.signed_in.outcome) == ("upload", "signed")
+    assert consent["attested"] == CONSENT
+    assert consent["file_sha256"] == hashlib.sha256(audio.to_wav(TENANCY.samples())).hexdigest()
+    assert upload(TENANCY.samples()).status_code == 409
+
+
+def test_failed_readings_use_up_the_same_three_tries(upload, signature):
+    answers = [upload(MISREADING.samples()) for _ in range(3)]
+
+    assert [answer.json()["signed"] for answer in answers] == [False] * 3
+    assert upload(TENANCY.samples()).status_code == 409
+    assert reloaded(signature).state == "pending"
+
+
+def test_the_agent_cannot_sign_from_the_other_channel(upload, signature):
+    call = stereo(TENANCY.samples(), BENEFIT.samples())
+    unnamed = upload(call)
+
+    assert (unnamed.status_code, unnamed.json()["errors"][0]["field"]) == (422, "channel")
+    assert "different speech" in unnamed.json()["detail"]
+    assert upload(call, channel="right").json()["signed"] is False
+    assert upload(call, channel="left").json()["signed"] is True
+    assert np.array_equal(audio.decode_channels(files.read(reloaded(signature).signed_in.recording)), call)
+
+
+def test_an_interpreters_voice_is_reviewed_and_makes_no_voiceprint(upload, signature):
+    upload(TENANCY.samples(), speaker="interpreter")
+    signature = reloaded(signature)
+
+    assert (signature.review, signature.signed_in.consents["voiceprint"]) == ("flagged", False)
+
+
+@pytest.mark.parametrize(
+    ("data", "fields", "field", "cause"),
+    [
+        (b"not audio" * 50, {}, "file", "not audio"),
+        (wav(301 * 8000, rate=8000), {}, "file", "longer than 5 minutes"),
+        (wav(100_000, rate=1), {}, "file", "too low"),
+        (wav(8000, rate=8000, channels=6), {}, "file", "6 channels"),
+        (wav(8000, rate=8000), {"channel": "left"}, "channel", "only one channel"),
+        (wav(8000, rate=8000), {"consent": " "}, "consent", "at least 1"),
+        (wav(8000, rate=8000), {"voiceprint_consent": "perhaps"}, "voiceprint_consent", "boolean"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_upload_is_refused_by_name_and_leaves_nothing(upload, data, fields, field, cause):
+    [error] = upload(data, **fields).json()["errors"]
+
+    assert (error["field"], cause in error["detail"], Call.objects.exists()) == (field, True, False)
+
+
+def test_a_file_over_the_size_limit_is_refused(upload, settings):
+    settings.SAYSO_MAX_UPLOAD_BYTES = 1000
+
+    assert upload(TENANCY.samples()).status_code == 413
+
+
+def test_another_organisation_cannot_upload(upload, other_api):
+    assert upload(TENANCY.samples(), by=other_api).status_code == 404
+
+
+def test_a_file_that_kills_the_decoder_harms_no_later_upload(upload):
+    with pytest.raises(hearing_process.HearingError):
+        hearing_process.run_apart(partial(os._exit, 1))
+
+    assert upload(TENANCY.samples()).json()["signed"] is True
+
+
+def test_the_reading_is_found_among_other_talk():
+    call = np.concatenate(
+        [MISREADING.samples(), audio.silence(6), TENANCY.samples(), audio.silence(3), MISREADING.samples()]
+    )
+    heard = hear_upload(audio.to_wav(call), None, parse_statement(TENANCY.text), None)
+
+    assert heard.verdict.accepted
+    assert len(heard.reading) < len(TENANCY.samples()) + 6 * audio.RATE
+
+
+@pytest.mark.parametrize(("gain", "delay"), [(1, 0), (0.3, 0), (-1, 0), (0.8, 12), (0, 0)])
+def test_one_voice_on_both_channels_needs_no_name(gain, delay):
+    voice = TENANCY.samples()
+    hiss = np.random.default_rng(0).normal(0, 20, len(voice))
+
+    assert np.array_equal(
+        signers_channel(stereo(voice, 0.99 * gain * np.roll(voice, delay) + hiss), None), voice
+    )
+
+
+@pytest.mark.parametrize("leak", [0, 0.05, 0.3])
+def test_a_word_from_a_second_voice_is_noticed_through_crosstalk(leak):
+    agent, word = TENANCY.samples(), BENEFIT.samples()[: audio.RATE]
+    apart = stereo(agent, np.concatenate([np.zeros_like(agent), word]))
+    with pytest.raises(ChannelError):
+        signers_channel((apart @ [[0.7, leak], [leak, 0.7]]).astype(np.int16), None)
+
+
+def test_every_way_of_saving_a_reading_is_accepted(shared, statement_corpus):
+    statement = parse_statement(statement_corpus.recordings["libri-3664-3"]["text"])
+    reasons = {
+        path.name: hear_upload(path.read_bytes(), None, statement, None).verdict.reason
+        for path in (shared / "inputs/same-speech").iterdir()
+    }
+
+    assert len(reasons) == 17
+    assert {name: reason for name, reason in reasons.items() if reason != "accepted"} == {}
+
+
+def test_a_line_on_which_nobody_speaks_is_no_speech_heard(shared, upload):
+    answers = [upload(path.read_bytes()).json() for path in (shared / "inputs/no-speech").iterdir()]
+
+    assert [(answer["signed"], answer["detail"]) for answer in answers] == [(False, "No speech heard.")] * 3
