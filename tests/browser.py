@@ -27,7 +27,7 @@ def chromium(*arguments):
 
 
 def open_page(browser, *, width=1360, height=900, **options):
-    """A page whose `problems` lists script errors, breaches of the security policy and requests to other hosts."""
+    """A page whose `problems` lists script errors, breaches of the CSP and requests to other hosts."""
     page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
     page.problems = []
 
@@ -56,9 +56,9 @@ def axe_findings(page):
     ]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def browser():
-    """For one module only: while Playwright runs, nothing else in the thread can use asyncio.run."""
+    """Ask for it last: while Playwright runs, nothing in this thread can use asyncio.run, as PDF checks do."""
     with chromium() as browser:
         yield browser
 

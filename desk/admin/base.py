@@ -1,0 +1,121 @@
+"""What every section shares: a list of its organisation's rows, and pages that each name the ability they need."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+from uuid import UUID
+
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.exceptions import SuspiciousOperation
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_http_methods
+from unfold.admin import ModelAdmin
+
+from desk.gate import StaffRequest, View, guarded
+from desk.paging import UncountedList
+from desk.roles import Can
+
+Method = TypeVar("Method", bound=Callable[..., HttpResponseBase])
+FORM, BUTTON = ("GET", "POST"), ("POST",)
+
+
+@dataclass(frozen=True)
+class Route:
+    path: str
+    needs: Can
+    methods: Sequence[str]
+
+
+def page(route: str, needs: Can, methods: Sequence[str] = ("GET",)) -> Callable[[Method], Method]:
+    """Serve a method as `admin:SLUG_METHOD`. For `<uuid:row>` it is given that row, if the organisation owns it."""
+
+    def mark(method: Method) -> Method:
+        method.route = Route(route, needs, methods)  # type: ignore[attr-defined]
+        return method
+
+    return mark
+
+
+class OwnedAdmin(ModelAdmin):
+    slug: ClassVar[str]
+    needs: ClassVar[Can] = Can.LOOK  # to see the list
+    title: ClassVar[str]
+    introduction: ClassVar[str] = ""
+    when_empty: ClassVar[str]
+    tools: ClassVar[Sequence[tuple[str, str]]] = ()  # the label and name of each page linked above the list
+    list_template: ClassVar[str] = "desk/list.html"
+
+    actions = None
+    sortable_by = ()  # each list has the one order that an index serves
+    list_per_page = 40
+    ordering: Sequence[str] = ("-created_at", "-pk")
+    empty_value_display = "–"
+
+    def get_queryset(self, request: StaffRequest) -> QuerySet[Any]:
+        return self.model.objects.of(request.member.organisation_id)
+
+    def get_urls(self) -> list[URLPattern]:
+        listing = require_http_methods(["GET"])(self.changelist_view)
+        pages = {
+            name: each.route
+            for name in dir(type(self))
+            if hasattr(each := getattr(type(self), name), "route")
+        }
+        return [
+            path("", guarded(listing, self.needs), name=self.slug),
+            *(
+                path(route.path, guarded(self._view(name, route), route.needs), name=f"{self.slug}_{name}")
+                for name, route in pages.items()
+            ),
+        ]
+
+    def _view(self, name: str, route: Route) -> View:
+        @require_http_methods(route.methods)
+        def view(request: StaffRequest, row: UUID | None = None, **arguments: Any) -> HttpResponseBase:
+            rows = [get_object_or_404(self.get_queryset(request), pk=row)] if row else []
+            return getattr(self, name)(request, *rows, **arguments)
+
+        return view
+
+    def url(self, name: str = "", row: Model | None = None) -> str:
+        return reverse(
+            f"admin:{self.slug}_{name}" if name else f"admin:{self.slug}", args=[row.pk] if row else []
+        )
+
+    def url_of(self, row: Any) -> str:
+        """Where a row of the list leads."""
+        return self.url("show", row)
+
+    def changelist_view(self, request: StaffRequest) -> HttpResponse:
+        try:
+            rows = self.get_changelist_instance(request)
+        except (IncorrectLookupParameters, SuspiciousOperation):
+            return redirect(self.url())
+        context = {
+            "cl": rows,
+            "opts": self.opts,
+            "title": self.title,
+            "section": self,
+            **self.list_context(request),
+        }
+        return TemplateResponse(request, self.list_template, context)
+
+    def list_context(self, request: StaffRequest) -> dict[str, Any]:
+        return {}
+
+    def get_changelist(self, request: HttpRequest, **options: Any) -> type[UncountedList]:
+        return UncountedList
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django would filter by any column, and so let a visitor spell out one that is never shown."""
+        return lookup in {f"{field}__exact" for field in self.list_filter if isinstance(field, str)}
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False

@@ -1,0 +1,104 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.html import format_html
+
+from desk.admin.base import BUTTON, OwnedAdmin, page
+from desk.admin.queue import SIGNATURE_SEARCH, open_next_case
+from desk.case import deciding
+from desk.case.sheet import case_sheet
+from desk.case.waveform import waveform_svg
+from desk.gate import StaffRequest
+from desk.responses import bind, refusals_shown_on, show
+from desk.roles import Can
+from desk.site import site
+from desk.templatetags.desk import badge, moment
+from signatures import audit, files
+from signatures.models import EventKind, Finding, Recording, ReviewState, Signature
+from signatures.services import cases, decisions
+from speech import audio
+
+
+@admin.register(Signature, site=site)
+class SignatureAdmin(OwnedAdmin):
+    slug, title = "signatures", "Signatures"
+    when_empty = "Nobody has been asked to sign yet."
+    list_display = ("signature", "signing", "voice", "reviewed", "signed")
+    list_filter = ("state", "voice_check", "review")
+    list_select_related = ("document",)
+    search_fields = SIGNATURE_SEARCH
+    search_help_text = "Signer, document or partner's id"
+
+    @page("<uuid:row>/", Can.LOOK)
+    def show(self, request: StaffRequest, signature: Signature) -> HttpResponse:
+        return self._case_page(request, signature, bind(deciding.DecisionForm, request))
+
+    @page("<uuid:row>/decide/", Can.DECIDE, BUTTON)
+    def decide(self, request: StaffRequest, signature: Signature) -> HttpResponse:
+        form = bind(deciding.DecisionForm, request)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                finding, note = Finding(form.cleaned_data["finding"]), form.cleaned_data["note"]
+                settled = decisions.decide(signature.pk, finding, auditor=str(request.member), note=note)
+                result = deciding.RESULTS[finding] if settled else "Waiting for another auditor to agree"
+                messages.success(request, f"{result}: {signature.signer_name}, “{signature.document}”.")
+                from_queue = signature.review == ReviewState.FLAGGED
+                return open_next_case(request) if from_queue else redirect(self.url("show", signature))
+        return self._case_page(request, Signature.objects.get(pk=signature.pk), form)
+
+    def _case_page(self, request: StaffRequest, signature: Signature, form: Any) -> HttpResponse:
+        auditor, holder = str(request.member), cases.holder(signature)
+        proposals = list(signature.proposals.all())
+        return show(
+            request,
+            "case/page",
+            signature.signer_name,
+            **case_sheet(signature),
+            form=form,
+            options=deciding.options_for(signature),
+            held_by_another=holder if holder != auditor else "",
+            proposals=proposals,
+            # A second opinion is worth more from someone who has not seen the first.
+            has_proposed=any(proposal.auditor == auditor for proposal in proposals),
+        )
+
+    @page("<uuid:row>/recordings/<uuid:recording>.wav", Can.LISTEN)
+    def sound(self, request: StaffRequest, signature: Signature, recording: Any) -> HttpResponse:
+        stored = get_object_or_404(_recordings(signature), pk=recording)
+        data = files.read(stored)
+        audit.record(
+            EventKind.FILE_FETCHED, signature, sha256=stored.sha256, played=True, by=str(request.member)
+        )
+        return HttpResponse(data, "audio/wav")
+
+    @page("<uuid:row>/recordings/<uuid:recording>.svg", Can.LISTEN)
+    def waveform(self, request: StaffRequest, signature: Signature, recording: Any) -> HttpResponse:
+        stored = get_object_or_404(_recordings(signature).exclude(attempt=None), pk=recording)
+        return HttpResponse(waveform_svg(audio.decode(files.read(stored))), "image/svg+xml")
+
+    def signature(self, signature: Signature) -> str:
+        return format_html(
+            "<span>{}<small>{}</small></span>", signature.signer_name, signature.document.title
+        )
+
+    @admin.display(description="state")
+    def signing(self, signature: Signature) -> str:
+        return badge(signature.state)
+
+    @admin.display(description="voice check")
+    def voice(self, signature: Signature) -> str:
+        return badge(signature.voice_check)
+
+    @admin.display(description="review")
+    def reviewed(self, signature: Signature) -> str:
+        return badge("" if signature.review == ReviewState.NONE_NEEDED else signature.review)
+
+    def signed(self, signature: Signature) -> str:
+        return moment(signature.signed_at)
+
+
+def _recordings(signature: Signature) -> QuerySet[Recording]:
+    return signature.recordings.exclude(file="")

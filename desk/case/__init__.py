@@ -1,0 +1,1 @@
+"""One signature on one screen."""

@@ -1,0 +1,84 @@
+"""Gathering all that the case page shows, in a fixed number of queries."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Prefetch
+
+from compliance.engine.statement import StatementError
+from compliance.statements import parse_statement
+from desk.case.marking import Mark, mark_up
+from desk.case.score import score_picture
+from desk.case.shared_words import Pair, Turn, shared_words
+from signatures.models import Attempt, Signature, Step
+from speech.transcript import Transcript
+
+MOST_REFERENCES = 3
+HISTORY = 8
+CALLS = 10
+
+
+@dataclass(frozen=True)
+class Voice:
+    label: str
+    signature: Signature
+    pairs: list[Pair]  # the words that it shares with the signature under review
+
+
+def case_sheet(signature: Signature) -> dict[str, Any]:
+    references = _references(signature)
+    turns = _turns([signature, *references])
+    voices = [
+        Voice(
+            f"Reference {number}" if len(references) > 1 else "Reference",
+            reference,
+            shared_words(turns[signature.signed_in_id], turns[reference.signed_in_id]),
+        )
+        for number, reference in enumerate(references, 1)
+    ]
+    others = Signature.objects.filter(signer=signature.signer_id).exclude(pk=signature.pk)
+    attempts = Prefetch("attempts", Attempt.objects.select_related("recording").defer("terms"))
+    calls = signature.calls.select_related("recording").prefetch_related(attempts).order_by("-created_at")
+    passed = signature.attempts.filter(call=signature.signed_in_id, accepted=True).select_related("recording")
+    return {
+        "signature": signature,
+        "references": voices,
+        "marks": _marks(signature),
+        "score": score_picture(signature.voice_details),
+        "history": others.select_related("document", "signed_in").order_by("-created_at")[:HISTORY],
+        "calls": calls[:CALLS],
+        "repeated": passed.exclude(step=Step.STATEMENT).exclude(pk=signature.reading_id),
+    }
+
+
+def _references(signature: Signature) -> list[Signature]:
+    """The first recording that this voice was compared with, and the latest."""
+    compared = signature.voice_details.get("compared_with", [])
+    wanted = compared[:1] + compared[1:][1 - MOST_REFERENCES :]
+    heard = Signature.objects.of(signature.organisation_id).filter(pk__in=wanted).exclude(reading=None)
+    return list(heard.select_related("document", "reading__recording", "signed_in").order_by("signed_at"))
+
+
+def _turns(signatures: list[Signature]) -> defaultdict[UUID | None, list[Turn]]:
+    """The speech that each signature rests on, by call."""
+    readings = {signature.reading_id for signature in signatures}
+    turns = defaultdict(list)
+    for attempt in Attempt.objects.filter(call__in=[signature.signed_in_id for signature in signatures]):
+        if attempt.accepted or attempt.pk in readings:
+            turns[attempt.call_id].append((attempt.recording_id, Transcript.from_json(attempt.words).words))
+    return turns  # type: ignore[return-value]
+
+
+def _marks(signature: Signature) -> list[Mark]:
+    """None where no recogniser followed the words, as in another language."""
+    reading = signature.reading
+    if reading is None or reading.step != Step.STATEMENT:
+        return []
+    try:
+        statement = parse_statement(signature.statement, signature.locale)
+    except StatementError:
+        return []
+    missed = [number for number, term in enumerate(reading.terms) if not term["heard"]]
+    return mark_up(statement, Transcript.from_json(reading.words).words, missed)

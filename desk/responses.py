@@ -1,0 +1,51 @@
+"""The few kinds of answer that the admin's pages give."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+
+from signatures.errors import RefusedError
+
+Form = TypeVar("Form", bound=BaseForm)
+
+
+def bind(kind: type[Form], request: HttpRequest, **options: Any) -> Form:
+    sent = {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
+    return kind(label_suffix="", **sent, **options)
+
+
+@contextmanager
+def refusals_shown_on(form: BaseForm) -> Iterator[None]:
+    """Turn a service's refusal into an error beside the field that it names, and carry on after the block."""
+    try:
+        yield
+    except RefusedError as refusal:
+        field = getattr(refusal, "field", "").rpartition(".")[2]
+        form.add_error(field if field in form.fields else None, str(refusal))
+
+
+def show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    return TemplateResponse(request, f"desk/{template}.html", {"title": title, **context})
+
+
+def ask(request: HttpRequest, form: BaseForm, title: str, *, submit: str, **context: Any) -> HttpResponse:
+    """A page of one form. It may be given `text` to explain it, `back` to leave by, and `danger`."""
+    return show(request, "form", title, form=form, submit=submit, **context)
+
+
+def done(request: HttpRequest, message: str, then: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect(then)
+
+
+def shown_once(
+    request: HttpRequest, title: str, secrets: Mapping[str, str], *, text: str, then: str
+) -> HttpResponse:
+    """Secrets go straight into the page: a redirect would have to keep them in the session or a cookie."""
+    return show(request, "secrets", title, secrets=secrets, text=text, then=then)

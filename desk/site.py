@@ -1,0 +1,39 @@
+"""The admin site. It serves only the pages that it lists: none of Django's generic editing or deleting."""
+
+from typing import Any, NoReturn
+
+from django.contrib.auth.views import LoginView, LogoutView
+from django.http import Http404, HttpRequest
+from django.urls import include, path, re_path
+from unfold.sites import UnfoldAdminSite
+
+from desk import account, dashboard
+from desk.gate import Stage, guarded, stage_of
+from desk.roles import Can
+
+
+class DeskSite(UnfoldAdminSite):
+    def has_permission(self, request: HttpRequest) -> bool:
+        return stage_of(request) is Stage.MEMBER
+
+    def get_urls(self) -> list[Any]:
+        log_in = LoginView.as_view(
+            template_name="desk/account/login.html",
+            next_page="admin:index",
+            extra_context={"title": "Log in"},
+        )
+        return [
+            path("", guarded(dashboard.show, Can.LOOK), name="index"),
+            path("login/", log_in, name="login"),
+            path("logout/", LogoutView.as_view(next_page="admin:login"), name="logout"),
+            path("account/", include(account.urlpatterns)),
+            *(path(f"{each.slug}/", include(each.urls)) for each in self._registry.values()),
+            re_path(r"^.*/$", guarded(_nothing_here, Can.LOOK)),
+        ]
+
+
+def _nothing_here(request: HttpRequest) -> NoReturn:
+    raise Http404
+
+
+site = DeskSite()

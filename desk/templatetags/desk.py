@@ -1,0 +1,86 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django import template
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+from django.utils.timesince import timesince
+
+from desk.gate import Stage, stage_of
+from desk.navigation import may_open, menu_for
+from desk.roles import Can
+from desk.site import site
+
+register = template.Library()
+
+_COLOURS = {
+    "success": ("signed", "match", "confirmed", "completed", "active", "delivered", "done"),
+    "warning": ("flagged", "inconclusive", "in_review", "opted_out", "retrying", "NEEDS_A_PERSON"),
+    "danger": ("mismatch", "rejected", "declined", "failed", "failing", "OVERDUE", "OTHER_VOICE"),
+    "info": ("open", "pending", "reference", "queued", "SAMPLE"),
+}
+
+
+@register.simple_tag(takes_context=True)
+def frame(context: dict[str, Any]) -> dict[str, Any]:
+    """What surrounds every page."""
+    request = context["request"]
+    member = request.member if stage_of(request) is Stage.MEMBER else None
+    menu = menu_for(member, request.path) if member else {}
+    return {"colours": site._get_colors("COLORS", request), "member": member, "menu": menu}
+
+
+@register.filter
+def can(request: Any, ability: str) -> bool:
+    return request.member.can(Can(ability))
+
+
+@register.simple_tag(takes_context=True)
+def link(context: dict[str, Any], label: str, name: str, *arguments: Any, style: str = "button") -> str:
+    """A link to a page, for those who may open it."""
+    url = reverse(f"admin:{name}", args=arguments)
+    if not may_open(context["request"].member, url):
+        return ""
+    return format_html('<a class="{}" href="{}">{}</a>', style, url, label)
+
+
+@register.inclusion_tag("desk/parts/button.html", takes_context=True)
+def button(context: dict[str, Any], label: str, name: str, *arguments: Any, style: str = "button") -> Any:
+    """A button that posts to a page, for those who may."""
+    url = reverse(f"admin:{name}", args=arguments)
+    return {"label": label, "url": url, "style": style, "allowed": may_open(context["request"].member, url)}
+
+
+@register.simple_tag
+def badge(value: str, text: str = "") -> str:
+    if not value:
+        return "–"
+    colour = next((colour for colour, values in _COLOURS.items() if value in values), "")
+    return render_to_string(
+        "unfold/helpers/label.html", {"text": text or value.replace("_", " "), "type": colour}
+    )
+
+
+@register.filter
+def moment(at: datetime | None) -> str:
+    return dateformat.format(timezone.localtime(at), "j M Y, H:i") if at else "–"
+
+
+@register.filter
+def age(since: datetime) -> str:
+    return timesince(since, depth=1)
+
+
+@register.filter
+def words(name: str) -> str:
+    return str(name).replace("_", " ").replace(".", " ")
+
+
+@register.simple_tag
+def clip(signature_id: UUID, span: Any, recording_id: UUID | None = None) -> str:
+    """Part of a recording, as a media fragment URL."""
+    url = reverse("admin:signatures_sound", args=[signature_id, recording_id or span.recording])
+    return f"{url}#t={span.start:.2f},{span.end:.2f}"
