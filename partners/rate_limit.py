@@ -4,8 +4,8 @@ A process takes a hundredth of the limit at a time, so most requests that only r
 """
 
 import threading
-import time
 from collections import Counter
+from time import time
 from uuid import UUID
 
 from django.conf import settings
@@ -29,7 +29,7 @@ class Allowance:
         self._left: Counter[UUID] = Counter()
 
     def spend(self, key: ApiKey) -> None:
-        minute, second = divmod(int(time.time()), 60)
+        minute, second = divmod(int(time()), 60)
         if self._use(key.pk, minute, adding=0):
             return
         if not self._use(key.pk, minute, adding=_take_share(key, minute)):

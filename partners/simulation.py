@@ -3,6 +3,7 @@
 from enum import StrEnum
 from uuid import UUID, uuid4
 
+import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
@@ -92,5 +93,5 @@ def _speak(call_id: UUID, step: Step, asked: str, reason: str = "accepted") -> S
 
 
 def _hang_up(call_id: UUID, outcome: str) -> None:
-    calls.keep_recording(call_id, audio.silence(1), timeline=[])
+    calls.keep_recording(call_id, np.column_stack([audio.silence(1)] * 2), timeline=[])
     calls.end(call_id, outcome)

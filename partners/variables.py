@@ -7,7 +7,7 @@ from anyascii import anyascii
 
 SIGNERS_NAME = "name"  # filled in for each signer, so no value is asked for
 _VARIABLE = re.compile(r"\{\{\s*([a-z][a-z0-9_]{0,39})\s*\}\}")
-_ROUND = {"[": "(", "]": ")"}
+_ROUND = str.maketrans("[]", "()")
 
 
 def names_in(*texts: str) -> list[str]:
@@ -27,9 +27,10 @@ def fill(text: str, values: Mapping[str, str]) -> str:
 
 
 def fill_statement(statement: str, values: Mapping[str, str]) -> str:
-    """Only the template marks terms, so a value's square brackets, in any width, become round ones."""
-    rounded = {
-        name: "".join(_ROUND.get(anyascii(character), character) for character in value)
-        for name, value in values.items()
-    }
-    return fill(statement, rounded)
+    """Only the template marks terms, so a value's square brackets, however written, become round ones."""
+    return fill(statement, {name: "".join(map(_rounded, value)) for name, value in values.items()})
+
+
+def _rounded(character: str) -> str:
+    plain = anyascii(character)  # as the statement's reader will see it
+    return plain.translate(_ROUND) if "[" in plain or "]" in plain else character

@@ -70,7 +70,7 @@ def check_url(url: str) -> None:
     except (httpx.InvalidURL, UnicodeError):
         raise ValueError("This is not a URL.") from None
     schemes = ("https", "http") if settings.SAYSO_ALLOWED_NETWORKS else ("https",)
-    if target.scheme not in schemes or not host or not 0 < (target.port or 1) < 2**16:
+    if target.scheme not in schemes or not host or not (target.port is None or 0 < target.port < 2**16):
         raise ValueError("The URL must look like https://example.org/path.")
     if target.userinfo:
         raise ValueError("The URL must not hold a user name or password.")

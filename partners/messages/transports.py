@@ -112,7 +112,7 @@ def _compose(message: Message, address: str) -> EmailMessage:
 
 
 def _explain(error: OSError) -> tuple[str, bool]:
-    """The problem in words, and whether trying again is pointless. The operator can mend all but a refusal."""
+    """The problem in words, and whether it is final. The operator can mend all but a refusal."""
     match error:
         case smtplib.SMTPRecipientsRefused(recipients=refusals):
             [(code, reply)] = refusals.values()

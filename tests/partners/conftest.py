@@ -1,27 +1,19 @@
-import io
-import json
+import email
+import email.policy
+import subprocess
+from datetime import timedelta
+from ipaddress import ip_network
 
 import pytest
-from django.test import Client
+from aiosmtpd.controller import Controller
+from django.utils import timezone
 
-from partners import keys
-from tests.records import PDF, STATEMENT
-
-
-class Api(Client):
-    """A partner's client, with its key."""
-
-    def __init__(self, organisation):
-        self.key, self.secret = keys.create(organisation, name="Test", by="test")
-        super().__init__(headers={"Authorization": f"Bearer {self.secret}"})
-
-    def create(self, pdf=PDF, **changes):
-        signers = [{"external_id": "a", "name": "Signer A"}]
-        details = {"title": "Tenancy", "statement": STATEMENT, "signers": signers} | changes
-        return self.post("/api/v1/documents", {"file": io.BytesIO(pdf), "details": json.dumps(details)})
-
-    def post_json(self, path, **body):
-        return self.post(path, body, content_type="application/json")
+from benchmarks.receiver import Receiver
+from sayso.running.sandbox import free_port
+from signatures import schedule
+from tests.partners.client import Api
+from tests.records import run_jobs
+from tests.twilio_stand_in import twilio  # noqa: F401 (a fixture)
 
 
 @pytest.fixture
@@ -30,5 +22,69 @@ def api(organisation):
 
 
 @pytest.fixture
+def sandbox(organisation):
+    """A client with a test key."""
+    return Api(organisation, is_test=True)
+
+
+@pytest.fixture
 def other_api(other_organisation):
     return Api(other_organisation)
+
+
+@pytest.fixture
+def receiver(settings):
+    settings.SAYSO_ALLOWED_NETWORKS = [ip_network("127.0.0.1")]
+    with Receiver() as server:
+        yield server
+
+
+class Mailbox:
+    def __init__(self):
+        self.messages, self.reply = [], "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802 (aiosmtpd's name)
+        if self.reply.startswith("250"):
+            envelope.rcpt_tos.append(address)
+        return self.reply
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+@pytest.fixture
+def mailbox(settings):
+    """A real SMTP server that the settings point at."""
+    server = Controller(Mailbox(), hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = server.hostname, server.port
+    settings.SAYSO_SMTP_URL, settings.DEFAULT_FROM_EMAIL = (
+        f"smtp://127.0.0.1:{server.port}",
+        "sign@example.org",
+    )
+    server.start()
+    yield server.handler
+    server.stop()
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Moves the clock on, and then does the work of the schedule and the workers."""
+
+    def move(**time):
+        now = timezone.now
+        monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**time))
+        schedule.tick()
+        run_jobs()
+
+    return move
+
+
+@pytest.fixture
+def text_of():
+    def read(pdf):
+        printed = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True).stdout
+        return " ".join(printed.decode().split())
+
+    return read

@@ -1,16 +1,18 @@
 import hashlib
 import io
 import re
+from datetime import timedelta
 
 import pytest
 from django.conf import settings
+from django.utils import timezone
 from reportlab.pdfgen.canvas import Canvas
 
 from partners import keys
 from partners.models import ApiKey
 from signatures.models import Document, Signer, VoiceCheck
 from signatures.services import reviews
-from tests.records import PDF, make_document, make_signature, signed_and_checked
+from tests.records import ALL_CONSENTS, PDF, make_document, make_signature, signed_and_checked
 
 
 def signer(**changes):
@@ -63,6 +65,10 @@ def test_a_returning_signer_is_recognised_and_earlier_documents_keep_their_name(
         ({"signers": signer()["signers"] * 2}, "signers.1.external_id", "twice"),
         ({"expires_at": "2020-01-01T00:00:00Z"}, "expires_at", "passed"),
         (signer(phone="+1 000 555"), "signers.0.phone", "No such phone number"),
+        (signer(email="nobody"), "signers.0.email", "not an email address"),
+        (signer(language="Arabic"), "signers.0.language", "pattern"),
+        ({"metadata": {"flat": ["4B"]}}, "metadata.flat", "string"),
+        ({"expires_at": "9999-12-31T23:59:59-10:00"}, "expires_at", "year"),
         (signer(statement="I agree."), "signers.0.statement", "short"),
     ],
 )
@@ -92,9 +98,63 @@ def test_pages_give_each_document_once_in_a_fixed_number_of_queries(
     assert (listed[0], listed[-1]) == (made[-1], made[0])
 
 
+def test_filters_narrow_the_list(api):
+    first = api.create(external_id="lease-1").json()
+    second = api.create(**signer(external_id="b")).json()
+
+    def found(**query):
+        return [item["id"] for item in api.read("documents", **query)["items"]]
+
+    assert found(external_id="lease-1") == found(signer="a") == [first["id"]]
+    assert found(created_before=Document.objects.get(pk=second["id"]).created_at) == [first["id"]]
+    assert found(created_after=Document.objects.get(pk=first["id"]).created_at) == [second["id"]]
+    assert found(external_id="lease-1", signer="b") == []
+
+
+def test_a_deadline_can_be_moved_until_the_document_ends(api, later):
+    path = f"documents/{api.create().json()['id']}"
+    deadline = (timezone.now() + timedelta(days=40)).isoformat()
+    assert api.send(path, "patch", expires_at=deadline).status_code == 200
+    later(days=39)
+    assert api.read(path)["state"] == "open"
+
+    later(days=2)
+    assert api.read(path)["state"] == "expired"
+    assert api.send(path, "patch", expires_at="2999-01-01T00:00:00Z").status_code == 409
+
+
+def test_a_statement_to_repeat_in_another_language_is_kept_as_typed(api):
+    signature = api.signature({"language": "ar", "repeat_after_me": True}, statement="أوافق على العقد")
+
+    assert (signature["spoken_form"], signature["repeat_after_me"]) == ("أوافق على العقد", True)
+
+
+def test_a_signature_shows_how_it_was_given_and_its_whole_call(api, organisation):
+    seen = api.read(f"signatures/{signed_and_checked(make_signature(organisation)).pk}")
+
+    [call] = seen["calls"]
+    sound = api.fetch(f"recordings/{call['recording']['id']}").content
+    assert (seen["manner"], seen["speaker"], seen["consents"]) == ("read", "signer", ALL_CONSENTS)
+    assert (call["outcome"], call["recording"]["sha256"]) == ("signed", hashlib.sha256(sound).hexdigest())
+
+
+def test_evidence_can_be_fetched_once_the_document_is_completed(api, organisation):
+    signature = make_signature(organisation)
+    path = f"documents/{signature.document_id}"
+    assert api.fetch(f"{path}/sealed.pdf").status_code == 409
+    signed_and_checked(signature)
+
+    files = {"sealed_pdf": "sealed.pdf", "certificate": "certificate.pdf", "bundle": "evidence.zip"}
+    fetched = {
+        kind: hashlib.sha256(api.fetch(f"{path}/{name}").content).hexdigest() for kind, name in files.items()
+    }
+    assert fetched == {each["kind"]: each["sha256"] for each in api.read(path)["evidence"]}
+    assert api.fetch("seal.pem").content.startswith(b"-----BEGIN CERTIFICATE-----")
+
+
 def test_voiding_twice_is_harmless(api):
-    path = f"/api/v1/documents/{api.create().json()['id']}/void"
-    first, second = (api.post_json(path, reason="Sent in error").json() for _ in range(2))
+    path = f"documents/{api.create().json()['id']}/void"
+    first, second = (api.send(path, reason="Sent in error").json() for _ in range(2))
 
     assert first == second
     assert (first["state"], first["signatures"][0]["access_code"]) == ("voided", None)
@@ -125,13 +185,15 @@ def test_another_organisations_ids_give_404_and_no_key_gives_401(client, other_a
     paths = [
         document,
         f"{document}/file",
+        *(f"{document}/{file}" for file in ("sealed.pdf", "certificate.pdf", "evidence.zip", "addenda/1")),
         f"signatures/{signature.pk}",
+        f"signatures/{signature.pk}/letter.pdf",
         f"recordings/{signature.reading.recording_id}",
     ]
 
     assert {other_api.get(f"/api/v1/{path}").status_code for path in paths} == {404}
     assert {client.get(f"/api/v1/{path}").status_code for path in paths} == {401}
-    assert other_api.post_json(f"/api/v1/{document}/void", reason="Mine").status_code == 404
+    assert other_api.send(f"{document}/void", reason="Mine").status_code == 404
     assert other_api.get("/api/v1/documents").json()["items"] == []
 
 
@@ -149,7 +211,7 @@ def test_every_error_is_a_problem_document(api):
         api.get("/api/v1/documents/not-an-id"),
         api.get("/api/v1/documents?cursor=nonsense"),
         api.post("/api/v1/documents", {"file": io.BytesIO(PDF), "details": "{"}),
-        api.post_json("/api/v1/documents", title="No file"),
+        api.send("documents", title="No file"),
     ]
 
     assert [response.status_code for response in responses] == [404, 405, 422, 422, 400, 422]

@@ -1,0 +1,109 @@
+"""The OpenAPI document, and Schemathesis against every operation in it."""
+
+import json
+
+import pytest
+import schemathesis
+from django.core.signals import request_finished, request_started
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections, transaction
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode, checks
+
+from partners.api.root import api as rest
+from partners.event_types import EVENT_TYPES
+from partners.models import Delivery
+from signatures.models import Signature
+from tests.records import PDF, signed_and_checked
+
+DOCUMENT = json.loads(json.dumps(rest.get_openapi_schema(), default=str))
+SHEET = b"id,name,address,rent\n1,Alice,Rose Cottage,$950\n2,,,"
+CHECKS = [
+    checks.not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_schema_conformance,
+]
+
+
+def test_the_document_is_valid_and_describes_every_webhook():
+    schemathesis.openapi.from_dict(DOCUMENT).validate()
+
+    assert DOCUMENT["webhooks"].keys() == EVENT_TYPES.keys()
+    body = DOCUMENT["webhooks"]["document.completed"]["post"]["requestBody"]["content"]["application/json"]
+    assert body["schema"] == {"$ref": "#/components/schemas/EventOut"}
+
+
+def test_the_examples_make_a_document_and_fill_a_template(api):
+    def example(name):
+        fields = DOCUMENT["components"]["schemas"][name]["properties"]
+        found = {key: [field, *field.get("anyOf", [])] for key, field in fields.items()}
+        return {
+            key: each["examples"][0] for key, forms in found.items() for each in forms if "examples" in each
+        }
+
+    signers = [example("SignerDraft")]
+    template = api.template(**example("TemplateDraft")).json()
+    assert api.create(**example("DocumentDraft"), signers=signers).status_code == 201
+    filled = api.send(f"templates/{template['id']}/documents", **example("FilledTemplate"), signers=signers)
+    assert filled.status_code == 201
+
+
+@pytest.fixture
+def known_ids(api):
+    """Rows for the generated requests to act on. No job runs, so nothing is sent anywhere."""
+    endpoint = api.send("webhooks", url="https://example.org").json()
+    pending, signed = api.signature({"email": "signer@example.org"}), api.signature()
+    reading = signed_and_checked(Signature.objects.get(pk=signed["id"])).reading
+    template = api.template().json()
+    return {
+        "document_id": [pending["document_id"], signed["document_id"]],
+        "signature_id": [pending["id"], signed["id"]],
+        "recording_id": [reading.recording_id],
+        "template_id": [template["id"]],
+        "batch_id": [api.upload("batches", SHEET, {"template_id": template["id"]}).json()["id"]],
+        "endpoint_id": [endpoint["id"]],
+        "delivery_id": [Delivery.objects.first().pk],
+        "key_id": [api.send("keys", name="Spare", is_test=False).json()["id"]],
+        "external_id": ["a"],
+    }
+
+
+@pytest.fixture
+def application():
+    """As under Django's own test client, a request must leave the test's transaction open."""
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    yield get_wsgi_application()
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
+
+
+def test_no_generated_request_breaks_the_documented_contract(api, known_ids, application, subtests):
+    schema = schemathesis.openapi.from_dict(DOCUMENT)
+    schema.app = application
+    for operation in (result.ok() for result in schema.get_all_operations()):
+        cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode])
+
+        @settings(max_examples=12, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+        @given(cases, st.integers(0, 7))
+        def answers_as_documented(case, choice):
+            if choice < 7:  # mostly reach past "not found" and "not a PDF"
+                aim(case, known_ids, choice)
+            with transaction.atomic():
+                response = case.call(headers={"Authorization": f"Bearer {api.secret}"})
+                transaction.set_rollback(True)
+            case.validate_response(response, checks=CHECKS)
+
+        with subtests.test(operation.label):
+            answers_as_documented()
+
+
+def aim(case, known_ids, choice):
+    details = case.body.get("details") if isinstance(case.body, dict) else None
+    for values in (case.path_parameters or {}, details if isinstance(details, dict) else {}):
+        for name in values.keys() & known_ids.keys():
+            values[name] = str(known_ids[name][choice % len(known_ids[name])])
+    if details is not None:
+        case.body["file"] = SHEET if case.path.endswith("batches") else PDF
