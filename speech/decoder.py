@@ -16,10 +16,10 @@ PAUSE: Phones = ("SIL",)
 UNKNOWN_SPEECH: Phones = ("+SPN+",)
 
 # What a frame of unknown speech costs beside a perfect match. A word that fits worse than this goes unheard.
-UNKNOWN_COST = 4.5
+UNKNOWN_COST = 5.5
 
 _FILLERS = {PAUSE: "<sil>", UNKNOWN_SPEECH: "[SPEECH]"}
-_BEAM = math.exp(-70)
+BEAM = 45  # paths that fall this far behind the best are dropped
 
 
 class Arc(NamedTuple, Generic[Label]):
@@ -41,7 +41,7 @@ class Segment(Generic[Label]):
 class Decoder(Generic[Label]):
     """Decodes one turn. It knows only its grammar's words, and those by number, so no text can upset it."""
 
-    def __init__(self, model: AcousticModel, arcs: Iterable[Arc[Label]]) -> None:
+    def __init__(self, model: AcousticModel, arcs: Iterable[Arc[Label]], beam: float = BEAM) -> None:
         self._decoder = pocketsphinx.Decoder(
             hmm=str(model.folder),
             lm=None,
@@ -52,9 +52,9 @@ class Decoder(Generic[Label]):
             bestpath=False,
             lw=1.0,
             wip=1.0,
-            beam=_BEAM,
-            pbeam=_BEAM,
-            wbeam=_BEAM,
+            beam=math.exp(-beam),
+            pbeam=math.exp(-beam),
+            wbeam=math.exp(-beam),
         )
         names: dict[tuple[Label | None, Phones], str] = {(None, p): name for p, name in _FILLERS.items()}
         transitions = []

@@ -10,6 +10,7 @@ BANDS = 32
 HOP = 80  # 10 ms
 WINDOW = 200
 
+_EDGES = 700 * np.expm1(np.linspace(np.log1p(130 / 700), np.log1p(3750 / 700), BANDS + 2))
 _FFT_SIZE = 256
 _TAPER = np.hanning(WINDOW + 2)[1:-1].astype(np.float32)
 _MEMORY = 0.998  # for each frame: the estimate of the line looks back about five seconds
@@ -17,9 +18,8 @@ _FLOOR = -11.0  # 48 dB below the speech, so that digital silence is no stranger
 
 
 def _mel_filters() -> Floats:
-    edges = 700 * np.expm1(np.linspace(np.log1p(130 / 700), np.log1p(3750 / 700), BANDS + 2))
     frequencies = fft.rfftfreq(_FFT_SIZE, 1 / RATE)
-    triangles = [np.interp(frequencies, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
+    triangles = [np.interp(frequencies, _EDGES[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
     emphasis = np.abs(1 - 0.9 * np.exp(2j * np.pi * frequencies / RATE)) ** 2
     return (np.array(triangles) * emphasis).T.astype(np.float32)
 

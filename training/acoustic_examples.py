@@ -67,7 +67,7 @@ def _turns(example: Example, rng: np.random.Generator) -> Iterator[Example]:
     """Short turns matter: in four digits, the normaliser has little to go on."""
     length = len(example.states)
     pauses = np.flatnonzero(example.states == SILENCE)
-    cuts = rng.choice(pauses, rng.integers(0, 5)) if len(pauses) else []
+    cuts = rng.choice(pauses, rng.integers(0, 9)) if len(pauses) else []
     for start, end in pairwise(sorted({0, *cuts, length})):
         if end - start > WINDOW // HOP:
             yield Example(example.frames[start:end].astype(np.float32), example.states[start:end])
@@ -76,7 +76,7 @@ def _turns(example: Example, rng: np.random.Generator) -> Iterator[Example]:
 def _retimed(turn: Example, rng: np.random.Generator) -> Example:
     """Faster and slower by turns."""
     length = len(turn.states)
-    paces = np.exp(rng.normal(0, 0.12) + rng.normal(0, 0.18, length // 4 + 1)).repeat(12)
+    paces = np.exp(rng.normal(-0.04, 0.17) + rng.normal(0, 0.18, length // 2 + 1)).repeat(12)
     times = np.cumsum(paces) - paces[0]
     times = times[times < length - 1]
     before, share = times.astype(int), (times % 1)[:, None].astype(np.float32)
@@ -89,7 +89,7 @@ def _recoloured(frames: Floats, rng: np.random.Generator) -> Floats:
     bands = np.arange(BANDS)
     shifts = np.interp(bands, np.linspace(0, BANDS - 1, 4), rng.normal(0, 0.55, 4))
     warp = np.maximum(0, 1 - np.abs(bands[:, None] - np.clip(bands + shifts, 0, BANDS - 1)))
-    colour = np.interp(bands, np.linspace(0, BANDS - 1, 10), rng.normal(0, 0.5, 10))
+    colour = np.interp(bands, np.linspace(0, BANDS - 1, 10), rng.normal(0, 0.4, 10))
     return (frames @ warp * rng.uniform(0.85, 1.15) + colour).astype(np.float32)
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
-from speech.acoustic_model import CONTEXT, STRIDE
+from speech.acoustic_model import CONTEXT, STRIDE, UNKNOWN
 from speech.filterbank import BANDS
 from speech.sphinx_files import Integers
 from training.acoustic_examples import Example
@@ -83,7 +83,7 @@ def train(network: Network, next_pass: Callable[[], Example], passes: int, rng: 
                 embeddings = network(_masked(frames[row : row + _BATCH], rng))
                 logits = nn.functional.linear(embeddings.flatten(0, 1), network.weights, network.biases)
             loss = nn.functional.cross_entropy(
-                logits.float(), states[row : row + _BATCH].flatten(), ignore_index=1
+                logits.float(), states[row : row + _BATCH].flatten(), ignore_index=UNKNOWN
             )
             optimiser.zero_grad()
             loss.backward()

@@ -7,19 +7,15 @@ from pocketsphinx import Decoder, get_model_path
 from scipy import signal
 from scipy.cluster.vq import kmeans2, vq
 
+from speech.acoustic_model import SILENCE, UNKNOWN
 from speech.audio import Floats, Samples
 from speech.filterbank import HOP
-from speech.pronunciation import pronunciations
 from speech.sphinx_files import STATES_PER_PHONE, Integers, ModelDefinition, read_array
 
 FOLDER = Path(get_model_path("en-us/en-us"))
 DEFINITION = ModelDefinition.read(FOLDER / "mdef")
 
 _FRAMES_PER_TIED_STATE = 260
-
-
-def _base_state(phone: str) -> int:
-    return DEFINITION.phones.index(phone) * STATES_PER_PHONE
 
 
 class StockAligner:
@@ -30,14 +26,14 @@ class StockAligner:
         """The stock model's state for every 10 ms of a recording of the words."""
         for word in words:
             if self._decoder.lookup_word(word) is None:
-                self._decoder.add_word(word, " ".join(pronunciations(word)[0]))
+                self._decoder.add_word(word, "+SPN+")
         wideband = signal.resample_poly(samples / np.abs(samples).max() * 20_000, 2, 1)
         dithered = (wideband + np.random.default_rng(0).normal(0, 4, len(wideband))).astype(np.int16)
         self._decoder.set_align_text(" ".join(words))
         self._decode(dithered)
         self._decoder.set_alignment()
         self._decode(dithered)
-        states = np.full(len(samples) // HOP, _base_state("SIL"))
+        states = np.full(len(samples) // HOP, DEFINITION.phones.index("SIL") * STATES_PER_PHONE)
         for state in self._decoder.get_alignment().states():
             states[state.start : state.start + state.duration] = int(state.name)
         return states
@@ -53,13 +49,13 @@ def tie_states(labels: Integers) -> Integers:
     """Map the stock model's 5,126 states to as many as the labelled frames can train.
 
     The stock model has heard far more contexts than the corpus holds, so its view of which ones sound alike
-    decides. State 0 is silence, which takes in noise; state 1 is kept for speech that is no known word.
+    decides. Its noises become silence.
     """
     base_states = _base_states()
     counts = np.bincount(labels, minlength=len(base_states))
     sounds = _state_sounds(base_states // STATES_PER_PHONE)
-    tied = np.zeros(len(base_states), int)
-    tied[base_states // STATES_PER_PHONE == DEFINITION.phones.index("+SPN+")] = 1
+    tied = np.full(len(base_states), SILENCE)
+    tied[base_states // STATES_PER_PHONE == DEFINITION.phones.index("+SPN+")] = UNKNOWN
     for base_state in range(base_states.max() + 1):
         if DEFINITION.phones[base_state // STATES_PER_PHONE] in ("SIL", "+NSN+", "+SPN+"):
             continue
@@ -84,13 +80,16 @@ def _base_states() -> Integers:
 
 def _state_sounds(phones: Integers) -> Floats:
     """(states, 39): the mean features of each state, in units of a typical standard deviation."""
-    means = read_array(FOLDER / "means")
-    _, streams, gaussians, _ = means.shape
-    stored = np.frombuffer((FOLDER / "sendump").read_bytes(), np.uint8, offset=640)
-    weights = 1.0001 ** (-1024.0 * stored.reshape(streams, gaussians, -1))
-    sounds = np.einsum("sgn,nsgd->nsd", weights / weights.sum(axis=1, keepdims=True), means[phones])
+    sounds = np.einsum("sgn,nsgd->nsd", mixture_weights(), read_array(FOLDER / "means")[phones])
     spread = np.sqrt(np.median(read_array(FOLDER / "variances"), axis=(0, 2)))
     return (sounds / spread).reshape(len(phones), -1)
+
+
+def mixture_weights() -> Floats:
+    """(3 streams, 128 Gaussians, states). A state weighs the Gaussians of its base phone."""
+    stored = np.frombuffer((FOLDER / "sendump").read_bytes(), np.uint8, offset=640)
+    weights = 1.0001 ** (-1024.0 * stored.reshape(3, 128, -1))
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def phones_of(tied: Integers) -> Integers:

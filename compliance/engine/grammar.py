@@ -13,7 +13,8 @@ from speech.pronunciation import pronunciations
 
 class Kind(Enum):
     REFUSAL = auto()
-    NEGATION = auto()  # one that is added, or a verb that has lost its "n't"
+    NEGATION = auto()
+    FLIPPED = auto()  # "can't" for "can", or "can" for "can't"
     RIVAL = auto()
 
 
@@ -33,12 +34,12 @@ class Cost:
 
     PAUSE = 2.0
     SKIP = 12.0
-    GO_BACK = 14.0
+    GO_BACK = 20.0
     UNKNOWN = 12.0
     UNKNOWN_NAME = 2.0
-    REFUSAL = 16.0
-    NEGATION = 16.0
-    FLIPPED_VERB = 12.0
+    REFUSAL = 22.0
+    NEGATION = 22.0
+    FLIPPED = 16.0
     RIVAL = 4.0
     ADDED_NUMBER = 12.0
 
@@ -72,7 +73,7 @@ def _reading(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
 def _contesting(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     """The word has its sense reversed, or a word of a term is replaced, or a number grows."""
     if opposite := NEGATED.get(slot.text) or AFFIRMED.get(slot.text):
-        yield from _saying(Intruder(opposite, Kind.NEGATION), slot.source, slot.target, Cost.FLIPPED_VERB)
+        yield from _saying(Intruder(opposite, Kind.FLIPPED), slot.source, slot.target, Cost.FLIPPED)
     term = script.statement.parts[slot.part].term
     if term is None:
         return

@@ -1,8 +1,9 @@
 """From the decoder's best path to what can be believed of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from compliance.engine.grammar import Intruder, Kind, Token
+from compliance.engine.script import Script, Slot
 from speech.acoustic_model import FRAME_RATE, AcousticModel
 from speech.alignment import align
 from speech.audio import Floats
@@ -11,11 +12,17 @@ from speech.transcript import Phone
 
 
 class Fit:
-    """The least mean phone score at which a word is believed; 0 is a perfect match."""
+    """The least mean phone score at which a word is believed. Clear speech scores about -2."""
 
-    WORD = -6.0
+    WORD = -6.5
     TERM = -5.0
-    INTRUDER = -3.5
+    TERM_EVIDENCE = 2.0  # summed over its phones, since a short word fits by chance more easily
+    RIVAL = -4.8
+    ADDED = -3.4  # a refusal or negation among words that are all there
+    INSTEAD = -2.0  # one where words are missing: more often it is those words, said with an accent
+
+
+_FEW_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -27,18 +34,40 @@ class Heard:
     fit: float = 0
 
 
-def hear(model: AcousticModel, vectors: Floats, segments: list[Segment[Token]]) -> list[Heard]:
-    """Everything said, in order and without the pauses. A doubtful refusal or negation becomes unknown."""
+def hear(
+    script: Script, model: AcousticModel, vectors: Floats, segments: list[Segment[Token]]
+) -> list[Heard]:
+    """Everything said, in order and without the pauses. A doubtful intruder becomes unknown."""
     alignments = iter(align(model, vectors, segments))
     heard = []
     for segment in segments:
-        token, start, end = segment.label, segment.start / FRAME_RATE, segment.end / FRAME_RATE
-        if token is None:
-            if segment.phones != PAUSE:
-                heard.append(Heard(None, start, end))
-            continue
-        alignment = next(alignments)
-        fit = float(alignment.phone_scores.mean())
-        doubtful = isinstance(token, Intruder) and token.kind is not Kind.RIVAL and fit < Fit.INTRUDER
-        heard.append(Heard(None, start, end) if doubtful else Heard(token, start, end, alignment.phones, fit))
-    return heard
+        start, end = segment.start / FRAME_RATE, segment.end / FRAME_RATE
+        if segment.label is not None:
+            alignment = next(alignments)
+            heard.append(Heard(segment.label, start, end, alignment.phones, alignment.phone_scores.mean()))
+        elif segment.phones != PAUSE:
+            heard.append(Heard(None, start, end))
+    return [
+        replace(item, token=None) if _doubtful(item, missing) else item
+        for item, missing in zip(heard, _words_missing(script, heard), strict=True)
+    ]
+
+
+def _doubtful(item: Heard, words_missing: bool) -> bool:
+    if not isinstance(item.token, Intruder):
+        return False
+    if item.token.kind is Kind.RIVAL:
+        return item.fit < Fit.RIVAL
+    return item.fit < (Fit.INSTEAD if words_missing and item.token.kind is not Kind.FLIPPED else Fit.ADDED)
+
+
+def _words_missing(script: Script, heard: list[Heard]) -> list[bool]:
+    """For each item, whether the statement's words on its two sides have others between them."""
+    missing: list[bool] = []
+    expected = 0
+    for index, item in enumerate(heard):
+        if isinstance(item.token, Slot):
+            missing += [item.token.part > expected] * (index + 1 - len(missing))
+            expected = item.token.part + 1
+    # A caller who breaks off to refuse leaves many words unread, and is not mispronouncing them.
+    return missing + [0 < script.end - expected <= _FEW_WORDS] * (len(heard) - len(missing))

@@ -82,7 +82,8 @@ class Reading:
             return False
         run = runs[-1]
         contested = any(i >= run.start - 1 and rival.term == term for i, rival in self._intruders.items())
-        clear = all(self._heard[index].fit >= Fit.TERM for index in run)
+        words = self._heard[run.start : run.stop]
+        clear = sum((word.fit - Fit.TERM) * len(word.phones) for word in words) >= Fit.TERM_EVIDENCE
         return clear and not contested and not self._number_doubled(run)
 
     def _number_doubled(self, run: range) -> bool:
@@ -94,7 +95,7 @@ class Reading:
     def _negation_changed(self) -> bool:
         said = {slot.part for slot in self._read.values() if slot.text in NEGATIONS}
         dropped = any(_negates(part) and index not in said for index, part in enumerate(self._parts))
-        return dropped or any(intruder.kind is Kind.NEGATION for intruder in self._intruders.values())
+        return dropped or any(word.kind in (Kind.NEGATION, Kind.FLIPPED) for word in self._intruders.values())
 
     def _stopped_early(self) -> bool:
         if not self._read:

@@ -68,7 +68,7 @@ class Listener:
             self._turn = Turn.OVER
         frames = Frames.join(self._blocks)
         spoke = is_speech(frames.speech).any()
-        heard = hear(self._model, frames.vectors, self._decoder.segments()) if spoke else []
+        heard = hear(self._script, self._model, frames.vectors, self._decoder.segments()) if spoke else []
         verdict = Reading(self._script, heard).verdict(self._min_share)
         if not spoke:
             return replace(verdict, reason=Reason.NO_SPEECH)
@@ -102,7 +102,9 @@ class Listener:
         if not just_paused:
             return False
         vectors = Frames.join(self._blocks).vectors
-        return at_end or Reading(self._script, hear(self._model, vectors, segments[-6:])).refused()
+        return (
+            at_end or Reading(self._script, hear(self._script, self._model, vectors, segments[-6:])).refused()
+        )
 
 
 def listen_for_statement(statement: Statement, min_share: float = DEFAULT_MIN_SHARE) -> Listener:
