@@ -16,6 +16,7 @@ from signatures.errors import ConflictError, RefusedError
 from signatures.models import DiscardedFile
 
 DESTROY_FILES = "destroy_files"
+SHARDS = [f"{number:02x}" for number in range(256)]  # a name is folder/shard/random
 
 
 class DamagedFileError(Exception):

@@ -12,7 +12,7 @@ from signatures.private_files import private_folder, write_durably
 
 class FolderStorage(FileSystemStorage):
     def put(self, name: str, data: bytes) -> None:
-        """The file is on the disk before this returns, so a power cut cannot leave a signature without its audio."""
+        """Returns once it is on the disk, so a power cut cannot leave a signature without its audio."""
         path = Path(self.path(name))
         private_folder(path.parent)
         write_durably(path, data)

@@ -14,13 +14,13 @@ from signatures.private_files import keep_secret
 ID_BYTES = 4
 
 
-def keys() -> dict[bytes, bytes]:
+def by_id() -> dict[bytes, bytes]:
     """Each key by its id. A change to the key file reaches processes that are already running."""
     return parse(settings.SAYSO_ENCRYPTION_KEYS or _from_file())
 
 
 def current_id() -> bytes:
-    return next(iter(keys()))
+    return next(iter(by_id()))
 
 
 def fresh_key() -> str:

@@ -24,7 +24,7 @@ def keep_secret(path: Path, candidate: str) -> str:
 
 
 def write_durably(path: Path, data: bytes) -> None:
-    """Write or replace a private file. Whatever happens meanwhile, it holds all the old bytes or all the new."""
+    """Write or replace a private file. Whatever happens, it holds all the old bytes or all the new."""
     descriptor, draft = tempfile.mkstemp(prefix=path.name, dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:

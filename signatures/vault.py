@@ -1,13 +1,14 @@
 """Encryption of what Sayso stores, with AES-256-GCM.
 
-Each item has a key of its own. Its header holds that key, encrypted with a key of the keyring, so rotation changes
-only the header: the keyring key's id (4 bytes), a nonce (12), and the encrypted key (48).
+Each item has a key of its own. Its header holds that key, encrypted with one of the keyring, so rotation
+changes only the header: the keyring key's id (4 bytes), a nonce (12), and the encrypted key (48).
 """
 
 import hmac
 import secrets
 from functools import cache
 
+from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -29,6 +30,9 @@ class MissingKeyError(ImproperlyConfigured):
             f"This data was encrypted with another key (id {key_id.hex()}). "
             f"Put that key in SAYSO_ENCRYPTION_KEYS or in {settings.SAYSO_KEY_FILE}."
         )
+
+
+UNREADABLE = (InvalidTag, ValueError, MissingKeyError)  # what a damaged ciphertext can raise
 
 
 def encrypt(plain: bytes, *, purpose: str) -> bytes:
@@ -73,12 +77,12 @@ def _digest_key() -> bytes:
 
 
 def _header(own_key: bytes) -> bytes:
-    (current_id, key), nonce = next(iter(keyring.keys().items())), secrets.token_bytes(12)
+    (current_id, key), nonce = next(iter(keyring.by_id().items())), secrets.token_bytes(12)
     return current_id + nonce + AESGCM(key).encrypt(nonce, own_key, None)
 
 
 def _own_key(encrypted: Encrypted) -> bytes:
     header = bytes(encrypted[:HEADER_BYTES])
-    if (key := keyring.keys().get(key_id(header))) is None:
+    if (key := keyring.by_id().get(key_id(header))) is None:
         raise MissingKeyError(key_id(header))
     return AESGCM(key).decrypt(header[_NONCE], header[_NONCE.stop :], None)

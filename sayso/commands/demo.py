@@ -18,7 +18,15 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument(
         "--exit", action="store_true", help="stop after the calls; fail unless all went as expected"
     )
+    parser.add_argument(
+        "--output", type=Path, metavar="DIR", help="leave a sealed PDF, its bundle and the seal here"
+    )
     options = parser.parse_args(arguments)
+    if options.output:
+        try:
+            options.output.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            parser.error(f"cannot make the folder {options.output}: {error.strerror}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     demos = private_folder(data_folder() / "demo")
@@ -28,4 +36,4 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
     from sayso.demo.story import run_demo
 
-    sys.exit(not run_demo(stay_up=not options.exit))
+    sys.exit(not run_demo(stay_up=not options.exit, output=options.output))

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from cryptography import x509
@@ -21,22 +22,20 @@ _VOICE = {
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("bundle", type=Path, metavar="BUNDLE", help="the ZIP file")
-    certificates = {"type": _certificates, "action": "extend", "default": [], "metavar": "CERT"}
-    parser.add_argument(
-        "--trust",
-        required=True,
-        help="the seal's certificate, or several, from a source that you trust",
-        **certificates,
-    )  # type: ignore[arg-type]
-    parser.add_argument(
-        "--trust-timestamps",
-        help="require a timestamp from an authority under this certificate",
-        **certificates,
-    )  # type: ignore[arg-type]
+    certificates = partial(
+        parser.add_argument, type=_certificates, action="extend", default=[], metavar="CERT"
+    )
+    certificates(
+        "--trust", required=True, help="the seal's certificate, or several, from a source that you trust"
+    )
+    certificates("--trust-timestamps", help="require a timestamp from an authority under this certificate")
     options = parser.parse_args(arguments)
     try:
-        bundle = verify(options.bundle, options.trust)
+        with options.bundle.open("rb") as file:
+            bundle = verify(file, options.trust)
         _say(list(_what_holds(bundle, _timestamp(bundle, options.trust_timestamps))))
+    except OSError as error:
+        parser.error(f"cannot read {options.bundle}: {error.strerror}")
     except UnsoundBundleError as unsound:
         faults = [f"  {fault}" for fault in unsound.args[:MAX_FAULTS_SHOWN]]
         more = (
@@ -92,7 +91,8 @@ def _what_holds(bundle: SoundBundle, timestamp: str) -> Iterator[str]:
         yield f"  {each['name']}: {each['state']}, {_time(each['signed_at'])}; {voice}{review}."
     for number, each in enumerate(described["addenda"], 1):
         finding = each["finding"].removeprefix("signature.").upper()
-        yield f"  Addendum {number}: the signature of {names[each['signature']]} was {finding}, {_time(each['at'])}."
+        name, at = names[each["signature"]], _time(each["at"])
+        yield f"  Addendum {number}: the signature of {name} was {finding}, {at}."
     yield f"It knows of nothing after {_time(described['made_at'])}. certificate.pdf says what was checked."
 
 

@@ -2,11 +2,14 @@
 
 import asyncio
 import os
+import shlex
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from django.conf import settings
 
+from desk.staff import mark_as_demo
 from sayso.demo import cast
 from sayso.demo.partner import Json, Partner
 from sayso.founding import found_organisation
@@ -66,22 +69,26 @@ SCENES = (
 )
 
 
-def run_demo(*, stay_up: bool) -> bool:
+def run_demo(*, stay_up: bool, output: Path | None) -> bool:
     """Whether all four calls ended as they should."""
     print("Starting Sayso. The callers' voices are synthetic; everything else is real.", flush=True)
     prepare_database()
     password, key = found_organisation("Demo organisation", locale="en-US", admin="admin")
+    mark_as_demo("admin")
     url = settings.SAYSO_PUBLIC_URL
     with running(os.environ) as server:
         print(describe_engine())
         partner, exchange = Partner(url, key), Exchange(url, softphone_token())
         endings = [_play(number, scene, partner, exchange) for number, scene in enumerate(SCENES, 1)]
-        went_well = all(endings)
+        went_well = all(expected for _, expected in endings)
+        matched_id, was_signed = endings[1]
+        if was_signed:
+            _show_evidence(partner, matched_id, output)
         print("\nAll four calls ended as expected." if went_well else "\nA call did not end as expected.")
         print(f"The demo's data and log are in {settings.SAYSO_DATA_DIR}")
         if stay_up:
             print(
-                f"\nListen to the flagged call at {url}/admin/\n  Username  admin\n  Password  {password}\n"
+                f"\nListen to the flagged call at {url}/admin/queue/\n  Username  admin\n  Password  {password}\n"
                 f"Try the API at {url}/api/v1/docs\n  API key   {key}\nPress Ctrl-C to stop.",
                 flush=True,
             )
@@ -90,7 +97,8 @@ def run_demo(*, stay_up: bool) -> bool:
     return went_well
 
 
-def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> bool:
+def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> tuple[str, bool]:
+    """The document's id, and whether the call ended as it should."""
     print(f"\nCall {number}. {scene.heading}")
     signature = partner.send(scene.title, scene.statement.text, scene.signer)
     print_dialogue("Partner", f'Sends "{scene.title}" for {scene.signer["name"]} to sign.')
@@ -106,7 +114,21 @@ def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> bo
     for reason in signature["review"]["reasons"]:
         print_dialogue("", reason)
     readings = [attempt for attempt in signature["attempts"] if attempt["step"] == "statement"]
-    return result == scene.result and scene.farewell in caller.heard and len(readings) == len(scene.says)
+    expected = result == scene.result and scene.farewell in caller.heard and len(readings) == len(scene.says)
+    return signature["document_id"], expected
+
+
+def _show_evidence(partner: Partner, document_id: str, output: Path | None) -> None:
+    path = f"/documents/{document_id}"
+    document = partner.wait_for(path, lambda document: document["state"] == "completed")
+    print(f'\n"{document["title"]}" has been sealed.')
+    if output is None:
+        print("To keep its sealed PDF and evidence bundle, run the demo with --output DIR.")
+        return
+    for name, folder in (("sealed.pdf", path), ("evidence.zip", path), ("seal.pem", "")):
+        (output / name).write_bytes(partner.http.get(f"{folder}/{name}").raise_for_status().content)
+    check = shlex.join(["sayso", "verify", str(output / "evidence.zip"), "--trust", str(output / "seal.pem")])
+    print(f"Read {output / 'sealed.pdf'}, and check its evidence with\n  {check}")
 
 
 def _summarise(signature: Json) -> str:

@@ -10,6 +10,8 @@ Row = tuple[str, str]
 
 _ROUTES = {
     "twilio": "A telephone call, carried by Twilio",
+    "call_me": "A telephone call that Sayso placed, through Twilio, to the number on file for the signer",
+    "softphone": "Audio sent from the operator's own software phone, with no carrier",
     "asterisk": "A telephone call, through the operator's own exchange",
     "browser": "A web browser's microphone, opened from the signer's link",
     "upload": "A recording that the sender made and uploaded. Sayso did not take part in the call",
@@ -20,7 +22,7 @@ _VOICE = {
     VoiceCheck.REFERENCE: "Not compared: there was no earlier voice of this signer to compare it with.",
     VoiceCheck.MATCH: "Software found the voice like that in {earlier} of this signer{score}.",
     VoiceCheck.MISMATCH: "Software found the voice UNLIKE that in {earlier} of this signer{score}.",
-    VoiceCheck.INCONCLUSIVE: "Inconclusive: software could not say whether this is the signer's voice{score}.",
+    VoiceCheck.INCONCLUSIVE: "Inconclusive: software could not say if this is the signer's voice{score}.",
     VoiceCheck.OPTED_OUT: "Not checked: there was no consent to a voiceprint.",
     VoiceCheck.QUEUED: "It is being checked again.",
 }
@@ -53,7 +55,7 @@ def account_of(signature: Signature) -> Iterator[Row]:
         )
     yield "Consent", _consent(signature, call)
     yield "Route", _route(call)
-    yield "Whole call", _whole_call(signature, call)
+    yield "Whole call", _whole_call(call)
     yield "Voice", voice_result(signature)
     yield "Review", review_of(signature)
     if earlier := signature.supersedes:
@@ -129,7 +131,8 @@ def _consent(signature: Signature, call: Call) -> str:
     event = signature.events.filter(kind="call.consented", payload__call=str(call.pk)).last()
     evidence = event.payload if event and event.payload else {}
     if signature.manner == Manner.UPLOADED:
-        return f"Sayso did not ask for consent, and has only the sender's word.\n{facts}\n{evidence.get('attested', '')}".strip()
+        attested = evidence.get("attested", "")
+        return f"Sayso did not ask for it, and has only the sender's word. {facts}\n{attested}".strip()
     if evidence.get("key") and evidence.get("notice"):
         return f"{facts}\nThe caller pressed {evidence['key']} in answer to: “{evidence['notice']}”"
     return facts
@@ -138,15 +141,13 @@ def _consent(signature: Signature, call: Call) -> str:
 def _route(call: Call) -> str:
     lines = [f"{_ROUTES.get(call.route, call.route)}."]
     if digits := "".join(filter(str.isdecimal, call.caller)):
-        lines.append(f"The number, as the carrier gave it, ends in {digits[-4:]}.")
+        lines.append(f"The caller's number, as reported, ends in {digits[-4:]}.")
     if call.attestation:
         lines.append(f"The carrier's attestation of it: {call.attestation}.")
     return " ".join(lines)
 
 
-def _whole_call(signature: Signature, call: Call) -> str:
+def _whole_call(call: Call) -> str:
     if call.recording:
         return f"Recording of {call.recording.seconds:.1f} s, with SHA-256:\n{call.recording.sha256}"
-    if signature.manner == Manner.UPLOADED:
-        return "Only the upload is held."
     return "The recording of the whole call was LOST. Only the turns of speech listed here are held."

@@ -38,7 +38,7 @@ def signers_copy(signature: Signature, *, by: str) -> list[Download]:
 
 
 def files_for_signer(signature: Signature) -> list[EvidenceFile]:
-    """The sealed PDF, the certificate if it is not in there, and addenda about this signature. Never audio."""
+    """The sealed PDF, the certificate if it is not in there, and this signature's addenda. No audio."""
     evidence = _evidence_of(signature.document)
     sealed = next(each for each in evidence if each.kind == EvidenceKind.SEALED_PDF)
     beside = [

@@ -21,9 +21,10 @@ jobs.handles(sealing.ADD_FINDINGS, give_up=sealing.give_up, queue=_QUEUE, retry_
 
 @jobs.on_worker_start
 def prepare_to_seal() -> None:
-    from signatures.evidence import making
+    if _QUEUE == WORK_QUEUE:
+        from signatures.evidence import making
 
-    making.warm_up()
+        making.warm_up()
 
 
 @audit.on(EventKind.CALL_RECORDED)

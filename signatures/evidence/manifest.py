@@ -19,7 +19,7 @@ def fingerprint(certificate: x509.Certificate) -> str:
 
 
 def signing_scheme(public_key: object) -> tuple[Any, ...]:
-    """The arguments after the data in `sign` and `verify`: what `openssl dgst -sha256` does with such a key."""
+    """The last arguments of `sign` and `verify`, as `openssl dgst -sha256` would choose them."""
     if isinstance(public_key, rsa.RSAPublicKey):
         return padding.PKCS1v15(), hashes.SHA256()
     return (ec.ECDSA(hashes.SHA256()),)

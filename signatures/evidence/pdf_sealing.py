@@ -1,4 +1,4 @@
-"""Adding pages and a PAdES signature to a PDF, as an incremental update: the original's bytes stay as they are."""
+"""Adding pages and a PAdES signature after a PDF's own bytes, which stay as they are."""
 
 import io
 from typing import Any
@@ -33,7 +33,7 @@ class _Signer(signers.Signer):
 
 class _Sealer(signers.PdfSigner):
     def init_signing_session(self, pdf_out: Any, existing_fields_only: bool = False) -> Any:
-        """pyHanko stops viewers from drawing a form's values themselves, which would blank some filled forms."""
+        """pyHanko stops viewers from drawing a form's values, which would blank some filled forms."""
         draws_values = "/AcroForm" in pdf_out.root and pdf_out.root["/AcroForm"].get("/NeedAppearances")
         session = super().init_signing_session(pdf_out, existing_fields_only)
         if draws_values:

@@ -20,7 +20,7 @@ STRAY_START = (
 )
 LOCKED = "The PDF needs a password or a certificate to open. Send a copy without one."
 NO_PAGES = "The PDF has no pages."
-NO_CHANGES = "The PDF is certified or locked against all changes, so it cannot be sealed. Send a copy from before that."
+NO_CHANGES = "The PDF is certified or locked against all changes. Send a copy from before that was done."
 
 _NO_CHANGES_PERMISSION = 1
 _throwaway_seal = cache(lambda: seals.self_signed("Rehearsal"))

@@ -95,8 +95,8 @@ def _operators(path: Path) -> SealKey:
         seal = _from_pkcs12(path.read_bytes(), settings.SAYSO_SEAL_PASSWORD)
     except (OSError, ValueError) as error:
         raise ImproperlyConfigured(
-            f"The seal in {path} cannot be used ({error}). SAYSO_SEAL_FILE must name a PKCS#12 file with an RSA "
-            "or ECDSA key and its certificate, and SAYSO_SEAL_PASSWORD must open it."
+            f"The seal in {path} cannot be used ({error}). SAYSO_SEAL_FILE must name a PKCS#12 file "
+            "with an RSA or ECDSA key and its certificate, and SAYSO_SEAL_PASSWORD must open it."
         ) from error
     starts, ends = seal.certificate.not_valid_before_utc, seal.certificate.not_valid_after_utc
     if not starts <= timezone.now() <= ends:

@@ -6,6 +6,8 @@ import hashlib
 from asn1crypto import tsp
 from pyhanko.sign.timestamps import TimeStamper, TimestampRequestError
 
+from signatures import http_gate
+
 
 class Authority(TimeStamper):
     def __init__(self, url: str) -> None:
@@ -13,9 +15,9 @@ class Authority(TimeStamper):
         self.url = url
 
     async def async_request_tsa_response(self, req: tsp.TimeStampReq) -> tsp.TimeStampResp:
-        from signatures import http_gate
-
-        answer = http_gate.post(self.url, req.dump(), {"Content-Type": "application/timestamp-query"})
+        answer = http_gate.post(
+            self.url, req.dump(), {"Content-Type": "application/timestamp-query"}, trusted=True
+        )
         if answer.status != 200:
             raise TimestampRequestError(f"The timestamp authority answered with status {answer.status}.")
         return tsp.TimeStampResp.load(answer.body)

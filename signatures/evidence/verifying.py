@@ -11,8 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
@@ -37,13 +36,12 @@ class SoundBundle:
     timestamp: bytes | None  # an RFC 3161 token for `sums`, not yet checked
 
 
-def verify(path: Path, trusted: Sequence[x509.Certificate]) -> SoundBundle:
+def verify(file: IO[bytes], trusted: Sequence[x509.Certificate]) -> SoundBundle:
     try:
-        with zip_reading.open_file(path) as file, zipfile.ZipFile(file) as archive:
+        with zipfile.ZipFile(zip_reading.ModestReader(file)) as archive:
             return _verify(_Members(archive), trusted)
     except zip_reading.DAMAGE as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UnsoundBundleError(f"{path} cannot be read as a ZIP file: {cause}.") from error
+        raise UnsoundBundleError(f"It cannot be read as a ZIP file: {error}.") from error
 
 
 class _Members:

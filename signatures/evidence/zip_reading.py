@@ -2,12 +2,10 @@
 
 import bz2
 import copy
-import io
 import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO
 
 PIECE = 1 << 20
@@ -26,17 +24,16 @@ DAMAGE = (
 )
 
 
-class _ModestFile(io.FileIO):
-    """zipfile reads a directory of any size at one go, and keeps ten times as much."""
+class ModestReader:
+    """A file for zipfile, which would read a directory of any size at one go, and keep ten times as much."""
 
-    def read(self, size: int | None = -1) -> bytes:
-        if size is not None and size > MAX_DIRECTORY_BYTES:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.seek, self.tell, self.seekable = file, file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MAX_DIRECTORY_BYTES:
             raise zipfile.BadZipFile("it lists far too many members")
-        return super().read(size)
-
-
-def open_file(path: Path) -> IO[bytes]:
-    return _ModestFile(path)
+        return self._file.read(MAX_DIRECTORY_BYTES if size < 0 else size)
 
 
 def pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo, *, at_most: int) -> Iterator[bytes]:

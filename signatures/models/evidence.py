@@ -4,7 +4,7 @@ from signatures.models.base import Owned, Row
 
 
 class Seal(Row):
-    """A certificate that has sealed evidence here. It is kept for good, so that old evidence can be checked."""
+    """A seal's certificate. It is kept for good, so that old evidence can be checked."""
 
     fingerprint = models.CharField("SHA-256", max_length=64, unique=True)
     certificate = models.TextField()  # PEM

@@ -30,7 +30,7 @@ class Hold(Owned):
 
 
 class Withdrawal(Owned):
-    """The last time that a signer withdrew consent to a voiceprint. It cancels every consent given before it."""
+    """A signer's latest withdrawal of consent to a voiceprint. It cancels every earlier consent."""
 
     signer = models.OneToOneField("Signer", models.PROTECT, related_name="withdrawal")
     at = models.DateTimeField()

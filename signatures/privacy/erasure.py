@@ -24,7 +24,7 @@ OTHERS_FILE = "It was also sent to another signer. This signer's part in it has 
 
 
 def erase_signer(signer: Signer, *, by: str, including_evidence: bool = False) -> Report:
-    """Erase all that may go. Completed documents stay, unless `including_evidence` and nobody else needs them."""
+    """Erase all that may go. Completed documents go only if asked, and if no other signer needs them."""
     report = voice_consent.withdraw(signer, by=by)
     Signer.objects.filter(pk=signer.pk).update(erased_at=timezone.now())
     documents = signer.signatures.order_by("document").values_list("document", flat=True).distinct()
@@ -120,8 +120,10 @@ def _erase_person(signer: Signer, report: Report, in_use: list[UUID]) -> None:
 
 
 def events_outside_documents(signer: Signer) -> QuerySet[AuditEvent]:
-    """The organisation's own events whose `signer` is this one. An export or erasure has a bare `signer_id`."""
-    about = Q(payload__signer=signer.external_id) | Q(payload__signer=str(signer.pk))
+    """The organisation's events whose `signer` is this one. Those that must stay name a `signer_id`."""
+    about = Q(payload__signer=str(signer.pk))
+    if not signer.is_test:  # a test signer may have a real one's id
+        about |= Q(payload__signer=signer.external_id)
     return AuditEvent._base_manager.filter(about, chain=signer.organisation_id)
 
 

@@ -27,7 +27,7 @@ def start_hourly_work() -> None:
     if (hour := time.time() // HOUR) != _last_hour:
         for organisation_id in Organisation.objects.values_list("pk", flat=True):
             _enqueue_once(ENFORCE_RETENTION, organisation_id)
-        _enqueue_once(TIDY_STORES, UUID(int=int(hour) % len(leftovers.SHARDS)))
+        _enqueue_once(TIDY_STORES, UUID(int=int(hour) % len(files.SHARDS)))
         _last_hour = hour
 
 
@@ -39,7 +39,7 @@ def enforce_retention(lease: jobs.Lease) -> None:
 
 @jobs.handles(TIDY_STORES)
 def tidy_stores(lease: jobs.Lease) -> None:
-    leftovers.discard_strays(leftovers.SHARDS[lease.subject.int])
+    leftovers.discard_strays(files.SHARDS[lease.subject.int])
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds rows as they once were

@@ -1,6 +1,6 @@
 """The register of tables that hold something about a signer or a document.
 
-Export, erasure and retention know only this register, so each package declares its own tables in its `handlers`.
+Export, erasure and retention know only this register. Each package adds its tables in its `handlers`.
 """
 
 from collections.abc import Mapping

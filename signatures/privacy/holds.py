@@ -1,4 +1,4 @@
-"""Legal holds. A hold on a signer covers their documents, and one on a document covers its signers' voiceprints."""
+"""Legal holds. One on a signer covers their documents; one on a document covers its signers' voiceprints."""
 
 from uuid import UUID
 

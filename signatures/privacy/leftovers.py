@@ -1,4 +1,4 @@
-"""Destroying stored files: those that were discarded, and those that a crash left with no row to name them."""
+"""Destroying stored files: those that were discarded, and those that a crash left with no row."""
 
 import logging
 import re
@@ -15,7 +15,6 @@ logger = logging.getLogger(__name__)
 
 BACKUP_UNDER_WAY = "backup_under_way"  # a job that does nothing. Until it is due, no file is destroyed.
 BATCH = 200
-SHARDS = [f"{number:02x}" for number in range(256)]
 GRACE = timedelta(days=7)
 MAX_STRAYS_UNASKED = 20  # in one shard. More suggests the wrong database, and not a few crashes.
 _OUR_NAMES = re.compile(r"[\w-]+/[0-9a-f]{2}/[0-9a-f]{32}\w*")
@@ -57,5 +56,5 @@ def discard_strays(shard: str) -> None:
 def _is_ours(name: str) -> bool:
     """Another installation may share the bucket, but not the keys."""
     with suppress(FileNotFoundError):
-        return vault.key_id(files.store.get(name, first=vault.HEADER_BYTES)) in keyring.keys()
+        return vault.key_id(files.store.get(name, first=vault.HEADER_BYTES)) in keyring.by_id()
     return False

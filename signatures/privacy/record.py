@@ -1,5 +1,7 @@
 """What the record itself holds, in the order in which it can be removed."""
 
+from typing import Any
+
 from signatures.models import (
     Attempt,
     AuditEvent,
@@ -16,11 +18,12 @@ from signatures.privacy.holdings import Holding
 
 GONE = "(deleted)"
 
+_DIRECTLY = {"signer": "signer", "document": "document"}
 _BY_SIGNATURE = {"signer": "signature__signer", "document": "signature__document"}
 
 
-def _evidence(what: str, model: type, paths: dict[str, str] = _BY_SIGNATURE, **options: object) -> Holding:
-    return Holding(what, model, is_evidence=True, **paths, **options)  # type: ignore[arg-type]
+def _evidence(what: str, model: type, paths: dict[str, Any] = _BY_SIGNATURE, **options: Any) -> Holding:
+    return Holding(what, model, is_evidence=True, **paths, **options)
 
 
 HOLDINGS = (
@@ -28,14 +31,18 @@ HOLDINGS = (
     _evidence(
         "signatures",
         Signature,
-        {"signer": "signer", "document": "document"},
+        _DIRECTLY,
         exported=(
             *("id", "document_id", "document__title", "signer_name", "statement", "state", "signed_at"),
             *("manner", "voice_check", "voice_details", "review", "flag_reasons"),
         ),
         blank={
-            "signer_name": GONE, "statement": "", "spoken_form": "",
-            "reading": None, "voice_details": {}, "flag_reasons": [],
+            "signer_name": GONE,
+            "statement": "",
+            "spoken_form": "",
+            "reading": None,
+            "voice_details": {},
+            "flag_reasons": [],
         },
     ),
     _evidence(
@@ -68,7 +75,9 @@ HOLDINGS = (
         ),
         blank={"caller": "", "recording": None, "timeline": []},
     ),
-    _evidence("played phrases", Phrase, {"signer": "signer", "document": "document"}, exported=("number", "text")),
+    _evidence(
+        "played phrases", Phrase, {"signer": "signer", "document": "document"}, exported=("number", "text")
+    ),
     _evidence("recordings", Recording, exported=("id", "signature_id", "created_at", "seconds", "sha256")),
     # A link hashes a salted digest of its details, so the chain still verifies without them.
     _evidence(
@@ -77,5 +86,11 @@ HOLDINGS = (
         exported=("document_id", "at", "kind", "payload"),
         blank={"payload": None, "salt": ""},
     ),
-    _evidence("documents", Document, {"document": "pk"}, blank={"title": GONE, "file": ""}),
+    _evidence("prompts", Phrase, _DIRECTLY, exported=("document_id", "number", "text")),
+    _evidence(
+        "documents",
+        Document,
+        {"document": "pk"},
+        blank={"title": GONE, "file": "", "external_id": "", "metadata": {}},
+    ),
 )

@@ -21,7 +21,7 @@ def is_live(signer_id: UUID, given_at: datetime) -> bool:
 
 @transaction.atomic
 def withdraw(signer: Signer, *, by: str) -> Report:
-    """Delete the signer's voiceprint. Under a legal hold it is put out of use, and goes when the hold is lifted."""
+    """Delete the signer's voiceprint. Under a legal hold it is put out of use until the hold is lifted."""
     lock_signer(signer.pk)
     Withdrawal.objects.update_or_create(
         organisation_id=signer.organisation_id, signer=signer, defaults={"at": timezone.now()}
@@ -49,7 +49,7 @@ def delete_last_used_by(holding: Holding, signer: Signer, when: datetime, *, cau
 
 
 def lock_signer(signer_id: UUID) -> None:
-    """Whoever changes a signer's voiceprint takes this lock, after any document's and before the organisation's."""
+    """The lock on a voiceprint. Take it after any document's, and before the organisation's."""
     Signer.objects.filter(pk=signer_id).update(name=F("name"))
 
 

@@ -1,4 +1,4 @@
-"""Sealing a document whose signatures all stand, which completes it, and adding later findings to its evidence."""
+"""Sealing a document, which completes it, and adding later findings to its evidence."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -19,7 +19,6 @@ from signatures.models import (
     EvidenceFile,
     Job,
     JobState,
-    Manner,
     SignatureState,
 )
 from signatures.services.progress import SEAL, finish, is_ready_to_seal, lock_document
@@ -92,7 +91,7 @@ def _jobs(document_id: UUID, state: JobState) -> QuerySet[Job]:
 
 
 def _wait_for_recordings(document: Document) -> None:
-    signed = document.signatures.filter(state=SignatureState.SIGNED).exclude(manner=Manner.UPLOADED)
+    signed = document.signatures.filter(state=SignatureState.SIGNED)
     for signature in signed.filter(signed_in__recording=None):
         assert signature.signed_at
         if (left := signature.signed_at + RECORDING_WAIT - timezone.now()) > timedelta():

@@ -73,7 +73,8 @@ def hybrid():
     objects = {
         1: b"<</Type/Catalog/Pages 2 0 R/StructTreeRoot 6 0 R>>",
         2: b"<</Type/Pages/Count 1/Kids[3 0 R]>>",
-        3: b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
+        3: b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R"
+        b"/Resources<</Font<</F1 5 0 R>>>>>>",
         4: _stream(b"", text),
         5: b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
         7: _stream(b"/Type/ObjStm/N 1/First 4/Filter/FlateDecode", packed),

@@ -1,0 +1,100 @@
+"""Every table's rows as JSON, and back. Django's own serialisers would drop the microseconds that chains hash."""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.core.management.color import no_style
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Field, Model
+
+from signatures import stored_data, vault
+
+CHUNK_BYTES = 4 << 20
+
+Table = type[Model]
+
+
+def as_migrated() -> dict[str, Table]:
+    """The tables by name, as they are in the database, which may be behind the code."""
+    loader = MigrationLoader(connection)
+    state = loader.project_state([each for each in loader.applied_migrations if each in loader.graph.nodes])
+    models = state.apps.get_models(include_auto_created=True)
+    return {model._meta.db_table: model for model in models if not model._meta.proxy}
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Queries in the block see one moment, and hold up no writer. `atomic` would take SQLite's write lock."""
+    sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED" if sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def dump(table: Table, **left_out: Any) -> Iterator[bytes]:
+    """The rows in compressed chunks. Each has a line naming the table and columns, then a line for each row."""
+    fields = table._meta.local_concrete_fields
+    columns = [field.attname for field in fields]
+    heading, lines, size = json.dumps([table._meta.db_table, columns]), [], 0
+    for row in table._base_manager.exclude(**left_out).order_by().values_list(*columns).iterator(200):
+        lines.append(json.dumps(_rekeyed(fields, row), default=_as_text))
+        if (size := size + len(lines[-1])) > CHUNK_BYTES:
+            yield _packed(heading, lines)
+            lines, size = [], 0
+    if lines:
+        yield _packed(heading, lines)
+
+
+def load(chunk: bytes, tables: dict[str, Table]) -> None:
+    """Insert a chunk as it is, with no default filled in and no signal sent."""
+    (name, columns), *rows = map(json.loads, zlib.decompress(chunk).splitlines())
+    by_name = {field.attname: field for field in tables[name]._meta.local_concrete_fields}
+    fields, quote = [by_name[column] for column in columns], connection.ops.quote_name
+
+    def prepared(row: list[Any]) -> list[Any]:
+        values = _rekeyed(fields, (field.to_python(value) for field, value in zip(fields, row, strict=True)))
+        return [
+            field.get_db_prep_save(value, connection) for field, value in zip(fields, values, strict=True)
+        ]
+
+    names, places = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
+    with connection.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {quote(name)} ({names}) VALUES ({places})", [*map(prepared, rows)])
+
+
+def empty(tables: dict[str, Table]) -> None:
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(tables)))
+
+
+def resume_counters(tables: dict[str, Table]) -> None:
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
+            cursor.execute(statement)
+
+
+def _rekeyed(fields: Iterable[Field], row: Iterable[Any]) -> list[Any]:
+    return [_rekeyed_value(field, value) for field, value in zip(fields, row, strict=True)]
+
+
+def _rekeyed_value(field: Field, value: Any) -> Any:
+    """A backup needs only one key, and a restored set-up only its own. A damaged value is copied as it is."""
+    if value and stored_data.is_encrypted(field):
+        with suppress(*vault.UNREADABLE):
+            return vault.under_current_key(value)
+    return value
+
+
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def _packed(heading: str, lines: list[str]) -> bytes:
+    return zlib.compress("\n".join([heading, *lines]).encode(), 1)

@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from signatures.evidence import seals
+
+
+class Command(BaseCommand):
+    help = (
+        "Print the certificates that evidence is checked against: the current seal's, then every earlier one."
+    )
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--new", action="store_true", help="first replace the generated seal, destroying its key"
+        )
+
+    def handle(self, *, new: bool, **options: Any) -> None:
+        if new and settings.SAYSO_SEAL_FILE:
+            raise CommandError("The seal comes from SAYSO_SEAL_FILE, so replace that file instead.")
+        if new:
+            seals.generate()
+        self.stdout.write(seals.certificates().decode(), ending="")

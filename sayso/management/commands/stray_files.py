@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from signatures import files
+from signatures.privacy import leftovers
+
+
+class Command(BaseCommand):
+    help = "List the stored files, over a week old, that no row names. Be sure that the database is the right one."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--delete", action="store_true", help="have a worker destroy them")
+
+    def handle(self, *, delete: bool, **options: Any) -> None:
+        count = 0
+        for shard in files.SHARDS:
+            names = list(leftovers.strays(shard))
+            self.stdout.writelines(names)
+            count += len(names)
+            if delete:
+                files.discard(names)
+        self.stdout.write(f"{count:,} files {'will be destroyed' if delete else 'belong to no row'}.")
