@@ -36,7 +36,7 @@ def analyse_corpus(corpus: Corpus, engine: Engine) -> AnalysedCorpus:
     """Decode each file once, and analyse it once for each text that it is judged against."""
     enrolments = corpus.table("enrolments", "model", "recording")
     trials = corpus.table("trials", "model", "recording", "text")
-    _check_names(corpus, enrolments, trials)
+    check_names(corpus, enrolments, trials)
 
     def heard(recording: str, text: str) -> Heard:
         if engine.needs_transcript and not text.strip():
@@ -56,7 +56,7 @@ def analyse_corpus(corpus: Corpus, engine: Engine) -> AnalysedCorpus:
     )
 
 
-def _check_names(corpus: Corpus, enrolments: list[Row], trials: list[Row]) -> None:
+def check_names(corpus: Corpus, enrolments: list[Row], trials: list[Row]) -> None:
     """Find mistakes in the tables before minutes are spent on audio."""
     models = {row["model"] for row in enrolments}
     for table, rows in (("enrolments", enrolments), ("trials", trials)):

@@ -1,0 +1,136 @@
+"""Fits the phrase checks' scales to simulated callers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from speech.audio import Floats
+from speech.word_hmms import Words
+from training.phrase_callers import Caller
+from verification.engine.calibration import fit_logistic
+from verification.engine.phrases.engine import ENOUGH, MEASURABLE, closest_level, strangers
+from verification.engine.phrases.fused import FusedPrompted
+from verification.engine.phrases.hearing import repetition_scores, sequence_scores
+from verification.engine.phrases.matching import Scores
+from verification.engine.phrases.method import Model, PhraseMethod
+from verification.engine.phrases.methods import Task
+from verification.engine.phrases.scale import Fusion, PhraseScale
+from verification.engine.phrases.turn import Turn
+
+# Each score's share of the voice, once its spread is 1. Regression would all but drop the spectral scores here,
+# because a word cut from running speech differs from its other cuts more than a prompted word ever does.
+VOICE_SHARES = {"speaker": 4, "fit": 1, "timbre": 1, "published": 1}
+WORD_SCORES = ("margin", "fit", "weakest")
+
+
+@dataclass(frozen=True)
+class HeardCaller:
+    speaker: str
+    prompts: dict[str, list[Turn]]
+    turns: dict[str, list[tuple[Words, Turn]]]  # by kind, as the fields of `Caller`
+
+
+@dataclass(frozen=True)
+class Trials:
+    models: list[tuple[str, Model]]  # with their speakers
+    scores: dict[str, list[Scores]]  # by kind
+
+
+def heard(caller: Caller) -> HeardCaller:
+    prompts = {
+        word: [turn for turn in map(Turn.of, voices) if turn.seconds >= MEASURABLE]
+        for word, voices in caller.prompts.items()
+    }
+    turns = {
+        kind: [
+            (words, turn)
+            for words, samples in getattr(caller, kind)
+            if (turn := Turn.of(samples)).seconds >= ENOUGH
+        ]
+        for kind in ("enrolment", "own", "impostors", "wrong")
+    }
+    return HeardCaller(caller.speaker, prompts, turns)
+
+
+def tried(method: PhraseMethod, callers: Sequence[HeardCaller], task: Task) -> Trials:
+    trials = Trials([], defaultdict(list))
+    for caller in callers:
+        if task is Task.PROMPTED and not all(caller.prompts.values()):
+            continue
+        prompts = _prompts(method, caller) if task is Task.PROMPTED else {}
+        said = {
+            kind: [(words, method.measure(turn)) for words, turn in each]
+            for kind, each in caller.turns.items()
+        }
+        model = method.enrol(said.pop("enrolment"), prompts)
+        trials.models.append((caller.speaker, model))
+        for kind, turns in said.items():
+            trials.scores[kind] += [method.compare([model], turn, prompts)[0] for turn in turns]
+    return trials
+
+
+def _prompts(method: PhraseMethod, caller: HeardCaller) -> dict[str, Floats]:
+    return {
+        word: method.learn_prompt([method.measure(t) for t in turns])
+        for word, turns in caller.prompts.items()
+    }
+
+
+def method_scale(method: PhraseMethod, trials: Trials) -> PhraseScale:
+    own, impostors, wrong = (trials.scores[kind] for kind in ("own", "impostors", "wrong"))
+    shares = {name: share for name, share in VOICE_SHARES.items() if name in own[0]}
+    summed = Fusion(
+        {name: share / _placed([s[name] for s in impostors])[1] for name, share in shares.items()}, 0
+    )
+    centre, spread = _placed([summed(scores) for scores in impostors])
+    similarity = Fusion({name: weight / spread for name, weight in summed.weights.items()}, -centre / spread)
+    voice = fuse(
+        *([{"similarity": similarity(s)} for s in side] for side in (own, impostors)), names=["similarity"]
+    )
+    levels = [
+        closest_level(
+            strangers(method, similarity, model, [other for who, other in trials.models if who != speaker])
+        )
+        for speaker, model in trials.models
+    ]
+    words = fuse(own, wrong, WORD_SCORES) if "margin" in own[0] else None
+    return PhraseScale(similarity, voice, words, float(np.mean(levels)))
+
+
+def _placed(values: Sequence[float]) -> tuple[float, float]:
+    """Centre and standard deviation, from the upper half: a hopeless turn says nothing of the risk."""
+    centre, upper = np.percentile(values, [50, 93.3]).tolist()
+    return centre, (upper - centre) / 1.5
+
+
+def hearing_scales(callers: Sequence[HeardCaller], projection: Floats, task: Task) -> dict[str, Any]:
+    """The checks against other voices: sequences for the prompted task, repetitions for the other."""
+    method, scores = FusedPrompted(projection, None), defaultdict(list)
+    for caller in callers:
+        frames = {
+            kind: [(w, method.measure(t)["frames"]) for w, t in each] for kind, each in caller.turns.items()
+        }
+        if task is Task.PASSPHRASE:
+            for kind, turns in (("own", frames["own"]), ("wrong", frames["wrong"][1:])):
+                scores[kind] += [repetition_scores([p], t) for _, t in turns for _, p in frames["impostors"]]
+        elif all(caller.prompts.values()):
+            prompts = _prompts(method, caller)
+            for kind in ("own", "wrong"):
+                scores[kind] += [sequence_scores(prompts, words, turn) for words, turn in frames[kind]]
+    name = "sequence" if task is Task.PROMPTED else "repetition"
+    return {name: asdict(fuse(scores["own"], scores["wrong"], WORD_SCORES))}
+
+
+def fuse(true: Sequence[Scores], false: Sequence[Scores], names: Sequence[str]) -> Fusion:
+    """Logistic regression. One case in a hundred counts as mislabelled, which keeps the slopes modest."""
+    names = [name for name in names if name in true[0]]
+    table = np.array([[scores[name] for name in names] for scores in (*true, *false)])
+    table = table.clip(*np.percentile(table, [1, 99], axis=0))
+    labels = np.arange(len(table)) < len(true)
+    *weights, offset = fit_logistic(
+        np.vstack([table, table]), np.concatenate([labels, ~labels]), np.repeat([0.99, 0.01], len(table))
+    ).tolist()
+    return Fusion(dict(zip(names, weights, strict=True)), offset)

@@ -1,0 +1,131 @@
+"""The engine interface, for short phrases: analyse a turn, enrol a user, check a turn against them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from speech.audio import Floats, Samples
+from speech.word_hmms import Models, Words
+from verification.engine.analysis import Analysis
+from verification.engine.cohort import nearest_level
+from verification.engine.engine import Decision, Outcome
+from verification.engine.phrases.matching import Scores
+from verification.engine.phrases.method import Model, PhraseMethod
+from verification.engine.phrases.phraseprint import Phraseprint
+from verification.engine.phrases.scale import Fusion, PhraseScale
+from verification.engine.phrases.turn import Turn
+from verification.engine.scale import CLOSEST_SHARE, crowding, similarity_needed
+
+Take = tuple[Words, Analysis]  # the words that were asked for, and the turn that followed
+
+MEASURABLE = 0.1  # seconds of speech
+ENOUGH = 0.45  # seconds of speech: three short words, said quickly
+MAX_OTHERS = 50  # other users whom a threshold is learnt from
+UNSURE = -3.0  # a score above this that is no match is worth a second turn
+_CROWDING_IN_SCORE = 0.7  # the rest counts in the threshold alone
+_REASONS = {
+    (Outcome.MATCH, "voice"): "The voice and the words match the enrolment.",
+    (Outcome.INCONCLUSIVE, "voice"): "The voice is like the enrolled one, but not enough to be sure.",
+    (Outcome.INCONCLUSIVE, "words"): "The words are like the right ones, but not enough to be sure.",
+    (Outcome.MISMATCH, "voice"): "The voice does not match the enrolment.",
+    (Outcome.MISMATCH, "words"): "The words were not the right ones.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseEngine:
+    version: str
+    method: PhraseMethod
+    scale: PhraseScale
+
+    def analyse(self, samples: Samples) -> Analysis:
+        turn = Turn.of(samples)
+        statistics = self.method.measure(turn) if turn.seconds >= MEASURABLE else {}
+        statistics = {name: array.astype(np.float32) for name, array in statistics.items()}
+        return Analysis(self.version, turn.seconds, turn.clarity, statistics, {})
+
+    def learn_prompts(self, recordings: Mapping[str, Sequence[Analysis]]) -> dict[str, Floats]:
+        """A model for each word, from recordings of it in a few voices."""
+        heard = {word: [a.statistics for a in takes if a.statistics] for word, takes in recordings.items()}
+        if silent := [word for word, takes in heard.items() if not takes]:
+            raise ValueError(f"No speech was heard in the prompts for {', '.join(silent)}.")
+        return {word: self.method.learn_prompt(takes) for word, takes in heard.items()}
+
+    def enrol(self, takes: Sequence[Take], prompts: Models) -> Phraseprint:
+        """A passphrase needs no prompts. Its threshold is cautious until it is put `among` other users."""
+        said = [(words, analysis.statistics) for words, analysis in takes if analysis.statistics]
+        if not said:
+            raise ValueError("No speech was heard in any take.")
+        return Phraseprint(self.version, self.method.enrol(said, prompts), crowding([]))
+
+    def among(self, phraseprint: Phraseprint, others: Sequence[Phraseprint]) -> Phraseprint:
+        """Set the user's own threshold from the enrolments of the organisation's other users."""
+        self._require_current([phraseprint, *others])
+        seen = strangers(self.method, self.scale.similarity, phraseprint.model, [o.model for o in others])
+        return replace(phraseprint, crowding=crowding([level - self.scale.usual_crowding for level in seen]))
+
+    def check(
+        self,
+        phraseprint: Phraseprint,
+        takes: Sequence[Take],
+        prompts: Models,
+        max_false_accepts: float = 0.01,
+    ) -> Decision:
+        """The words are judged on the last take, and the voice on it and any earlier with the right words."""
+        if not takes[-1][1].statistics:
+            return Decision(Outcome.INCONCLUSIVE, -20.0, 0.0, {}, ("No speech was heard.",))
+        *earlier, last = (self.compare([phraseprint], t, prompts)[0] for t in takes if t[1].statistics)
+        voices = [scores["similarity"] for scores in earlier if self.words_evidence(scores) >= 0]
+        similarity = float(np.mean([*voices, last["similarity"]]))
+        decision = self.decide(phraseprint, last | {"similarity": similarity}, max_false_accepts)
+        if takes[-1][1].seconds < ENOUGH:
+            return replace(decision, outcome=Outcome.INCONCLUSIVE, reasons=("Too little speech was heard.",))
+        return decision
+
+    def words_evidence(self, scores: Scores) -> float:
+        return self.scale.words(scores) if self.scale.words else np.inf
+
+    def compare(self, phraseprints: Sequence[Phraseprint], take: Take, prompts: Models) -> list[Scores]:
+        """The method's scores against each print, and their fusion, "similarity"."""
+        words, analysis = take
+        self._require_current([*phraseprints, analysis])
+        compared = self.method.compare(
+            [each.model for each in phraseprints], (words, analysis.statistics), prompts
+        )
+        return [scores | {"similarity": self.scale.similarity(scores)} for scores in compared]
+
+    def decide(self, phraseprint: Phraseprint, scores: Scores, max_false_accepts: float) -> Decision:
+        def evidence(similarity: float) -> float:
+            return self.scale.voice({"similarity": similarity - _CROWDING_IN_SCORE * phraseprint.crowding})
+
+        voice = evidence(scores["similarity"])
+        threshold = evidence(similarity_needed(phraseprint.crowding, max_false_accepts))
+        words = self.words_evidence(scores)
+        # Another voice and other words are two ways to be wrong, so their odds add.
+        score = float(-np.logaddexp(-voice, -words))
+        if voice >= threshold and words >= 0:
+            outcome = Outcome.MATCH
+        else:
+            outcome = Outcome.INCONCLUSIVE if score > UNSURE else Outcome.MISMATCH
+        reason = _REASONS[outcome, "words" if words < min(voice, 0) else "voice"]
+        stages = {"voice": voice, "crowding": phraseprint.crowding} | (
+            {"words": words} if self.scale.words else {}
+        )
+        return Decision(outcome, score, threshold, scores | stages, (reason,))
+
+    def _require_current(self, made: Sequence[Phraseprint | Analysis]) -> None:
+        if stale := {each.version for each in made} - {self.version}:
+            raise ValueError(
+                f"Engine {self.version} cannot use what {min(stale)} made: enrol its takes again."
+            )
+
+
+def strangers(method: PhraseMethod, similarity: Fusion, model: Model, others: Sequence[Model]) -> list[float]:
+    """How like the user each other one is. The closest may be the same person, and counts as the second."""
+    seen = sorted(similarity.share_of(scores) for scores in method.strangers(model, others))
+    return seen[:-1] + seen[-2:-1] if len(seen) > 1 else seen
+
+
+def closest_level(seen: Sequence[float]) -> float:
+    return nearest_level(np.array(seen), CLOSEST_SHARE) if seen else 0.0

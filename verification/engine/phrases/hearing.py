@@ -1,0 +1,64 @@
+"""Was it the right words? Checks by sound alone, against recordings in other voices, that learn no voice."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from speech.audio import Floats, Samples
+from speech.word_hmms import Models, Words
+from verification.engine.phrases.engine import MEASURABLE
+from verification.engine.phrases.fused import prompt_states
+from verification.engine.phrases.matching import Scores, follow_phrases, follow_words, learn_word
+from verification.engine.phrases.methods import shipped_scales, timbre_projection
+from verification.engine.phrases.scale import Fusion
+from verification.engine.phrases.sounds import sounds, without_pauses, wording
+from verification.engine.phrases.turn import Turn
+
+# Log-likelihood ratios of the right words against others.
+SURE, HOPELESS = 1.0, -2.0
+
+
+class Likeness(StrEnum):
+    ALIKE = "alike"
+    DOUBTFUL = "doubtful"
+    UNLIKE = "unlike"
+
+    @classmethod
+    def of(cls, evidence: float) -> "Likeness":
+        return cls.ALIKE if evidence >= SURE else cls.DOUBTFUL if evidence > HOPELESS else cls.UNLIKE
+
+
+def hear(samples: Samples) -> Floats | None:
+    """The frames that the checks below compare, or None if nobody spoke."""
+    turn = Turn.of(samples)
+    return sounds(turn, timbre_projection()) if turn.seconds >= MEASURABLE else None
+
+
+def learn_vocabulary(recordings: Mapping[str, Sequence[Samples]]) -> dict[str, Floats]:
+    """The default method's model of each word, from recordings that all hold speech."""
+    heard = {word: [hear(samples) for samples in voices] for word, voices in recordings.items()}
+    return {
+        word: prompt_states([each for each in voices if each is not None]) for word, voices in heard.items()
+    }
+
+
+def repetition_scores(prompts: Sequence[Floats], repetition: Floats) -> Scores:
+    ((_, scores),) = follow_phrases([wording(learn_word(prompts))], wording(without_pauses(repetition)))
+    return scores
+
+
+def sequence_scores(prompts: Models, words: Words, frames: Floats) -> Scores:
+    return follow_words({word: wording(states) for word, states in prompts.items()}, words, wording(frames))[
+        1
+    ]
+
+
+def repeats(prompt: Samples, repetition: Floats) -> float:
+    """The evidence that the frames say what the prompt does."""
+    if (frames := hear(prompt)) is None:
+        raise ValueError("The prompt holds no speech.")
+    return Fusion(**shipped_scales()["repetition"])(repetition_scores([frames], repetition))
+
+
+def says(prompts: Models, words: Words, frames: Floats) -> float:
+    """The evidence that the frames are these of a vocabulary's words, in this order."""
+    return Fusion(**shipped_scales()["sequence"])(sequence_scores(prompts, words, frames))

@@ -1,0 +1,76 @@
+"""How well speech follows a chain of states. Every default check of words is made of these measures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import ndimage
+
+from speech.audio import Floats
+from speech.hmm import Trellis, best_paths, best_scores
+from speech.word_hmms import MeanHmms, Models, Words, chain
+from verification.engine.phrases.sounds import without_pauses
+
+Scores = dict[str, float]
+
+HMMS = MeanHmms()
+FRAMES_FOR_A_STATE = 1.5
+_WORD = 17  # frames in a short word
+_WORST_MARGIN = 6.0  # beyond it, more is no surer
+
+
+def learn_word(takes: Sequence[Floats]) -> Floats:
+    """(states, D) for one word or phrase."""
+    spoken = [np.pad(without_pauses(take), ((1, 1), (0, 0))) for take in takes]
+    return HMMS.learn(spoken, max(4, round(np.median([len(take) for take in spoken]) / FRAMES_FOR_A_STATE)))
+
+
+def expected_frames(chains: Sequence[Floats], frames: Floats) -> list[Floats]:
+    """For each chain, the state that each frame falls in: (frames, D), all zero if the frames are too few."""
+    paths = best_paths([HMMS.trellis(states, frames) for states in chains])
+    return [0 * frames if path is None else states[path] for states, path in zip(chains, paths, strict=True)]
+
+
+def likeness(expected: Floats, frames: Floats) -> float:
+    """The cosine between two sequences of frames."""
+    return float(np.vdot(expected, frames) / (np.linalg.norm(expected) * np.linalg.norm(frames) + 1e-6))
+
+
+def fit(expected: Floats, frames: Floats) -> Scores:
+    """The likeness of the whole, and of its worst stretch as long as a word."""
+    products = np.array([expected * frames, expected**2, frames**2]).sum(axis=2)
+    shared, *sizes = ndimage.uniform_filter1d(products, _WORD).clip(0)
+    weakest = ((shared + 0.02) / (np.sqrt(np.prod(sizes, axis=0)) + 0.04)).min()
+    return {"fit": likeness(expected, frames), "weakest": float(weakest)}
+
+
+def follow_phrases(chains: Sequence[Floats], frames: Floats) -> list[tuple[Floats, Scores]]:
+    """The expected frames and the scores for each phrase.
+
+    A phrase's rival is itself backwards: the same voice and sounds, so only their order earns a margin.
+    """
+    both = expected_frames([*chains, *(states[::-1] for states in chains)], frames)
+    return [
+        (
+            forwards,
+            fit(forwards, frames) | {"margin": likeness(forwards, frames) - likeness(backwards, frames)},
+        )
+        for forwards, backwards in zip(both, both[len(chains) :], strict=False)
+    ]
+
+
+def follow_words(models: Models, words: Words, frames: Floats) -> tuple[Floats, Scores]:
+    """As above, for a sequence of words. Its rivals are all the sequences that differ in one word."""
+    (expected,) = expected_frames([chain(models, words)], frames)
+    if not expected.any():
+        return expected, fit(expected, frames) | {"margin": -_WORST_MARGIN}
+    tables = {word: HMMS.likelihoods(states, frames) for word, states in models.items()}
+    rivals = [
+        (*words[:place], other, *words[place + 1 :])
+        for place, word in enumerate(words)
+        for other in models
+        if other != word
+    ]
+    joined = [np.hstack([tables[word] for word in sequence]) for sequence in (words, *rivals)]
+    asked, *others = best_scores([Trellis(table, np.full(table.shape[1], HMMS.skip)) for table in joined])
+    margin = np.clip(asked - max(others, default=0), -_WORST_MARGIN, _WORST_MARGIN)
+    return expected, fit(expected, frames) | {"margin": float(margin)}

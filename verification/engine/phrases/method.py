@@ -1,0 +1,57 @@
+"""What a way of checking short phrases must provide. The engine adds the stages that all of them share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from speech.audio import Floats
+from speech.word_hmms import Models, Words
+from verification.engine.phrases.matching import Scores
+from verification.engine.phrases.turn import Turn
+
+Statistics = Mapping[str, Floats]  # of one turn; "frames" holds its (frames, D)
+Said = tuple[Words, Statistics]
+
+PASSPHRASE: Words = ("passphrase",)  # a passphrase is one long word, whose spelling nobody knows
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """What is stored for one user."""
+
+    words: Models
+    voice: Mapping[str, Floats] = field(default_factory=dict)  # whatever does not belong to one word
+
+    @property
+    def size(self) -> int:
+        return sum(array.size for array in (*self.words.values(), *self.voice.values()))
+
+
+class PhraseMethod(ABC):
+    @abstractmethod
+    def measure(self, turn: Turn) -> dict[str, Floats]: ...
+
+    @abstractmethod
+    def enrol(self, takes: Sequence[Said], prompts: Models) -> Model: ...
+
+    @abstractmethod
+    def compare(self, models: Sequence[Model], said: Said, prompts: Models) -> list[Scores]:
+        """One turn against each model. Higher is always more alike."""
+
+    def prepare(self) -> None:  # noqa: B027 (most methods load nothing)
+        """Load now what would be loaded on first use."""
+
+    def learn_prompt(self, takes: Sequence[Statistics]) -> Floats:
+        """A word's model from its prompt recordings."""
+        raise ValueError("This method is for passphrases, and uses no prompts.")
+
+    def strangers(self, model: Model, others: Sequence[Model]) -> list[Scores]:
+        """Those of `compare`'s scores that other users' enrolments can give, whatever their words."""
+        return []
+
+    def model_key(self, model: Model) -> Floats | None:
+        """A vector by which to shortlist users: its product with a turn's key is high for the right one."""
+        return None
+
+    def turn_key(self, statistics: Statistics) -> Floats:
+        raise NotImplementedError

@@ -1,0 +1,113 @@
+"""The published methods, as landmarks. Each gives one score, for voice and words together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft, signal
+from scipy.cluster.vq import kmeans, vq
+
+from speech.audio import Floats, Samples
+from speech.dtw import warped_distances
+from speech.filterbank import log_mel
+from speech.hmm import best_scores
+from speech.lpc import cepstra_of, predictors
+from speech.word_hmms import MixtureHmms, Models, chain
+from verification.engine.front_ends import deltas
+from verification.engine.phrases.matching import Scores
+from verification.engine.phrases.method import PASSPHRASE, Model, PhraseMethod, Said, Statistics
+from verification.engine.phrases.turn import Turn
+
+_PHRASE = PASSPHRASE[0]
+_HOPELESS = -200.0  # for a turn too short to pass through the model
+
+
+class PromptedHmm(PhraseMethod):
+    """The likelihood ratio of the caller's chained word HMMs to the prompts'."""
+
+    _HMMS = MixtureHmms(gaussians=1, variance_floor=0.5)
+    _FRAMES_FOR_A_STATE = 5
+
+    def measure(self, turn: Turn) -> dict[str, Floats]:
+        """20 LPC cepstra for 25 ms every 12.5 ms."""
+        emphasised = signal.lfilter([1, -0.95], 1, turn.speech())
+        frames = sliding_window_view(emphasised, 200)[::100] * np.hamming(200)
+        autocorrelation = fft.irfft(np.abs(fft.rfft(frames, 256)) ** 2 + 1)[:, :21]
+        return {"frames": _normalised(cepstra_of(predictors(autocorrelation)))}
+
+    def learn_prompt(self, takes: Sequence[Statistics]) -> Floats:
+        frames = [take["frames"] for take in takes]
+        return self._HMMS.learn(frames, max(2, min(map(len, frames)) // self._FRAMES_FOR_A_STATE))
+
+    def enrol(self, takes: Sequence[Said], prompts: Models) -> Model:
+        return Model(self._HMMS.adapt(prompts, [(words, take["frames"]) for words, take in takes]))
+
+    def compare(self, models: Sequence[Model], said: Said, prompts: Models) -> list[Scores]:
+        words, frames = said[0], said[1]["frames"]
+        chains = [chain(side, words) for side in (prompts, *(model.words for model in models))]
+        totals = best_scores([self._HMMS.trellis(states, frames) for states in chains])
+        return _scores((totals[1:] - np.nan_to_num(totals[0])) / len(frames))
+
+
+class Templates(PhraseMethod):
+    """The distance to the nearest take, by dynamic time warping."""
+
+    def measure(self, turn: Turn) -> dict[str, Floats]:
+        return {"frames": _mfccs_with_deltas(turn.speech())}
+
+    def enrol(self, takes: Sequence[Said], prompts: Models) -> Model:
+        return Model({}, {str(number): take["frames"] for number, (_, take) in enumerate(takes)})
+
+    def compare(self, models: Sequence[Model], said: Said, prompts: Models) -> list[Scores]:
+        templates = [template for model in models for template in model.voice.values()]
+        firsts = np.cumsum([0, *(len(model.voice) for model in models[:-1])])
+        return _scores(-np.minimum.reduceat(warped_distances(templates, said[1]["frames"]), firsts))
+
+
+class PasswordHmm(PhraseMethod):
+    """The likelihood under one HMM for the whole phrase: 12 states of 4 Gaussians."""
+
+    _HMMS = MixtureHmms(gaussians=4, variance_floor=0.5)
+
+    def measure(self, turn: Turn) -> dict[str, Floats]:
+        return {"frames": _mfccs_with_deltas(turn.speech())}
+
+    def enrol(self, takes: Sequence[Said], prompts: Models) -> Model:
+        return Model({_PHRASE: self._HMMS.learn([take["frames"] for _, take in takes], 12, passes=3)})
+
+    def compare(self, models: Sequence[Model], said: Said, prompts: Models) -> list[Scores]:
+        frames = said[1]["frames"]
+        trellises = [self._HMMS.trellis(model.words[_PHRASE], frames) for model in models]
+        return _scores(best_scores(trellises) / len(frames))
+
+
+class CodeBook(PhraseMethod):
+    """Text-conditioned vector quantisation: the distortion under 8 code vectors from the user's own phrase."""
+
+    def measure(self, turn: Turn) -> dict[str, Floats]:
+        cepstra = _mfccs(turn.speech())[:, 1:]
+        return {"frames": _normalised(cepstra)}
+
+    def enrol(self, takes: Sequence[Said], prompts: Models) -> Model:
+        frames = np.concatenate([take["frames"] for _, take in takes])
+        return Model({}, {"code": kmeans(frames, 8, iter=3, rng=0)[0]})
+
+    def compare(self, models: Sequence[Model], said: Said, prompts: Models) -> list[Scores]:
+        return _scores(-np.array([vq(said[1]["frames"], model.voice["code"])[1].mean() for model in models]))
+
+
+def _mfccs(samples: Samples) -> Floats:
+    return fft.dct(log_mel(samples), norm="ortho")[:, :13]
+
+
+def _mfccs_with_deltas(samples: Samples) -> Floats:
+    cepstra = _mfccs(samples)
+    return _normalised(np.hstack([cepstra, deltas(cepstra), deltas(deltas(cepstra))]))
+
+
+def _normalised(frames: Floats) -> Floats:
+    return (frames - frames.mean(axis=0)) / (frames.std(axis=0) + 1e-6)
+
+
+def _scores(values: Floats) -> list[Scores]:
+    return [{"published": value} for value in values.clip(_HOPELESS).tolist()]

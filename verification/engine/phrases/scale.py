@@ -1,0 +1,33 @@
+"""The shipped scales: how a method's scores fuse, and what the result is worth as evidence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from verification.engine.phrases.matching import Scores
+
+
+@dataclass(frozen=True)
+class Fusion:
+    weights: Mapping[str, float]  # by score
+    offset: float
+
+    def __call__(self, scores: Scores) -> float:
+        return self.offset + sum(weight * scores[name] for name, weight in self.weights.items())
+
+    def share_of(self, scores: Scores) -> float:
+        """What some of the scores add to the total."""
+        return sum(self.weights[name] * score for name, score in scores.items())
+
+
+@dataclass(frozen=True)
+class PhraseScale:
+    similarity: Fusion  # in standard deviations above impostors who know the words
+    voice: Fusion  # from "similarity" to the log-likelihood ratio of the same voice against another
+    words: Fusion | None  # of the right words against wrong ones; None where one score covers both
+    usual_crowding: float  # how like a user the closest strangers were in training
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "PhraseScale":
+        words = Fusion(**data["words"]) if data["words"] else None
+        return cls(Fusion(**data["similarity"]), Fusion(**data["voice"]), words, data["usual_crowding"])
