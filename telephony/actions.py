@@ -1,15 +1,21 @@
 """What the dialogue can ask for, and the answer that each request brings back."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
 from signatures.models import Manner, Speaker, Step
+from signatures.models.calls import Doubt
 from signatures.standing import Standing
 from speech.audio import Samples
-from telephony.prompts import Clip
+from speech.word_hmms import Words
+from telephony.packs.pack import Pack
+from telephony.prompts import Clip, Recorded
+
+if TYPE_CHECKING:
+    pass
 
 Answer = TypeVar("Answer")
 Script = Generator["Action[Any]", Any, Answer]
@@ -23,20 +29,38 @@ class Action(Generic[Answer]):
 
 
 @dataclass(frozen=True)
+class Phrase:
+    recording: Recorded
+    statement: Statement | None  # None where the recogniser does not know the language
+
+
+@dataclass(frozen=True)
 class Task:
-    """What an access code stands for."""
+    """What a signature's access code stands for."""
 
     standing: Standing
-    statement: Statement
+    statement: Statement | None  # None where it is played in phrases
+    pack: Pack
     min_share: float | None = None  # of the content words; None for the default
     allows_keypad: bool = False
     has_help_line: bool = False
+    phrases: tuple[Phrase, ...] = ()
+    needs_passphrase: bool = False
+    own_words: Pack | None = None  # those that the signer has enrolled
+
+
+@dataclass(frozen=True)
+class FreshWords:
+    words: Words
+    among: Pack
 
 
 @dataclass(frozen=True)
 class Heard:
     verdict: Verdict
     samples: Samples
+    doubt: Doubt | None = None
+    scores: dict[str, Any] = field(default_factory=dict)
 
 
 # On the line
@@ -63,12 +87,22 @@ class Listen(Action[Heard | None]):
 
     clips: tuple[Clip, ...]
     step: Step
-    expected: Statement | str  # a statement, a term, or digits
+    expected: Statement | str | Recorded | FreshWords  # a string is digits; the last two are judged by sound
     min_share: float | None = None
+    text: str = ""  # a phrase, as the partner wrote it
 
     @property
     def asked(self) -> str:
-        return " ".join(self.expected.words if isinstance(self.expected, Statement) else self.expected)
+        if self.text or isinstance(self.expected, Recorded):
+            return self.text
+        return " ".join(self.expected if isinstance(self.expected, str) else self.expected.words)
+
+
+@dataclass(frozen=True)
+class UsePack(Action[None]):
+    """From here on, prompts are played in this language."""
+
+    pack: Pack
 
 
 @dataclass(frozen=True)
@@ -82,7 +116,7 @@ class StartRecording(Action[None]):
 
 
 @dataclass(frozen=True)
-class LookUp(Action[Task | None]):
+class LookUp(Action["Task | VoiceTask | None"]):
     code: str | None  # None asks whether the call already has its signature, as one from a signer's link does
 
 

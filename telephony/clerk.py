@@ -9,12 +9,16 @@ from uuid import UUID
 
 from django.db import close_old_connections
 
-from compliance.statements import parse_statement
+from signatures import access_codes
 from signatures.models import Call
 from signatures.services import calls, signing
 from signatures.standing import Standing
 from telephony import actions, prompts
+from telephony.briefs import signing_task, voice_task
 from telephony.tape import version_of
+from telephony.voice_actions import VoiceTask
+from telephony.voice_clerk import VoiceClerk
+from verification.phrases import requests
 
 Result = TypeVar("Result")
 
@@ -57,20 +61,13 @@ class Clerk:
             case actions.Decline():
                 signature_id = Call.objects.values_list("signature", flat=True).get(pk=self.call_id)
                 return signing.decline(signature_id, call=self.call_id)
-        raise TypeError(f"Nothing performs {action!r}.")
+        return VoiceClerk(self.call_id).perform(action)
 
-    def _look_up(self, code: str | None) -> actions.Task | None:
+    def _look_up(self, code: str | None) -> actions.Task | VoiceTask | None:
+        if code and (request := requests.find(code)) and not access_codes.find(code):
+            return voice_task(request)
         signature = calls.connect(self.call_id, code) if code else Call.objects.get(pk=self.call_id).signature
-        if signature is None:
-            return None
-        organisation = signature.organisation
-        return actions.Task(
-            signing.standing_of(signature),
-            parse_statement(signature.statement, signature.locale),
-            organisation.min_share_of_words,
-            organisation.allow_keypad_assent,
-            bool(organisation.help_line),
-        )
+        return signing_task(signature) if signature else None
 
     def _note_consent(self, consent: actions.NoteConsent) -> None:
         calls.note_consent(
@@ -92,10 +89,11 @@ class Clerk:
             step=turn.step,
             asked=turn.asked,
             accepted=verdict.accepted,
-            reason=verdict.reason,
+            reason=heard.doubt or verdict.reason,
             words=verdict.transcript.to_json(),
             terms=[asdict(term) for term in verdict.terms],
             content_heard=verdict.content_heard,
             content_total=verdict.content_total,
+            scores=heard.scores,
         )
         return signing.keep_attempt(self.call_id, report, heard.samples)

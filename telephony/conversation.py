@@ -2,25 +2,34 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from compliance.engine import listening
 from compliance.engine.listening import Listener, Turn
+from compliance.engine.statement import Statement
 from compliance.engine.verdict import Reason
 from signatures.models import Step
 from speech import audio
-from telephony.actions import AskKeys, Heard, Listen, Say, StartRecording
+from telephony.actions import AskKeys, Heard, Listen, Say, StartRecording, UsePack
 from telephony.line import Audio, Key, LineEvent
 from telephony.outcomes import CallOver, Outcome
+from telephony.packs.pack import Pack
+from telephony.prompts import Clip
 from telephony.recognisers import RecogniserError, Recognisers
+from telephony.sound_listener import Sound, SoundListener
 from telephony.tape import Tape
 from telephony.timed_line import TimedLine
+from telephony.voice_actions import Capture, Mask
+from verification.phrases import prints
 
 logger = logging.getLogger(__name__)
 
 ANSWER_SECONDS = 10  # for a first key or word, and between keys
+LONGEST_CAPTURE = 35  # seconds
 FEED_SAMPLES = 5 * audio.CHUNK  # fewer, larger messages to the recogniser
 REPEAT_KEY, DONE_KEY, HELP_KEY = "*", "#", "0"
 
@@ -30,9 +39,20 @@ class Conversation:
         self.line = line
         self.recognisers = recognisers
         self._has_help_line = False
+        self._pack: Pack | None = None
 
     def start_recording(self, action: StartRecording) -> None:
         self.line.tape, self._has_help_line = Tape(), action.has_help_line
+
+    def use_pack(self, action: UsePack) -> None:
+        self._pack = action.pack
+
+    def mask(self, action: Mask) -> None:
+        if self.line.tape:
+            self.line.tape.masked = action.on
+
+    async def _play(self, clips: tuple[Clip, ...]) -> None:
+        await self.line.play(self._pack.spoken(clips) if self._pack else clips)
 
     async def _receive(self) -> LineEvent:
         event = await self.line.receive()
@@ -41,12 +61,12 @@ class Conversation:
         return event
 
     async def say(self, action: Say) -> None:
-        await self.line.play(action.clips)
+        await self._play(action.clips)
         while self.line.playing:
             await self.line.receive()
 
     async def ask_keys(self, action: AskKeys) -> str:
-        await self.line.play(action.clips)
+        await self._play(action.clips)
         keys = ""
         while len(keys) < action.count and self.line.waited < ANSWER_SECONDS:
             match await self._receive():
@@ -55,17 +75,19 @@ class Conversation:
                     await self.line.interrupt()
                 case Key(key) if key == REPEAT_KEY:
                     keys = ""
-                    await self.line.play(action.clips)
+                    await self._play(action.clips)
                 case Key(key) if key == DONE_KEY and keys:
                     break
         await self.line.interrupt()
         return keys
 
-    async def listen(self, action: Listen) -> Heard | None:
+    async def listen(self, action: Listen | Capture) -> Heard | Sound | None:
         try:
             while True:
-                await self.line.play(action.clips)
-                if heard := await self._hear(action):
+                await self._play(action.clips)
+                if heard := await (
+                    self._hear(action) if isinstance(action, Listen) else self._capture(action)
+                ):
                     return heard
         except RecogniserError:
             logger.exception("A recogniser failed, so the caller is asked again.")
@@ -73,17 +95,41 @@ class Conversation:
 
     async def _hear(self, action: Listen) -> Heard | None:
         """The caller's turn, or None if they ask for the prompt again."""
+        listener, longest = _listener_for(action), _longest_turn(action)
         if action.step != Step.STATEMENT:
             # The prompt holds the very words wanted, so its echo must not be taken for the answer.
-            during_prompt = await self._hear_turn(action, only_during_prompt=True)
-            if during_prompt is None or during_prompt.verdict.reason is Reason.REFUSAL:
-                return during_prompt
-        return await self._hear_turn(action)
+            if (during_prompt := await self._hear_turn(listener, longest, only_during_prompt=True)) is None:
+                return None
+            if during_prompt[0].reason is Reason.REFUSAL:
+                return Heard(*during_prompt)
+            if not await self._wait_for_prompt():
+                return None
+        return Heard(*turn) if (turn := await self._hear_turn(listener, longest)) else None
 
-    async def _hear_turn(self, action: Listen, *, only_during_prompt: bool = False) -> Heard | None:
+    async def _capture(self, action: Capture) -> Sound | None:
+        choice = prints.choice_for(action.kind)
+        choice = choice if action.of_voice else replace(choice, speaker_model=None)
+        listener = partial(SoundListener, choice, action.expected_seconds)
+        async with self.recognisers.listening(listener):  # its models load while the prompt plays
+            if not await self._wait_for_prompt():
+                return None
+        turn = await self._hear_turn(listener, LONGEST_CAPTURE)
+        return Sound(turn[1], turn[0]) if turn else None
+
+    async def _wait_for_prompt(self) -> bool:
+        """False if the caller asks to hear it again."""
+        while self.line.playing:
+            if await self._receive() == Key(REPEAT_KEY):
+                return False
+        return True
+
+    async def _hear_turn(
+        self, listener: Callable[[], Any], longest: float, *, only_during_prompt: bool = False
+    ) -> tuple[Any, audio.Samples] | None:
+        """What the listener made of the turn, and its audio."""
         fed, unfed = [audio.silence(0)], audio.silence(0)
-        turn, ends_by = Turn.WAITING, self.line.now + _longest_turn(action)
-        async with self.recognisers.listening(_listener_for(action)) as ear:
+        turn, ends_by = Turn.WAITING, self.line.now + longest
+        async with self.recognisers.listening(listener) as ear:
             while turn is not Turn.OVER and self.line.now < ends_by:
                 if only_during_prompt and not self.line.playing:
                     break
@@ -103,10 +149,7 @@ class Conversation:
                     fed, unfed = [*fed, unfed], audio.silence(0)
                     if turn is not Turn.WAITING and not only_during_prompt:
                         await self.line.interrupt()
-            heard = Heard(await ear.finish(), np.concatenate(fed))
-        while only_during_prompt and self.line.playing and heard.verdict.reason is not Reason.REFUSAL:
-            await self._receive()
-        return heard
+            return await ear.finish(), np.concatenate(fed)
 
 
 def _longest_turn(action: Listen) -> float:
@@ -116,6 +159,7 @@ def _longest_turn(action: Listen) -> float:
 def _listener_for(action: Listen) -> Callable[[], Listener]:
     if isinstance(action.expected, str):
         return partial(listening.listen_for_digits, action.expected)
+    assert isinstance(action.expected, Statement)
     if action.step == Step.TERM:
         return partial(listening.listen_for_term, action.expected)
     return partial(

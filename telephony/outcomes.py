@@ -16,6 +16,13 @@ class Outcome(StrEnum):
     CALL_BACK = "call_back"
     ALREADY_SIGNED = "already_signed"
     NOT_OPEN = "not_open"
+    NEEDS_PASSPHRASE = "needs_passphrase"
+    ENROLLED = "enrolled"
+    NOT_ENROLLED = "not_enrolled"
+    VERIFIED = "verified"
+    NOT_VERIFIED = "not_verified"
+    NO_VOICE_CONSENT = "no_voice_consent"
+    CODE_USED = "code_used"
     TOO_LONG = "too_long"
     BUSY = "busy"
     FAULT = "fault"
@@ -33,6 +40,13 @@ FAREWELLS = {
     Outcome.CALL_BACK: (Prompt.NOT_SIGNED, Prompt.CALL_BACK),
     Outcome.ALREADY_SIGNED: (Prompt.ALREADY_SIGNED,),
     Outcome.NOT_OPEN: (Prompt.NOT_OPEN,),
+    Outcome.NEEDS_PASSPHRASE: (Prompt.NOT_SIGNED, Prompt.NEEDS_PASSPHRASE),
+    Outcome.ENROLLED: (Prompt.ENROLLED,),
+    Outcome.NOT_ENROLLED: (Prompt.NOT_ENROLLED,),
+    Outcome.VERIFIED: (Prompt.VERIFIED,),
+    Outcome.NOT_VERIFIED: (Prompt.NOT_VERIFIED,),
+    Outcome.NO_VOICE_CONSENT: (),
+    Outcome.CODE_USED: (Prompt.CODE_USED,),
     Outcome.TOO_LONG: (Prompt.TOO_LONG,),
     Outcome.BUSY: (Prompt.BUSY,),
     Outcome.FAULT: (Prompt.OUR_FAULT, Prompt.CALL_AGAIN),

@@ -1,6 +1,7 @@
 """Everything that Sayso says in a call, and the recordings of it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,11 @@ from speech import audio
 
 ENGLISH = Path(__file__).parent / "packs" / "en"
 DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+VOICE = "ljspeech"  # the one that callers hear
+VOCABULARY = (
+    *("apple", "yellow", "river", "window", "garden", "pencil"),
+    *("tiger", "morning", "elephant", "tomato", "umbrella", "chocolate"),
+)
 
 
 class Prompt(Enum):
@@ -48,6 +54,32 @@ class Prompt(Enum):
     ASK_STATEMENT_AGAIN = "Please read the whole statement again."
     ASK_TERM = "We missed one part. If your statement says so, please repeat these words."
     ASK_DIGITS = "Now please repeat these four digits."
+    ASK_WORDS = "Please repeat these three words."
+    EXPLAIN_PHRASES = "You will hear your statement in parts. Please repeat each part after you hear it."
+    CONFIRM_PHRASES = "To sign what you have just repeated, press five. Otherwise, press three."
+    ENROLMENT_NOTICE = (
+        "With your consent, we will keep what you say in this call, and make a voiceprint from it, "
+        "to recognise you when you call again."
+    )
+    CHECK_NOTICE = (
+        "With your consent, we will analyse your voice, and compare it with the voiceprints that we hold. "
+        "What you say in this call is not kept."
+    )
+    ASK_VOICE_CONSENT = "To agree, press one. If you do not agree, press three."
+    EXPLAIN_WORDS = "You will be asked five times to repeat three words."
+    CHOOSE_PASSPHRASE = (
+        "Choose a secret passphrase of four words or more, in any language. You will say it four times. "
+        "Make sure that nobody can hear you, and say it now."
+    )
+    ASK_PASSPHRASE = "Please say your passphrase."
+    ASK_PASSPHRASE_AGAIN = "Please say your passphrase again."
+    PASSPHRASE_TOO_SHORT = "That was too short. A passphrase needs four words or more."
+    PASSPHRASE_TOO_LONG = "That was too long. A passphrase should take only a few seconds."
+    PASSPHRASE_DIFFERED = "That sounded different from before."
+    PASSPHRASE_ACCEPTED = "Thank you. Your passphrase is accepted."
+    ONCE_MORE = "We need to hear you once more."
+    NOT_THE_PHRASE = "That did not sound the same. Please listen, and repeat."
+    WRONG_WORDS = "Those did not sound like the words that we asked for."
     NOTHING_PRESSED = "We did not get your answer."
     NO_SPEECH = "We heard no speech."
     TOO_QUIET = "That was too quiet. Please speak up, close to the phone."
@@ -64,7 +96,15 @@ class Prompt(Enum):
     TRANSFERRING = "Putting you through now."
     DECLINED = "You have declined this document."
     NOT_SIGNED = "Nothing has been signed in this call."
-    CALL_BACK = "There have been three tries. Please call back in fifteen minutes."
+    NEEDS_PASSPHRASE = (
+        "This document needs your passphrase, and we could not check it. Please contact the sender."
+    )
+    ENROLLED = "Thank you. Your voice is enrolled."
+    NOT_ENROLLED = "Your voice has not been enrolled. Please call again from a quiet place."
+    VERIFIED = "Thank you. We have recognised your voice."
+    NOT_VERIFIED = "We could not recognise your voice. Please contact whoever gave you the code."
+    CODE_USED = "This code has been used, or has run out. Please ask for a new one."
+    CALL_BACK = "There have been too many tries. Please call back in fifteen minutes."
     ALREADY_SIGNED = "You have already signed this document."
     NOT_OPEN = "This document is not open for your signature. Please contact the sender."
     TOO_LONG = "This call has reached its time limit. Please call again."
@@ -72,10 +112,23 @@ class Prompt(Enum):
     GOODBYE = "Goodbye."
 
 
-Clip = Prompt | str  # a prompt, or a single word
+_BEFORE_THE_CODE = (Prompt.ASK_CODE, Prompt.CODE_SLIP, Prompt.CODE_UNKNOWN, Prompt.NO_CODE, Prompt.BUSY)
+_FOR_ENGLISH_WORDS = (Prompt.ASK_TERM, Prompt.ASK_DIGITS, Prompt.WRONG_DIGITS)
+TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in (*_BEFORE_THE_CODE, *_FOR_ENGLISH_WORDS))
 
 
-def path_of(clip: Clip) -> Path:
+@dataclass(frozen=True, eq=False)
+class Recorded:
+    """Audio that Sayso does not ship: from a pack, or from a partner."""
+
+    caption: str
+    samples: audio.Samples
+
+
+Clip = Prompt | str | Recorded  # a string is a single English word
+
+
+def path_of(clip: Prompt | str) -> Path:
     if isinstance(clip, Prompt):
         return ENGLISH / "prompts" / f"{clip.name.lower()}.wav"
     return ENGLISH / "words" / f"{clip}.wav"
@@ -87,16 +140,20 @@ def recorded_words() -> frozenset[str]:
 
 
 @cache
-def sound_of(clip: Clip) -> audio.Samples:
+def sound_of(clip: Prompt | str) -> audio.Samples:
     return audio.load(path_of(clip))
 
 
 def render(clips: Iterable[Clip]) -> audio.Samples:
-    return np.concatenate([sound_of(clip) for clip in clips])
+    return np.concatenate([clip.samples if isinstance(clip, Recorded) else sound_of(clip) for clip in clips])
 
 
 def text_of(clips: Iterable[Clip]) -> str:
-    return " ".join(clip.value if isinstance(clip, Prompt) else clip for clip in clips)
+    return " ".join(map(_caption, clips))
+
+
+def _caption(clip: Clip) -> str:
+    return clip.value if isinstance(clip, Prompt) else clip.caption if isinstance(clip, Recorded) else clip
 
 
 def digit_words(digits: str) -> tuple[str, ...]:

@@ -9,10 +9,10 @@ from uuid import UUID
 
 from signatures import log_context
 from signatures.services import calls
-from telephony import actions, prompts
+from telephony import actions, prompts, voice_actions
 from telephony.clerk import Clerk, in_thread, random_digits
 from telephony.conversation import Conversation
-from telephony.dialogue.signing import signing_call
+from telephony.dialogue.call import whole_call
 from telephony.line import HungUpError, Line
 from telephony.metrics import CALLS_UNDER_WAY
 from telephony.outcomes import FAREWELLS, CallOver, Outcome
@@ -56,7 +56,7 @@ class Switchboard:
         if len(self.under_way) >= self.capacity:
             return Outcome.BUSY
         self.under_way.add(call_id)
-        script, clerk, answer = signing_call(prompts.recorded_words()), Clerk(call_id, self.draw_digits), None
+        script, clerk, answer = whole_call(), Clerk(call_id, self.draw_digits), None
         try:
             while True:
                 answer = await _perform(script.send(answer), conversation, clerk)
@@ -89,6 +89,10 @@ async def _perform(action: actions.Action[Any], conversation: Conversation, cler
             return conversation.start_recording(action)
         case actions.AskKeys():
             return await conversation.ask_keys(action)
-        case actions.Listen():
+        case actions.UsePack():
+            return conversation.use_pack(action)
+        case voice_actions.Mask():
+            return conversation.mask(action)
+        case actions.Listen() | voice_actions.Capture():
             return await conversation.listen(action)
     return await in_thread(clerk.perform, action)

@@ -3,6 +3,7 @@
 python -m training.spoken_audio renders whatever is missing; delete a file to have it rendered again.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -15,12 +16,12 @@ from scipy.signal import resample_poly
 from tqdm import tqdm
 
 from compliance.statements import TERM_WORDS
+from compliance.statements.parsing import read_text
 from sayso.demo import cast
 from speech import audio
 from telephony import prompts
 from telephony.softphone.scripted import VOICES_FOLDER
 
-PROMPT_VOICE = "ljspeech"
 VOICES = {
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
     "john": "en/en_US/john/medium/en_US-john-medium",
@@ -61,17 +62,25 @@ def save(samples: audio.Samples, path: Path) -> None:
         container.mux(stream.encode(frame) + stream.encode(None))
 
 
+def _aloud(text: str) -> str:
+    """Piper would read "$950" as it is written, with the dollar first."""
+    return re.sub(r"\$\d+", lambda amount: " ".join(read_text(amount[0], "en-US").words), text)
+
+
 def wanted() -> Iterator[tuple[Path, str, str]]:
     """Each file, with its voice and its text."""
     for reading in cast.READINGS:
-        yield reading.path, reading.voice, reading.text
+        yield reading.path, reading.voice, _aloud(reading.text)
     for voice in (cast.SIGNER_VOICE, cast.OTHER_VOICE):
         for word in prompts.DIGIT_WORDS:
             yield VOICES_FOLDER / voice / f"{word}.wav", voice, f"{word}."
+    for voice in VOICES:
+        for word in prompts.VOCABULARY:
+            yield prompts.ENGLISH / "vocabulary" / voice / f"{word}.wav", voice, f"{word.capitalize()}."
     for prompt in prompts.Prompt:
-        yield prompts.path_of(prompt), PROMPT_VOICE, prompt.value
+        yield prompts.path_of(prompt), prompts.VOICE, prompt.value
     for word in sorted({*TERM_WORDS, *prompts.DIGIT_WORDS}):
-        yield prompts.path_of(word), PROMPT_VOICE, f"{word.rstrip('.').capitalize()}."
+        yield prompts.path_of(word), prompts.VOICE, f"{word.rstrip('.').capitalize()}."
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from signatures import vault
 from signatures.models import Signature, Step
+from signatures.models.calls import FRESH
 from verification import voice_lists, voiceprints
 from verification.engine.analysis import Analysis
 from verification.engine.fraud import replay, search, second_voice
@@ -27,7 +28,7 @@ def _checks(
     yield replay.check_replay(measured.fingerprint, _earlier_readings(signature))
     yield second_voice.check_reading(engine, measured.samples, measured.transcript)
     answers = reading.call.attempts.filter(created_at__gt=reading.created_at, accepted=True)
-    for answer in answers.filter(step__in=(Step.TERM, Step.DIGITS)).select_related("recording"):
+    for answer in answers.filter(step__in=(Step.TERM, *FRESH)).select_related("recording"):
         yield second_voice.check_digits(engine, measured.analysis, *voiceprints.speech_of(answer))
     if search.voice_vector(engine, measured.analysis) is None:
         return

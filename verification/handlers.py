@@ -12,6 +12,7 @@ from signatures.services import reviews
 from verification import holdings
 from verification.engines import REBUILD, prepare_engine
 from verification.models import VoiceSample
+from verification.phrases import handlers  # noqa: F401
 
 CHECK_VOICE, RECHECK_DEPENDANT = "check_voice", "recheck_dependant"
 RESTED_ON_REJECTED = "This voice was compared with an earlier signature that an auditor has since rejected."

@@ -1,24 +1,29 @@
 """Finding out what the caller has rung for."""
 
 from signatures import access_codes
-from telephony.actions import AskKeys, IsGuessing, LookUp, Say, Script, Task
+from telephony.actions import AskKeys, IsGuessing, LookUp, Say, Script, Task, UsePack
 from telephony.dialogue.turns import stop_unless_open
 from telephony.outcomes import CallOver, Outcome
 from telephony.prompts import Prompt
+from telephony.voice_actions import VoiceTask
 
 CODE_ENTRIES = 4
 
 
-def find_task() -> Script[Task]:
-    if task := (yield from LookUp(None)):
+def find_task() -> Script[Task | VoiceTask]:
+    known = yield from LookUp(None)
+    task = known or (yield from ask_code())
+    yield from UsePack(task.pack)
+    if known:
         yield from Say((Prompt.GREETING,))
-    else:
-        task = yield from ask_code()
-    stop_unless_open(task.standing)
+    if isinstance(task, Task):
+        stop_unless_open(task.standing)
+    elif not task.is_open:
+        raise CallOver(Outcome.CODE_USED)
     return task
 
 
-def ask_code() -> Script[Task]:
+def ask_code() -> Script[Task | VoiceTask]:
     lead_in = Prompt.GREETING
     for _ in range(CODE_ENTRIES):
         code = yield from AskKeys((lead_in, Prompt.ASK_CODE), access_codes.LENGTH)

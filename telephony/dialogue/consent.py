@@ -11,8 +11,8 @@ SPEAKERS = {"1": Speaker.INTERPRETER, "2": Speaker.RELAY_OPERATOR, "3": Speaker.
 KEYPAD = "4"
 
 
-def ask_consent(task: Task) -> Script[Speaker | None]:
-    """Who will speak, or None for a signer who will use the keypad."""
+def ask_consent(task: Task) -> Script[tuple[Speaker | None, bool]]:
+    """Who will speak (None for a signer who will use the keypad), and whether their voice may be checked."""
     yield from StartRecording(task.has_help_line)
     yield from Say((Prompt.NOTICE,))
     question, speaker = Prompt.ASK_CONSENT, Speaker.SIGNER
@@ -29,7 +29,9 @@ def ask_consent(task: Task) -> Script[Speaker | None]:
         key = way and (yield from menu(question, keys=AGREE + REFUSE))
 
     agreed = key in (AGREE, WITHOUT_VOICEPRINT)
-    yield from NoteConsent(agreed, to_voiceprint, speaker, key, after=(Prompt.NOTICE, question))
+    yield from NoteConsent(
+        agreed, to_voiceprint, speaker, key, after=task.pack.spoken((Prompt.NOTICE, question))
+    )
     if not agreed:
         raise CallOver(Outcome.NO_CONSENT)
-    return None if by_keypad else speaker
+    return None if by_keypad else speaker, to_voiceprint

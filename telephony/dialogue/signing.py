@@ -1,87 +1,88 @@
-"""The signing call, from greeting to outcome."""
+"""Signing a document, from consent to signature."""
 
-from collections.abc import Collection
+from dataclasses import replace
 
 from compliance.engine.verdict import Reason
 from signatures.models import Manner, Speaker, Step
-from telephony.actions import DrawDigits, KeepAttempt, Listen, Script, Sign, Task
-from telephony.dialogue.access import find_task
+from signatures.models.calls import FRESH
+from telephony.actions import KeepAttempt, Listen, Script, Sign, Task
 from telephony.dialogue.consent import ask_consent
+from telephony.dialogue.fresh import fresh_turn, hear_fresh
+from telephony.dialogue.passphrases import require_passphrase
+from telephony.dialogue.repeating import hear_phrases
 from telephony.dialogue.turns import ADVICE, UNWILLING, OutOfTries, StartOver, Turns, menu, stop_unless_open
 from telephony.outcomes import CallOver, Outcome
-from telephony.prompts import Clip, Prompt, digit_words
+from telephony.prompts import Clip, Prompt
 
 
-def signing_call(sayable: Collection[str]) -> Script[Outcome]:
-    """`sayable` holds the words that there are recordings of."""
-    try:
-        task = yield from find_task()
-        speaker = yield from ask_consent(task)
-        manner = yield from (hear_signature(task, sayable) if speaker else take_keypad_assent())
-        stop_unless_open((yield from Sign(manner)))
-    except CallOver as over:
-        return over.outcome
-    return Outcome.SIGNED if (speaker, manner) == (Speaker.SIGNER, Manner.READ) else Outcome.SIGNED_FOR_REVIEW
+def sign(task: Task) -> Script[Outcome]:
+    speaker, may_check_voice = yield from ask_consent(task)
+    if task.needs_passphrase:
+        if not may_check_voice:
+            raise CallOver(Outcome.NEEDS_PASSPHRASE)
+        yield from require_passphrase()
+    if not may_check_voice:
+        task = replace(task, own_words=None)
+    manner, doubted = yield from (hear_signature(task) if speaker else take_keypad_assent())
+    stop_unless_open((yield from Sign(manner)))
+    for_review = doubted or speaker != Speaker.SIGNER or manner == Manner.SENT_TO_AUDITOR
+    return Outcome.SIGNED_FOR_REVIEW if for_review else Outcome.SIGNED
 
 
-def hear_signature(task: Task, sayable: Collection[str]) -> Script[Manner]:
-    """The record counts the tries, and ends these loops when they are spent."""
+def hear_signature(task: Task) -> Script[tuple[Manner, bool]]:
+    """The manner, and whether a check was left in doubt. The record counts the tries, and ends these loops."""
     request = Prompt.ASK_STATEMENT
     while True:
         turns = Turns()
         try:
-            yield from hear_statement(turns, task, request, sayable)
-            yield from hear_fresh_digits(turns)
-            return Manner.READ
+            manner = yield from (
+                hear_phrases(turns, task) if task.phrases else hear_statement(turns, task, request)
+            )
+            if not turns.for_auditor:
+                yield from hear_fresh(turns, task)
+            if not turns.for_auditor:
+                return manner, turns.doubted
         except StartOver:
             request = Prompt.ASK_STATEMENT_AGAIN
+            continue
         except OutOfTries:
-            return (yield from offer_auditor(turns))
+            yield from turns.offer_auditor()
+        yield from hear_fresh_for_auditor(turns, task)
+        return Manner.SENT_TO_AUDITOR, True
 
 
-def hear_statement(turns: Turns, task: Task, request: Prompt, sayable: Collection[str]) -> Script[None]:
+def hear_statement(turns: Turns, task: Task, request: Prompt) -> Script[Manner]:
+    assert task.statement
     clips: tuple[Clip, ...] = (request,)
     while True:
-        verdict = yield from turns.take(Listen(clips, Step.STATEMENT, task.statement, task.min_share))
+        verdict = (
+            yield from turns.take(Listen(clips, Step.STATEMENT, task.statement, task.min_share))
+        ).verdict
         if verdict.accepted:
-            return
+            return Manner.READ
         missed = [task.statement.term(number) for number, term in enumerate(verdict.terms) if not term.heard]
         if verdict.reason is Reason.TERM_MISSED and all(
-            word in sayable for term in missed for word in term.words
+            task.pack.sayable.issuperset(t.words) for t in missed
         ):
             for term in missed:
                 again = Listen((Prompt.ASK_TERM, *term.words), Step.TERM, term)
-                while not (yield from turns.take(again)).accepted:
+                while not (yield from turns.take(again)).verdict.accepted:
                     pass
-            return
+            return Manner.READ
         clips = (ADVICE[verdict.reason], Prompt.ASK_STATEMENT_AGAIN)
 
 
-def hear_fresh_digits(turns: Turns) -> Script[None]:
-    advice: tuple[Clip, ...] = ()
-    while not (verdict := (yield from turns.take((yield from fresh_digits(*advice))))).accepted:
-        advice = (ADVICE[verdict.reason],)
-
-
-def fresh_digits(*advice: Clip) -> Script[Listen]:
-    digits = yield from DrawDigits()
-    return Listen((*advice, Prompt.ASK_DIGITS, *digit_words(digits)), Step.DIGITS, digits)
-
-
-def offer_auditor(turns: Turns) -> Script[Manner]:
-    """For someone whom the recogniser cannot follow. The auditor judges their words, fresh digits included."""
-    if Step.STATEMENT not in turns.spoken or (yield from menu(Prompt.OFFER_AUDITOR, keys="73")) != "7":
-        raise CallOver(Outcome.CALL_BACK)
-    if Step.DIGITS not in turns.spoken:
-        turn = yield from fresh_digits()
+def hear_fresh_for_auditor(turns: Turns, task: Task) -> Script[None]:
+    """The auditor judges the caller's words, fresh ones included."""
+    if turns.spoken.isdisjoint(FRESH):
+        turn = yield from fresh_turn(task)
         heard = yield from turns.hear(turn)
         yield from KeepAttempt(turn, heard)
         if heard.verdict.reason in (*UNWILLING, Reason.NO_SPEECH):
             raise CallOver(Outcome.CALL_BACK)
-    return Manner.SENT_TO_AUDITOR
 
 
-def take_keypad_assent() -> Script[Manner]:
+def take_keypad_assent() -> Script[tuple[Manner, bool]]:
     if (yield from menu(Prompt.ASK_ASSENT, keys="53")) != "5":
         raise CallOver(Outcome.UNDECIDED)
-    return Manner.KEYPAD
+    return Manner.KEYPAD, True

@@ -1,13 +1,20 @@
 """One exchange with the caller: a menu, or a turn of speech with all that can go wrong in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from compliance.engine.verdict import Reason, Verdict
+from compliance.engine.verdict import Reason
 from signatures.models import Step
+from signatures.models.calls import FRESH
 from signatures.standing import Standing
-from telephony.actions import AskKeys, Decline, Heard, KeepAttempt, Listen, Script
+from speech import audio
+from telephony.actions import AskKeys, Decline, FreshWords, Heard, KeepAttempt, Listen, Script
 from telephony.outcomes import CallOver, Outcome
-from telephony.prompts import Clip, Prompt
+from telephony.prompts import Clip, Prompt, Recorded
+from telephony.sound_listener import Sound
+from telephony.voice_actions import SEQUENCE_SECONDS, Capture, Compare
+from verification.phrases.models import Kind
 
 MENU_ASKS = 3
 RECOGNISER_FAULTS = 3
@@ -21,6 +28,7 @@ ADVICE = {
     Reason.TERM_MISSED: Prompt.TERM_MISSED,
     Reason.WRONG_DIGITS: Prompt.WRONG_DIGITS,
 }
+_OF_STATEMENT = (Step.STATEMENT, Step.PHRASE, Step.PHRASE_BY_SOUND)
 ENDINGS = {
     Standing.COOLING_OFF: Outcome.CALL_BACK,
     Standing.SIGNED: Outcome.ALREADY_SIGNED,
@@ -33,34 +41,95 @@ class StartOver(Exception):
 
 
 class OutOfTries(Exception):
-    pass
+    def __init__(self, heard: Heard) -> None:
+        self.heard = heard
 
 
 @dataclass
 class Turns:
     spoken: set[Step] = field(default_factory=set)  # the steps in which the caller has said something
+    doubted: bool = False  # a turn was let through that an auditor must hear
+    for_auditor: bool = False  # the tries are spent, and the caller has chosen to go on for an auditor
 
-    def take(self, turn: Listen) -> Script[Verdict]:
+    def take(self, turn: Listen) -> Script[Heard]:
         """Hear the caller once, and put the attempt on record."""
         heard = yield from self.hear(turn)
         standing = yield from KeepAttempt(turn, heard)
         if heard.verdict.reason in UNWILLING:
             yield from offer_to_decline(standing)
-        if standing is Standing.COOLING_OFF:
-            raise OutOfTries
-        stop_unless_open(standing)
-        return heard.verdict
+        if standing is not Standing.COOLING_OFF:
+            stop_unless_open(standing)
+        elif not self.for_auditor:
+            raise OutOfTries(heard)
+        return heard
+
+    def insist(self, turn: Listen, afresh: Callable[[], Script[Listen]] | None = None) -> Script[Heard]:
+        """Ask until the turn is accepted, or goes to an auditor. A doubt earns one more asking, and no more."""
+        advice: tuple[Clip, ...] = ()
+        asked_in_doubt = False
+        while True:
+            try:
+                heard = yield from self.take(replace(turn, clips=(*advice, *turn.clips)))
+            except OutOfTries as spent:
+                yield from self.offer_auditor()
+                heard = spent.heard
+            if self.for_auditor or (heard.verdict.accepted and (asked_in_doubt or not heard.doubt)):
+                self.doubted |= heard.doubt is not None
+                return heard
+            asked_in_doubt |= heard.doubt is not None
+            advice = (_advice(turn.step, heard.verdict.reason),)
+            turn = (yield from afresh()) if afresh else turn
+
+    def offer_auditor(self) -> Script[None]:
+        """For someone whom the checks cannot follow."""
+        if self.spoken.isdisjoint(_OF_STATEMENT) or (yield from menu(Prompt.OFFER_AUDITOR, keys="73")) != "7":
+            raise CallOver(Outcome.CALL_BACK)
+        self.for_auditor = True
 
     def hear(self, turn: Listen) -> Script[Heard]:
-        """A fault of ours costs the caller a reprompt, and no try."""
-        asking = turn
-        for _ in range(RECOGNISER_FAULTS):
-            if heard := (yield from asking):
-                if heard.verdict.reason is not Reason.NO_SPEECH:
-                    self.spoken.add(turn.step)
-                return heard
-            asking = replace(turn, clips=(Prompt.OUR_FAULT, *turn.clips))
-        raise CallOver(Outcome.FAULT)
+        if isinstance(turn.expected, Recorded | FreshWords):
+            seconds = (
+                audio.seconds(turn.expected.samples)
+                if isinstance(turn.expected, Recorded)
+                else SEQUENCE_SECONDS
+            )
+            sound = yield from despite_faults(
+                Capture(turn.clips, Kind.PROMPTED, seconds, turn.step == Step.OWN_WORDS)
+            )
+            heard = yield from Compare(turn, sound)
+        else:
+            heard = yield from despite_faults(turn)
+        if heard.verdict.reason is not Reason.NO_SPEECH:
+            self.spoken.add(turn.step)
+        return heard
+
+
+def _advice(step: Step, reason: Reason) -> Prompt:
+    if reason is Reason.ACCEPTED:
+        return Prompt.ONCE_MORE
+    if reason in (Reason.TOO_FEW_WORDS, Reason.TERM_MISSED):
+        return Prompt.WRONG_WORDS if step in FRESH else Prompt.NOT_THE_PHRASE
+    return ADVICE[reason]
+
+
+def despite_faults(turn: Listen | Capture) -> Script[Any]:
+    """A fault of ours costs the caller a reprompt, and no try."""
+    asking = turn
+    for _ in range(RECOGNISER_FAULTS):
+        if heard := (yield from asking):
+            return heard
+        asking = replace(turn, clips=(Prompt.OUR_FAULT, *turn.clips))
+    raise CallOver(Outcome.FAULT)
+
+
+def capture_speech(turn: Capture, if_silent: Outcome) -> Script[Sound]:
+    """Silence costs no try either, since it tells a guesser nothing."""
+    asking = turn
+    for _ in range(MENU_ASKS):
+        if (sound := (yield from despite_faults(asking))).analysis.statistics:
+            return sound
+        asking = replace(turn, clips=(Prompt.NO_SPEECH, *turn.clips))
+    raise CallOver(if_silent)
 
 
 def offer_to_decline(standing: Standing) -> Script[None]:

@@ -1,3 +1,4 @@
 from telephony.models.call_requests import CallRequest, RequestState
+from telephony.models.packs import PromptPack
 
-__all__ = ["CallRequest", "RequestState"]
+__all__ = ["CallRequest", "PromptPack", "RequestState"]

@@ -11,8 +11,9 @@ from signatures.standing import Standing
 from speech import audio
 from speech.transcript import Transcript
 from telephony import actions
-from telephony.dialogue.signing import signing_call
+from telephony.dialogue.call import whole_call
 from telephony.outcomes import Outcome
+from telephony.packs.pack import Pack
 from telephony.prompts import Prompt
 
 CODE, UNKNOWN_CODE, SLIP = "000000000000", "000000005724", "000000000001"
@@ -32,7 +33,7 @@ class Run:
     done: list = field(default_factory=list)
 
     def __post_init__(self):
-        script, answer = signing_call(self.sayable), None
+        script, answer = whole_call(), None
         try:
             while len(self.done) < 200:
                 self.done.append(script.send(answer))
@@ -53,7 +54,12 @@ class Run:
                 return reason and actions.Heard(Verdict(reason, Transcript(), terms=terms), audio.silence(0))
             case actions.LookUp(code):
                 return (
-                    actions.Task(self.standing, STATEMENT, allows_keypad=self.keypad)
+                    actions.Task(
+                        self.standing,
+                        STATEMENT,
+                        Pack("en", {}, sayable=frozenset({"zero", *self.sayable})),
+                        allows_keypad=self.keypad,
+                    )
                     if code == CODE
                     else None
                 )

@@ -1,0 +1,89 @@
+"""A call with no document: an enrolment, a check or an identification that a partner has asked for."""
+
+from speech.word_hmms import Words
+from telephony.actions import Say, Script
+from telephony.dialogue.passphrases import ask_passphrase, choose_passphrase
+from telephony.dialogue.turns import capture_speech, menu
+from telephony.outcomes import CallOver, Outcome
+from telephony.packs.pack import Pack
+from telephony.prompts import Clip, Prompt
+from telephony.voice_actions import (
+    SEQUENCE_SECONDS,
+    Answer,
+    Capture,
+    DrawWords,
+    HearWords,
+    NoteVoiceConsent,
+    Spoken,
+    VoiceTask,
+)
+from verification.engine.phrases.hearing import Likeness
+from verification.engine.phrases.sequences import OWN_WORDS, SEQUENCE, enrolment_sequences
+from verification.phrases.models import Kind, Purpose, Result
+from verification.phrases.requests import TRIES
+
+ENDINGS = {
+    Result.ENROLLED: Outcome.ENROLLED,
+    Result.MATCH: Outcome.VERIFIED,
+    Result.IDENTIFIED: Outcome.VERIFIED,
+    Result.CANCELLED: Outcome.CODE_USED,
+}
+
+
+def answer_request(task: VoiceTask) -> Script[Outcome]:
+    """The call is not recorded: what is said in it is a secret, or would help someone to pass a check."""
+    yield from ask_voice_consent(task)
+    if task.purpose != Purpose.ENROL:
+        result = yield from check(task)
+    else:
+        takes = yield from (choose_passphrase() if task.kind == Kind.PASSPHRASE else learn_words(task.pack))
+        result = yield from Answer(task, takes)
+    return ENDINGS.get(result, Outcome.NOT_VERIFIED)
+
+
+def ask_voice_consent(task: VoiceTask) -> Script[None]:
+    notice = Prompt.ENROLMENT_NOTICE if task.purpose == Purpose.ENROL else Prompt.CHECK_NOTICE
+    yield from Say((notice,))
+    agreed = (yield from menu(Prompt.ASK_VOICE_CONSENT, keys="13")) == "1"
+    yield from NoteVoiceConsent(task, agreed, after=task.pack.spoken((notice, Prompt.ASK_VOICE_CONSENT)))
+    if not agreed:
+        raise CallOver(Outcome.NO_VOICE_CONSENT)
+
+
+def learn_words(pack: Pack) -> Script[tuple[Spoken, ...]]:
+    own = yield from DrawWords(pack, OWN_WORDS)
+    yield from Say((Prompt.EXPLAIN_WORDS,))
+    takes = []
+    for words in enrolment_sequences(own):
+        advice: tuple[Clip, ...] = ()
+        for _ in range(TRIES):
+            take = yield from hear_words(pack, words, *advice, if_silent=Outcome.NOT_ENROLLED)
+            if (yield from HearWords(pack, own, take)) is not Likeness.UNLIKE:
+                break
+            advice = (Prompt.WRONG_WORDS,)
+        else:
+            raise CallOver(Outcome.NOT_ENROLLED)
+        takes.append(take)
+    return tuple(takes)
+
+
+def check(task: VoiceTask) -> Script[Result]:
+    """The record counts the tries, so redialling brings no more of them."""
+    takes: tuple[Spoken, ...] = ()
+    while True:
+        if task.own_words:
+            words = yield from DrawWords(task.own_words, SEQUENCE)
+            advice = (Prompt.ONCE_MORE,) if takes else ()
+            takes = (
+                *takes,
+                (yield from hear_words(task.own_words, words, *advice, if_silent=Outcome.NOT_VERIFIED)),
+            )
+        else:
+            takes = yield from ask_passphrase(takes, Outcome.NOT_VERIFIED)
+        if (result := (yield from Answer(task, takes))) is not Result.PENDING:
+            return result
+
+
+def hear_words(pack: Pack, words: Words, *advice: Clip, if_silent: Outcome) -> Script[Spoken]:
+    turn = Capture((*advice, Prompt.ASK_WORDS, *pack.say(words)), Kind.PROMPTED, SEQUENCE_SECONDS)
+    return words, (yield from capture_speech(turn, if_silent))

@@ -1,0 +1,58 @@
+"""One language's recordings: the dialogue's prompts, and a vocabulary in a few voices."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from speech.audio import Floats, Samples, silence
+from telephony.prompts import Clip, Prompt, Recorded
+from verification.engine.phrases.hearing import learn_vocabulary
+
+_PAUSE = 0.15  # seconds before each word
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    language: str
+    vocabulary: Mapping[str, Sequence[Samples]]  # each word in every voice; callers hear the first
+    prompts: Mapping[Prompt, Samples] = field(default_factory=dict)  # any other is played in English
+    sayable: frozenset[str] = frozenset()  # the digits and term words, which only the shipped pack has
+
+    @cached_property
+    def models(self) -> dict[str, Floats]:
+        """Learnt on first use, in a fraction of a second, so that they always suit today's engine."""
+        return learn_vocabulary(self.vocabulary)
+
+    def say(self, words: Sequence[str]) -> tuple[Recorded, ...]:
+        return tuple(
+            Recorded(word, np.concatenate([silence(_PAUSE), self.vocabulary[word][0]])) for word in words
+        )
+
+    def spoken(self, clips: Sequence[Clip]) -> tuple[Clip, ...]:
+        """The clips in this language. A caption names the prompt, since only its English text is known."""
+        return tuple(
+            Recorded(f"[{self.language}] {clip.value}", self.prompts[clip])
+            if isinstance(clip, Prompt) and clip in self.prompts
+            else clip
+            for clip in clips
+        )
+
+    def to_bytes(self) -> bytes:
+        sounds = {f"prompt {prompt.name}": sound for prompt, sound in self.prompts.items()}
+        for number, voices in enumerate(self.vocabulary.values()):
+            sounds |= {f"word {number} {voice}": sound for voice, sound in enumerate(voices)}
+        np.savez(file := io.BytesIO(), allow_pickle=False, words=list(self.vocabulary), **sounds)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, language: str, data: bytes) -> "Pack":
+        with np.load(io.BytesIO(data), allow_pickle=False) as file:
+            prompts = {prompt: file[name] for prompt in Prompt if (name := f"prompt {prompt.name}") in file}
+            vocabulary = {
+                word: [file[name] for name in file if name.startswith(f"word {number} ")]
+                for number, word in enumerate(file["words"].tolist())
+            }
+        return cls(language, vocabulary, prompts)

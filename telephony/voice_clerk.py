@@ -1,0 +1,111 @@
+"""Carrying out the actions that judge speech by its sound."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from compliance.engine.verdict import Reason, Verdict
+from signatures.errors import ConflictError
+from signatures.models import Call, Step
+from signatures.models.calls import Doubt
+from signatures.privacy import voice_consent
+from speech.audio import Floats
+from speech.phone_guessing import guess_transcript
+from speech.transcript import Transcript
+from telephony import prompts, voice_actions
+from telephony.actions import FreshWords, Heard, Listen
+from telephony.sound_listener import Sound
+from telephony.tape import version_of
+from telephony.voice_actions import Spoken, VoiceTask
+from verification.engine.engine import Decision, Outcome
+from verification.engine.phrases import hearing, sequences
+from verification.engine.phrases.engine import Take
+from verification.engine.phrases.hearing import Likeness
+from verification.engine.phrases.takes import agreeing
+from verification.phrases import answering, enrolments, prints, requests
+from verification.phrases.models import Kind, Purpose, Result
+
+
+@dataclass(frozen=True)
+class VoiceClerk:
+    call_id: UUID
+
+    def perform(self, action: Any) -> Any:
+        match action:
+            case voice_actions.DrawWords(among, count):
+                among.models  # noqa: B018 (learnt now, so that the caller's answer does not wait for it)
+                return sequences.draw(among.vocabulary, count)
+            case voice_actions.Compare(turn, sound):
+                return self._compare(turn, sound)
+            case voice_actions.CheckPassphrase(takes):
+                return answering.check_before_signing(self.call_id, _analysed(takes))
+            case voice_actions.NoteVoiceConsent(task, agreed, after):
+                notice = {
+                    "notice": prompts.text_of(after),
+                    "notice_version": version_of(prompts.render(after)),
+                }
+                return requests.note_consent(task.request_id, self.call_id, agreed=agreed, **notice)
+            case voice_actions.HearWords(pack, among, (words, sound)):
+                return Likeness.of(hearing.says({w: pack.models[w] for w in among}, words, _frames(sound)))
+            case voice_actions.FindAgreeing(takes):
+                return agreeing(prints.engine_for(Kind.PASSPHRASE), [sound.analysis for _, sound in takes])
+            case voice_actions.Answer(task, takes):
+                try:
+                    return _answer(task, takes)
+                except ConflictError:  # it ended, or was overtaken, while the caller spoke
+                    return Result.CANCELLED
+        raise TypeError(f"Nothing performs {action!r}.")
+
+    def _compare(self, turn: Listen, sound: Sound) -> Heard:
+        if not sound.analysis.statistics:
+            return Heard(Verdict(Reason.NO_SPEECH, Transcript()), sound.samples)
+        scores: dict[str, Any] = {}
+        voice_doubted = False
+        if isinstance(turn.expected, FreshWords):
+            evidence = hearing.says(turn.expected.among.models, turn.expected.words, _frames(sound))
+            if turn.step == Step.OWN_WORDS:
+                decision = self._against_enrolment((turn.expected.words, sound.analysis))
+                voice_doubted = decision is None or decision.outcome is not Outcome.MATCH
+                if decision:
+                    evidence = decision.scores["words"] if voice_doubted else hearing.SURE
+                    scores = {"voice": decision.outcome, "voice_score": decision.score}
+        else:
+            assert isinstance(turn.expected, prompts.Recorded)
+            evidence = hearing.repeats(turn.expected.samples, _frames(sound))
+        likeness = Likeness.of(evidence)
+        doubt = {Likeness.DOUBTFUL: Doubt.SOUND, Likeness.ALIKE: Doubt.VOICE if voice_doubted else None}.get(
+            likeness
+        )
+        verdict = Verdict(
+            Reason.TOO_FEW_WORDS if likeness is Likeness.UNLIKE else Reason.ACCEPTED,
+            guess_transcript(sound.samples),
+        )
+        return Heard(verdict, sound.samples, doubt, {"by_sound": likeness, "sound_score": evidence, **scores})
+
+    @transaction.atomic
+    def _against_enrolment(self, take: Take) -> Decision | None:
+        signer_id = Call.objects.values_list("signature__signer", flat=True).get(pk=self.call_id)
+        voice_consent.lock_signer(signer_id)
+        return answering.decide(enrolments.of(signer_id, Kind.PROMPTED), [take], nth_try=1)
+
+
+def _answer(task: VoiceTask, takes: tuple[Spoken, ...]) -> Result:
+    if task.purpose == Purpose.CHECK:
+        return answering.check(task.request_id, _analysed(takes))
+    if task.purpose == Purpose.IDENTIFY:
+        return answering.identify(task.request_id, _analysed(takes)[-1])
+    own = {word for words, _ in takes for word in words} if task.kind == Kind.PROMPTED else set()
+    audio = prints.EnrolmentAudio(
+        [(words, sound.samples) for words, sound in takes], {word: task.pack.vocabulary[word] for word in own}
+    )
+    return answering.enrol(task.request_id, audio, _analysed(takes), {w: task.pack.models[w] for w in own})
+
+
+def _analysed(takes: tuple[Spoken, ...]) -> list[Take]:
+    return [(words, sound.analysis) for words, sound in takes]
+
+
+def _frames(sound: Sound) -> Floats:
+    return sound.analysis.statistics["frames"]

@@ -1,0 +1,38 @@
+"""The jobs and chores of enrolments and voice requests, and what they hold about a signer."""
+
+from signatures import jobs
+from signatures.privacy.holdings import Holding, declare
+from signatures.schedule import every_tick
+from verification.phrases import requests
+from verification.phrases.models import Enrolment, VoiceRequest
+
+declare(
+    Holding(
+        "enrolled words and passphrases",
+        Enrolment,
+        signer="signer",
+        exported=("created_at", "kind", "name", "language", "last_used_at", "failures"),
+        voice_last_used="last_used_at",
+        set_aside={"in_use": False},
+    ),
+    Holding(
+        "voice requests",
+        VoiceRequest,
+        signer="signer",
+        exported=("id", "created_at", "purpose", "kind", "name", "consented_at", "result", "finished_at"),
+    ),
+)
+every_tick(requests.expire_overdue)
+jobs.handles_lazily(
+    "rebuild_enrolment",
+    "verification.phrases.rebuilding.rebuild_one",
+    give_up="verification.phrases.rebuilding.queue_next",
+)
+
+
+@jobs.on_worker_start
+def rebuild_outdated_enrolments() -> None:
+    if Enrolment.objects.exists():
+        from verification.phrases import rebuilding  # it loads the engine, which most processes never need
+
+        rebuilding.start()

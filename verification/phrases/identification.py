@@ -1,0 +1,80 @@
+"""Searching an organisation's passphrases. Their keys stay in this process's memory between searches."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+from django.db.models import QuerySet
+
+from speech.audio import Floats
+from verification.engine.analysis import Analysis
+from verification.engine.engine import Decision
+from verification.engine.phrases.directory import Directory
+from verification.engine.phrases.phraseprint import Phraseprint
+from verification.phrases import prints
+from verification.phrases.models import MAX_FAILURES, Enrolment, Kind, VoiceRequest
+
+_READ_AT_ONCE = 500
+
+
+@dataclass(frozen=True, eq=False)
+class _Index:
+    entries: list[tuple[UUID, UUID]]  # an enrolment and its signer
+    keys: Floats
+
+
+_indexes: dict[tuple[UUID, bool], _Index] = {}
+_refreshing = threading.Lock()
+
+
+def identify(
+    request: VoiceRequest, analysis: Analysis, ceiling: float
+) -> tuple[Enrolment | None, Decision | None]:
+    index = refreshed_index(request)
+    fetched: dict[int, Enrolment] = {}
+
+    def fetch(places: Sequence[int]) -> list[Phraseprint]:
+        rows = Enrolment.objects.select_related("signer").in_bulk(
+            [index.entries[place][0] for place in places]
+        )
+        fetched.update({place: rows[index.entries[place][0]] for place in places})
+        return prints.among_others([fetched[place] for place in places])
+
+    signers = [signer_id for _, signer_id in index.entries]
+    answer = Directory(prints.engine_for(Kind.PASSPHRASE), signers, index.keys, fetch).identify(
+        analysis, ceiling
+    )
+    return None if answer.found is None else fetched[answer.found], answer.decision
+
+
+def refreshed_index(request: VoiceRequest) -> _Index:
+    """The table is the truth each time, so whoever has been erased or locked is never found."""
+    searchable = _searchable(request)
+    entries = list(searchable.order_by("created_at").values_list("pk", "signer"))
+    with _refreshing:
+        old = _indexes.get((request.organisation_id, request.is_test), _Index([], np.zeros(0)))
+        if old.entries == entries:
+            return old
+        keys = {enrolment_id: key for (enrolment_id, _), key in zip(old.entries, old.keys, strict=True)}
+        missing = [enrolment_id for enrolment_id, _ in entries if enrolment_id not in keys]
+        for start in range(0, len(missing), _READ_AT_ONCE):
+            rows = searchable.filter(pk__in=missing[start : start + _READ_AT_ONCE])
+            keys |= {
+                pk: prints.key_of(pk, encrypted) for pk, encrypted in rows.values_list("pk", "encrypted_key")
+            }
+        entries = [entry for entry in entries if entry[0] in keys]
+        index = _Index(entries, np.array([keys[enrolment_id] for enrolment_id, _ in entries]))
+        _indexes[request.organisation_id, request.is_test] = index
+        return index
+
+
+def _searchable(request: VoiceRequest) -> QuerySet[Enrolment]:
+    return Enrolment.objects.of(request.organisation_id).filter(
+        kind=Kind.PASSPHRASE,
+        in_use=True,
+        failures__lt=MAX_FAILURES,
+        signer__is_test=request.is_test,
+        engine_version=prints.engine_for(Kind.PASSPHRASE).version,
+    )

@@ -1,0 +1,106 @@
+"""Keeping enrolments' audio and prints, and bringing a print up to today's engine."""
+
+import io
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+from django.conf import settings
+
+from signatures import files, vault
+from speech.audio import Floats, Samples
+from speech.word_hmms import Words
+from verification.engine.phrases.engine import MAX_OTHERS, PhraseEngine
+from verification.engine.phrases.hearing import learn_vocabulary
+from verification.engine.phrases.methods import EngineChoice, Task
+from verification.engine.phrases.phraseprint import Phraseprint
+from verification.phrases.models import Enrolment
+
+
+@dataclass(frozen=True)
+class EnrolmentAudio:
+    """With its own copy of the prompts, so that the signer's words outlive the pack that they came from."""
+
+    takes: Sequence[tuple[Words, Samples]]
+    prompts: Mapping[str, Sequence[Samples]]
+
+    def to_bytes(self) -> bytes:
+        index = {
+            "takes": [words for words, _ in self.takes],
+            "voices": {w: len(v) for w, v in self.prompts.items()},
+        }
+        sounds = [
+            *(take for _, take in self.takes),
+            *(voice for voices in self.prompts.values() for voice in voices),
+        ]
+        np.savez(file := io.BytesIO(), *sounds, allow_pickle=False, index=json.dumps(index))
+        return file.getvalue()
+
+    @classmethod
+    def of(cls, enrolment: Enrolment) -> "EnrolmentAudio":
+        with np.load(io.BytesIO(files.read(enrolment)), allow_pickle=False) as file:
+            index, sounds = json.loads(file["index"].item()), (file[f"arr_{n}"] for n in range(len(file) - 1))
+            takes = [(tuple(words), next(sounds)) for words in index["takes"]]
+            return cls(takes, {word: [next(sounds) for _ in range(n)] for word, n in index["voices"].items()})
+
+
+def choice_for(kind: str) -> EngineChoice:
+    return EngineChoice(Task(kind), settings.SAYSO_SPEAKER_MODEL, settings.SAYSO_CACHE_DIR)
+
+
+def engine_for(kind: str) -> PhraseEngine:
+    return choice_for(kind).load()
+
+
+def fill_in(enrolment: Enrolment, phraseprint: Phraseprint) -> None:
+    """The caller saves the enrolment."""
+    key = engine_for(enrolment.kind).method.model_key(phraseprint.model)
+    enrolment.engine_version = phraseprint.version
+    enrolment.encrypted_print = vault.encrypt(phraseprint.to_bytes(), purpose=f"print {enrolment.pk}")
+    enrolment.encrypted_key = (
+        b"" if key is None else vault.encrypt(key.tobytes(), purpose=f"key {enrolment.pk}")
+    )
+
+
+def key_of(enrolment_id: UUID, encrypted_key: bytes) -> Floats:
+    return np.frombuffer(vault.decrypt(encrypted_key, purpose=f"key {enrolment_id}"), np.float32)
+
+
+def print_of(enrolment: Enrolment) -> Phraseprint:
+    """Recordings outlive engines, so a print that another version made is simply made again."""
+    engine = engine_for(enrolment.kind)
+    if enrolment.engine_version != engine.version:
+        audio = EnrolmentAudio.of(enrolment)
+        takes = [(words, engine.analyse(samples)) for words, samples in audio.takes]
+        fill_in(enrolment, engine.enrol(takes, learn_vocabulary(audio.prompts)))
+        made = {
+            name: getattr(enrolment, name) for name in ("engine_version", "encrypted_print", "encrypted_key")
+        }
+        Enrolment.objects.filter(pk=enrolment.pk).update(**made)
+    return Phraseprint.from_bytes(vault.decrypt(enrolment.encrypted_print, purpose=f"print {enrolment.pk}"))
+
+
+def among_others(enrolments: Sequence[Enrolment]) -> list[Phraseprint]:
+    """The prints of enrolments of one kind, with thresholds learnt from others who enrolled in their language."""
+    cohorts: dict[str, list[tuple[UUID, Phraseprint]]] = {}
+    prints = []
+    for enrolment in enrolments:
+        if enrolment.language not in cohorts:
+            cohorts[enrolment.language] = _cohort(enrolment)
+        others = [each for signer_id, each in cohorts[enrolment.language] if signer_id != enrolment.signer_id]
+        prints.append(engine_for(enrolment.kind).among(print_of(enrolment), others))
+    return prints
+
+
+def _cohort(like: Enrolment) -> list[tuple[UUID, Phraseprint]]:
+    newest = Enrolment.objects.of(like.organisation_id).filter(
+        kind=like.kind,
+        language=like.language,
+        in_use=True,
+        signer__is_test=like.signer.is_test,
+        engine_version=engine_for(like.kind).version,
+    )
+    one_each = {row.signer_id: row for row in newest.order_by("-created_at")[:MAX_OTHERS]}
+    return [(signer_id, print_of(row)) for signer_id, row in one_each.items()]
