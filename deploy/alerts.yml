@@ -29,7 +29,7 @@ groups:
         annotations:
           summary: A flagged signature has waited over a day for an auditor.
       - alert: SaysoWebhooksFailing
-        expr: max(sayso_failing_webhook_deliveries) > 0
+        expr: max(sayso_failing_webhooks) > 0
         for: 1h
         annotations:
           summary: A partner's endpoint has been failing for an hour.

@@ -1,7 +1,10 @@
 """What the demo's synthetic callers say."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from num2words import num2words
 
 from speech import audio
 
@@ -14,11 +17,16 @@ OTHER_VOICE = "cori"
 class Reading:
     name: str
     voice: str
-    text: str
+    text: str  # as a partner would type it
 
     @property
     def path(self) -> Path:
         return FOLDER / f"{self.name}.wav"
+
+    @property
+    def spoken(self) -> str:
+        """The text with its amounts in words, which a synthetic voice would otherwise read symbol first."""
+        return re.sub(r"\$(\d+)", lambda amount: num2words(amount[1], lang="en") + " dollars", self.text)
 
     def samples(self) -> audio.Samples:
         return audio.load(self.path)

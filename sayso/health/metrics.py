@@ -8,6 +8,7 @@ from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from partners.models import Endpoint
 from signatures import jobs
 from signatures.models import Call, Job, JobState, ReviewState, Signature
 
@@ -26,6 +27,7 @@ class RecordCollector(Collector):
         flags = Signature.objects.filter(review=ReviewState.FLAGGED).aggregate(
             count=Count("pk"), since=Min("flagged_at", default=now)
         )
+        failing = Endpoint.objects.exclude(failing_since=None)
         for name, meaning, value in (
             (
                 "oldest_job_seconds",
@@ -39,5 +41,6 @@ class RecordCollector(Collector):
                 "How long the oldest of them has waited.",
                 (now - flags["since"]).total_seconds(),
             ),
+            ("failing_webhooks", "Endpoints whose last delivery failed.", failing.count()),
         ):
             yield GaugeMetricFamily(f"sayso_{name}", meaning, value)
