@@ -15,6 +15,7 @@ class Received:
     at: float  # time.monotonic()
     headers: dict[str, str]
     body: bytes
+    status: int  # what the receiver was set to answer
 
     @property
     def event(self) -> dict[str, Any]:
@@ -57,11 +58,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.received.append(Received(time.monotonic(), dict(self.headers), body))
+        status = self.server.status
+        self.server.received.append(Received(time.monotonic(), dict(self.headers), body, status))
         if self.server.answer:
             self.server.answer(self)
             return
-        self.send_response(self.server.status)
+        self.send_response(status)
         for name, value in self.server.headers.items():
             self.send_header(name, value)
         self.end_headers()

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from abc import ABC, abstractmethod
@@ -37,8 +38,8 @@ class Server(ABC):
 
     @classmethod
     def find(cls) -> str | None:
-        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-        return shutil.which(cls.program, path=os.pathsep.join([os.environ["PATH"], *map(str, debian)]))
+        elsewhere = [Path(sys.prefix, "servers/bin"), *Path("/usr/lib/postgresql").glob("*/bin")]
+        return shutil.which(cls.program, path=os.pathsep.join([os.environ["PATH"], *map(str, elsewhere)]))
 
     @property
     @abstractmethod
@@ -135,6 +136,9 @@ class Redis(Server):
 
     def probe(self) -> None:
         redis.Redis("127.0.0.1", self.port, retry=None).ping()
+
+    def holds_messages(self) -> bool:
+        return bool(redis.Redis("127.0.0.1", self.port).llen("work"))
 
     def flush(self) -> None:
         redis.Redis("127.0.0.1", self.port).flushall()

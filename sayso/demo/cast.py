@@ -1,10 +1,7 @@
 """What the demo's synthetic callers say."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
-
-from num2words import num2words
 
 from speech import audio
 
@@ -22,11 +19,6 @@ class Reading:
     @property
     def path(self) -> Path:
         return FOLDER / f"{self.name}.wav"
-
-    @property
-    def spoken(self) -> str:
-        """The text with its amounts in words, which a synthetic voice would otherwise read symbol first."""
-        return re.sub(r"\$(\d+)", lambda amount: num2words(amount[1], lang="en") + " dollars", self.text)
 
     def samples(self) -> audio.Samples:
         return audio.load(self.path)

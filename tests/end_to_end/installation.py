@@ -1,7 +1,6 @@
 """A whole Sayso, in processes of its own, for tests to use from the outside."""
 
 import asyncio
-import re
 import sqlite3
 import subprocess
 import sys
@@ -15,7 +14,7 @@ import psycopg
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.statements import parse_spoken
 from sayso.demo.partner import Partner
-from sayso.running.sandbox import running, sandbox_environment
+from sayso.running.sandbox import running, sandbox_environment, set_up
 from speech import audio
 from telephony.prompts import DIGIT_WORDS
 from telephony.softphone.phone import Exchange
@@ -37,8 +36,7 @@ class Site:
     @classmethod
     def set_up(cls, folder, **settings):
         environment = sandbox_environment(folder, **{"SAYSO_TWILIO_AUTH_TOKEN": TWILIO_TOKEN} | settings)
-        printed = sayso(environment, "setup", "--no-download").stdout
-        key, password = (re.search(rf"{label} +(\S+)", printed)[1] for label in ("  API key", "  Password"))
+        password, key = set_up(environment)
         url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
         return cls(environment, Partner(url, key), Exchange(url, TWILIO_TOKEN), password)
 

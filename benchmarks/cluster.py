@@ -1,0 +1,110 @@
+"""Sayso's parts as separate processes that share nothing but PostgreSQL, Redis and S3."""
+
+import secrets
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import psutil
+from websockets.asyncio.client import connect
+
+from sayso.demo.partner import Partner
+from sayso.running.sandbox import SERVE, START_SECONDS, free_port, is_listening, sandbox_environment, set_up
+from telephony.softphone.phone import Exchange
+from telephony.twilio.credentials import stream_url
+
+LISTENERS = ("web", "calls")
+
+
+class Part:
+    """One process, with a data folder and a log of its own."""
+
+    def __init__(
+        self, kind: str, folder: Path, settings: dict[str, str], command: Sequence[str] = ()
+    ) -> None:
+        folder.mkdir(parents=True)
+        self.kind, self.log = kind, folder / "server.log"
+        self.environment = sandbox_environment(folder, **settings)
+        self.port = int(self.environment["SAYSO_PORT"])
+        self._command = command or (*SERVE, "--only", kind)
+
+    def start(self) -> None:
+        with self.log.open("ab") as log:
+            self.process = psutil.Popen(
+                self._command, env=self.environment, stdout=log, stderr=subprocess.STDOUT
+            )
+
+    def wait_until_ready(self) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while self.kind in LISTENERS and not is_listening(self.port):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The {self.kind} process did not start.\n{self.log.read_text()[-2000:]}")
+            time.sleep(0.1)
+
+    def family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)] if self.process.poll() is None else []
+
+    def kill(self, family: Sequence[psutil.Process] = ()) -> None:
+        """Listing the family takes time, so a caller who must strike at once lists it beforehand."""
+        for process in family or self.family():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+
+
+@dataclass(frozen=True)
+class SplitExchange(Exchange):
+    """Opens the socket at another process than the one that answered the webhook, as a proxy might."""
+
+    socket_port: int
+
+    def open_socket(self) -> connect:
+        url = stream_url(self.url)
+        headers = self.sign(url, {})
+        return connect(url, host="127.0.0.1", port=self.socket_port, additional_headers=headers, proxy=None)
+
+
+class Cluster:
+    def __init__(self, folder: Path, settings: dict[str, str]) -> None:
+        """`settings` must point at the three servers."""
+        self.parts: list[Part] = []
+        self._folder, self._front_port = folder, free_port()
+        self.url, self._token = f"http://127.0.0.1:{self._front_port}", secrets.token_hex(16)
+        self.settings = settings | {
+            "SAYSO_PUBLIC_URL": self.url,
+            "SAYSO_SECRET_KEY": secrets.token_hex(32),
+            "SAYSO_TWILIO_AUTH_TOKEN": self._token,
+            "SAYSO_ALLOWED_NETWORKS": "127.0.0.1",
+        }
+        self.key = set_up(sandbox_environment(folder / "setup", **self.settings)).key
+        self.partner = Partner(self.url, self.key)
+
+    def add(self, kind: str, command: Sequence[str] = ()) -> Part:
+        """Start one more process. The first web process takes the public address."""
+        is_front = kind == "web" and not self.of_kind("web")
+        port = {"SAYSO_PORT": str(self._front_port)} if is_front else {}
+        part = Part(kind, self._folder / f"{kind}-{len(self.parts)}", self.settings | port, command)
+        self.parts.append(part)
+        part.start()
+        return part
+
+    def wait_until_ready(self) -> None:
+        for part in self.parts:
+            part.wait_until_ready()
+
+    def of_kind(self, kind: str) -> list[Part]:
+        return [part for part in self.parts if part.kind == kind]
+
+    def exchange(self, calls: Part) -> Exchange:
+        return SplitExchange(self.url, self._token, calls.port)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for part in self.parts:
+            part.kill()

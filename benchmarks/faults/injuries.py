@@ -1,0 +1,103 @@
+"""The faults. Each returns once what it broke is running again."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import psycopg
+
+from benchmarks.cluster import Cluster
+from benchmarks.receiver import Receiver
+from benchmarks.servers import S3, Postgres, Redis, Server
+
+OUTAGE_SECONDS = 3
+WAIT_SECONDS = 120
+
+
+@dataclass
+class Injuries:
+    cluster: Cluster
+    postgres: Postgres
+    redis: Redis
+    s3: S3
+    receiver: Receiver
+
+    def all(self) -> list[Callable[[], None]]:
+        return [
+            self.kill_worker_in_mid_check,
+            self.kill_call_server,
+            self.flush_redis,
+            self.restart_postgres,
+            self.fail_receiver,
+            self.kill_worker_in_mid_seal,
+            self.restart_redis,
+            self.stop_s3,
+            self.kill_web_server,
+        ]
+
+    def kill_worker_in_mid_check(self) -> None:
+        self._kill(
+            "worker", when="SELECT 1 FROM signatures_job WHERE name = 'check_voice' AND lease IS NOT NULL"
+        )
+
+    def kill_worker_in_mid_seal(self) -> None:
+        self._kill("worker", when="SELECT 1 FROM signatures_job WHERE name = 'seal' AND lease IS NOT NULL")
+
+    def kill_call_server(self) -> None:
+        """At the worst moment: a caller has signed, and their call is not yet stored."""
+        self._kill(
+            "calls",
+            when="SELECT 1 FROM signatures_signature s JOIN signatures_call c ON c.id = s.signed_in_id "
+            "WHERE c.recording_id IS NULL AND s.signed_at > now() - interval '0.2 s'",
+        )
+
+    def kill_web_server(self) -> None:
+        self._kill("web", when="SELECT 1")
+
+    def flush_redis(self) -> None:
+        """With the workers paused, so that there are messages to lose."""
+        paused = [process for part in self.cluster.of_kind("worker") for process in part.family()]
+        for process in paused:
+            process.suspend()
+        try:
+            self._wait_until(self.redis.holds_messages)
+            self.redis.flush()
+        finally:
+            for process in paused:
+                process.resume()
+
+    def restart_redis(self) -> None:
+        _interrupt(self.redis)
+
+    def restart_postgres(self) -> None:
+        _interrupt(self.postgres)
+
+    def stop_s3(self) -> None:
+        _interrupt(self.s3)
+
+    def fail_receiver(self) -> None:
+        before, self.receiver.status = len(self.receiver.received), 500
+        self._wait_until(lambda: len(self.receiver.received) >= before + 5)
+        self.receiver.status = 204
+
+    def _kill(self, kind: str, *, when: str) -> None:
+        [part] = self.cluster.of_kind(kind)
+        family = part.family()
+        with psycopg.connect(self.cluster.settings["DATABASE_URL"], autocommit=True) as database:
+            self._wait_until(lambda: database.execute(when).fetchone())
+        part.kill(family)
+        part.start()
+        part.wait_until_ready()
+
+    def _wait_until(self, condition: Callable[[], object]) -> None:
+        deadline = time.monotonic() + WAIT_SECONDS
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError("The moment for this fault never came.")
+            time.sleep(0.01)
+
+
+def _interrupt(server: Server) -> None:
+    server.stop()
+    time.sleep(OUTAGE_SECONDS)
+    server.start()

@@ -1,0 +1,70 @@
+"""A partner and its signers, who try again when something fails, as real ones would."""
+
+import asyncio
+import json
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+import httpx
+from websockets.exceptions import WebSocketException
+
+from sayso.demo.cast import TENANCY
+from sayso.demo.partner import Json, Partner, sample_pdf
+from telephony.prompts import Prompt
+from telephony.softphone.phone import DialError, Exchange
+from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
+
+SPEED = 50
+PATIENCE_SECONDS = 300
+
+
+@dataclass
+class Errand:
+    """What one signer experienced."""
+
+    name: str
+    document: Json | None = None
+    times_told_signed: int = 0
+    told_already_signed: bool = False
+
+    @property
+    def believes_signed(self) -> bool:
+        return bool(self.times_told_signed or self.told_already_signed)
+
+    async def run(self, partner: Partner, exchange: Exchange) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self.believes_signed and time.monotonic() < deadline:
+            with suppress(httpx.HTTPError, DialError, WebSocketException, OSError):
+                self.document = self.document or await asyncio.to_thread(self._send, partner)
+                await self._ring(exchange, self.document["signatures"][0]["access_code"])
+            await asyncio.sleep(0 if self.believes_signed else 1)
+
+    def _send(self, partner: Partner) -> Json:
+        signer = {"external_id": self.name, "name": self.name}
+        details = {
+            "title": self.name,
+            "external_id": self.name,
+            "statement": TENANCY.text,
+            "signers": [signer],
+        }
+        response = partner.http.post(
+            "/documents",
+            data={"details": json.dumps(details)},
+            files={"file": _PDF},
+            headers={"Idempotency-Key": self.name},
+        )
+        return response.raise_for_status().json()
+
+    async def _ring(self, exchange: Exchange, code: str) -> None:
+        caller = ScriptedCaller(code, [_READING] * 3, _SAY_DIGITS)
+        try:
+            await caller.call(exchange, speed=SPEED)
+        finally:
+            self.times_told_signed += Prompt.SIGNED in caller.heard
+            self.told_already_signed |= Prompt.ALREADY_SIGNED in caller.heard
+
+
+_PDF = sample_pdf("Tenancy agreement")
+_READING = Speech(TENANCY.text, TENANCY.samples())
+_SAY_DIGITS = digits_from(VOICES_FOLDER / TENANCY.voice)

@@ -1,0 +1,107 @@
+"""Fuzz the parsers that are our own, with atheris (`pip install atheris`), under caps on time and memory.
+
+    python -m benchmarks.fuzz frames|audiosocket|statements|bundles [libFuzzer's options]
+
+A parser may refuse its input with its own error. Any other exception, 5 s on one input, or 1 GB is a find.
+"""
+
+import asyncio
+import io
+import json
+import sys
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+from cryptography import x509
+
+with atheris.instrument_imports(include=["compliance", "signatures", "telephony", "zipfile"]):
+    from compliance.engine.statement import StatementError
+    from compliance.statements import LOCALES, parse_statement, spoken_form
+    from signatures.evidence.verifying import UnsoundBundleError, verify
+    from telephony.asterisk import frames as audiosocket
+    from telephony.line import FrameError
+    from telephony.twilio.frames import FrameReader, Media
+
+CAPS = ["-max_total_time=60", "-timeout=5", "-rss_limit_mb=1024", "-seed=1"]
+STORED = Path(__file__).parents[1] / "tests/stored/0.1.0"
+OPENING = "I have read the whole of this agreement, and I accept it: "
+
+
+def frames(data: bytes) -> None:
+    reader = FrameReader()
+    with suppress(FrameError):
+        for line in data.decode(errors="replace").splitlines():
+            if isinstance(body := reader.read(line).body, Media):
+                assert body.samples.ndim == 1
+
+
+def audiosocket_frames(data: bytes) -> None:
+    async def read() -> None:
+        reader = asyncio.StreamReader()
+        reader.feed_data(data)
+        reader.feed_eof()
+        await audiosocket.read_ticket(reader)
+        async for _ in audiosocket.read_events(reader):
+            pass
+
+    with suppress(FrameError, EOFError):
+        asyncio.run(read())
+
+
+def statements(data: bytes) -> None:
+    with suppress(StatementError):
+        statement = parse_statement(
+            OPENING + data.decode(errors="ignore"), [*LOCALES][len(data) % len(LOCALES)]
+        )
+        assert spoken_form(statement)
+        assert all(way for part in statement.parts for way in part.ways)
+
+
+def bundles(data: bytes) -> None:
+    """Whatever verifies must hold the very manifest that was signed."""
+    with suppress(UnsoundBundleError):
+        seal = x509.load_pem_x509_certificates((STORED / "seal.pem").read_bytes())
+        found = verify(io.BytesIO(data), seal)
+        assert found.manifest == json.loads(zipfile.ZipFile(STORED / "evidence.zip").read("manifest.json"))
+
+
+def _frame_seed() -> bytes:
+    start = {
+        "callSid": "CA",
+        "customParameters": {"token": "t"},
+        "mediaFormat": {"encoding": "audio/x-mulaw", "sampleRate": 8000, "channels": 1},
+    }
+    bodies = {
+        "start": start,
+        "media": {"track": "inbound", "payload": "//8="},
+        "dtmf": {"digit": "7"},
+        "mark": {"name": "1"},
+    }
+    rest = [
+        {"event": event, "sequenceNumber": str(number), "streamSid": "MZ", event: body}
+        for number, (event, body) in enumerate(bodies.items(), 1)
+    ]
+    return "\n".join(map(json.dumps, [{"event": "connected"}, *rest])).encode()
+
+
+TARGETS = {
+    "frames": (frames, _frame_seed),
+    "audiosocket": (audiosocket_frames, lambda: b"\x01\x00\x10" + bytes(16) + b"\x10\x00\x02ab\x03\x00\x017"),
+    "statements": (
+        statements,
+        lambda: b"$1,250.50 by 3/4/2027 or March 4th, 9:30 pm, 12.5% [No. A-1042] & Dr. O'Brien",
+    ),
+    "bundles": (bundles, (STORED / "evidence.zip").read_bytes),
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+        sys.exit(__doc__)
+    target, seed = TARGETS[sys.argv[1]]
+    folder = tempfile.mkdtemp(prefix="sayso-fuzz-")
+    Path(folder, "seed").write_bytes(seed())
+    atheris.Setup([sys.argv[0], folder, *CAPS, f"-artifact_prefix={folder}/", *sys.argv[2:]], target)
+    atheris.Fuzz()

@@ -1,0 +1,45 @@
+"""Two of each part, sharing nothing but the three servers."""
+
+import asyncio
+
+import pytest
+
+from benchmarks.cluster import Cluster
+from benchmarks.faults.judging import Outside
+from benchmarks.faults.signers import Errand
+from benchmarks.receiver import Receiver
+from sayso.demo.partner import Partner
+
+pytestmark = pytest.mark.production
+
+
+def test_a_webhook_and_its_socket_may_reach_different_processes(postgres, redis, s3, tmp_path):
+    with (
+        Cluster(tmp_path, postgres.settings | redis.settings | s3.settings) as cluster,
+        Receiver() as receiver,
+    ):
+        for kind in ("web", "calls", "worker", "schedule") * 2:
+            cluster.add(kind)
+        cluster.wait_until_ready()
+        partners = [Partner(f"http://127.0.0.1:{web.port}", cluster.key) for web in cluster.of_kind("web")]
+        exchanges = [cluster.exchange(calls) for calls in cluster.of_kind("calls")]
+        partners[1].http.post("/webhooks", json={"url": receiver.url}).raise_for_status()
+        errands = [Errand(f"Signer {number}") for number in range(4)]
+
+        async def sign_all():
+            await asyncio.gather(
+                *(each.run(partners[n // 2], exchanges[n % 2]) for n, each in enumerate(errands))
+            )
+
+        asyncio.run(sign_all())
+        for errand in errands:
+            path = f"/documents/{errand.document['id']}"
+            partners[0].wait_for(path, lambda now: now["state"] == "completed")
+        partners[0].wait_for("/documents", lambda _: receiver.types.count("document.completed") >= 4)
+        outside = Outside(partners[1], errands, [each.event for each in receiver.received])
+
+        assert [errand.times_told_signed for errand in errands] == [1] * 4
+        assert (outside.lost(), outside.duplicated(), outside.stuck()) == ([], [], [])
+        assert receiver.types.count("document.completed") == 4
+        assert all("ended: signed" in calls.log.read_text() for calls in cluster.of_kind("calls"))
+        assert not [path for path in tmp_path.rglob("*") if path.name in ("files", "database", "broker")]
