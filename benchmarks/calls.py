@@ -4,9 +4,7 @@ import argparse
 import asyncio
 import json
 import os
-import re
 import secrets
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,11 +13,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import uvloop
 
 from benchmarks.load.callers import LoadCaller, Script, corpus_scripts, synthetic_scripts
 from benchmarks.load.usage import Usage
 from sayso.demo.partner import Partner
-from sayso.running.sandbox import running, sandbox_environment
+from sayso.running.sandbox import running, sandbox_environment, set_up
 from telephony.softphone.phone import Exchange
 
 ARRIVAL_SECONDS = 15  # all callers arrive within this, which is less than half a call
@@ -69,15 +68,15 @@ def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict
         **({"SAYSO_MAX_CALLS": str(len(scripts))} if len(scripts) > 50 else {}),  # to find the ceiling
     )
     url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
-    partner = Partner(url, _set_up(environment))
+    partner = Partner(url, set_up(environment).key)
     with running(environment) as server, Usage(server.pid) as usage:
         callers = [LoadCaller.for_script(script, partner, number) for number, script in enumerate(scripts)]
-        usage.wait_until_idle()
+        usage.let_workers_settle()
         log(f"Placing {len(callers)} calls.")
         before, own_before, began = usage.cpu_seconds(), time.process_time(), time.monotonic()
-        asyncio.run(_call_all(callers, Exchange(url, token)))
+        uvloop.run(_call_all(callers, Exchange(url, token)))
         own, took = time.process_time() - own_before, time.monotonic() - began
-        usage.wait_until_idle()
+        usage.let_workers_settle()
         cpu = usage.cpu_seconds() - before
         signatures = [partner.checked(caller.signature) for caller in callers]
         waits = [
@@ -105,13 +104,6 @@ def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict
         "verdict_p95_ms": round(1000 * float(np.percentile(waits, 95))),
         "peak_rss_mb": round(usage.peak.total() / 2**20),
     }
-
-
-def _set_up(environment: dict[str, str]) -> str:
-    """Run `sayso setup`, and return the API key."""
-    command = [sys.executable, "-m", "sayso", "setup", "--no-download"]
-    printed = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
-    return re.findall(r"  API key +(\S+)", printed)[0]
 
 
 async def _call_all(callers: Sequence[LoadCaller], exchange: Exchange) -> None:

@@ -14,11 +14,13 @@ def _levels() -> Samples:
 _LEVELS = _levels()
 _CODES_BY_LEVEL = np.argsort(_LEVELS, kind="stable").astype(np.uint8)
 _BOUNDARIES = np.convolve(_LEVELS[_CODES_BY_LEVEL], [0.5, 0.5], "valid")
+_EVERY_SAMPLE = np.arange(2**16, dtype=np.uint16).view(np.int16)  # so that a sample is its own index
+_CODES = _CODES_BY_LEVEL[np.searchsorted(_BOUNDARIES, _EVERY_SAMPLE, side="right")]
 
 
 def decode(payload: bytes) -> Samples:
-    return _LEVELS[np.frombuffer(payload, np.uint8)]
+    return _LEVELS.take(np.frombuffer(payload, np.uint8))
 
 
 def encode(samples: Samples) -> bytes:
-    return _CODES_BY_LEVEL[np.searchsorted(_BOUNDARIES, samples, side="right")].tobytes()
+    return _CODES.take(samples).tobytes()

@@ -2,54 +2,93 @@
 
 import asyncio
 import itertools
-import multiprocessing
+import pickle
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from compliance.engine.listening import Listener, Turn
+from compliance.engine.listening import Listener, Turn, warm_up
 from compliance.engine.verdict import Verdict
 from speech.audio import Samples
 from telephony import recogniser_process
 from telephony.metrics import VERDICT_SECONDS
+from telephony.recogniser_process import LENGTH, launch, pack
 
 ANSWER_SECONDS = 30
+START_SECONDS = 300
 Result = TypeVar("Result")
+_GONE = (None, EOFError("The recogniser process has gone."))
 
 
 class RecogniserError(Exception):
     """The process died, hung or failed, and the turn that it was hearing is lost."""
 
 
-def kill(executor: ProcessPoolExecutor) -> None:
-    for process in (executor._processes or {}).values():  # kill_workers() arrives in Python 3.14
-        process.kill()
-    executor.shutdown(wait=False)
-
-
 class _Process:
+    """The event loop talks to it directly: a pool's threads would cost more than the decoding itself."""
+
     def __init__(self) -> None:
         self.turns = 0
         self.broken = False
-        self.executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), recogniser_process.start)
-        self.ready = self.executor.submit(int)
+        self._child, self._socket = launch()
+        self._requests: asyncio.Queue[bytes] = asyncio.Queue()
+        self._answers: deque[asyncio.Future[Any]] = deque()  # they come in the order of the requests
+        self._talking: asyncio.Task[None] | None = None
 
-    async def run(self, function: Callable[..., Result], *args: Any) -> Result:
+    def send(self, function: Callable[..., object], *arguments: Any) -> asyncio.Future[Any]:
+        """The future gives (result, error)."""
+        answer = asyncio.get_running_loop().create_future()
+        if self.broken:
+            answer.set_result(_GONE)
+            return answer
+        self._talking = self._talking or asyncio.create_task(self._talk())
+        self._requests.put_nowait(pack((function, arguments)))
+        self._answers.append(answer)
+        return answer
+
+    async def run(
+        self, function: Callable[..., Result], *arguments: Any, seconds: int = ANSWER_SECONDS
+    ) -> Result:
+        hung = asyncio.get_running_loop().call_later(seconds, self.stop)
         try:
-            return await asyncio.wait_for(
-                asyncio.wrap_future(self.executor.submit(function, *args)), ANSWER_SECONDS
-            )
-        except Exception as error:
-            if isinstance(error, BrokenExecutor | TimeoutError):
-                self.stop()
+            result, error = await self.send(function, *arguments)
+        finally:
+            hung.cancel()
+        if error:
             raise RecogniserError from error
+        return result
 
     def stop(self) -> None:
         self.broken = True
-        kill(self.executor)
+        self._child.kill()
+        self._child.wait()
+
+    async def _talk(self) -> None:
+        reader, writer = await asyncio.open_connection(sock=self._socket)
+
+        async def write() -> None:
+            while True:
+                writer.write(await self._requests.get())
+
+        writing = asyncio.create_task(write())
+        try:
+            with suppress(EOFError, ConnectionError):
+                while True:
+                    [size] = LENGTH.unpack(await reader.readexactly(LENGTH.size))
+                    self._answer(pickle.loads(await reader.readexactly(size)))
+        finally:
+            writing.cancel()
+            writer.close()
+            self.stop()
+            while self._answers:
+                self._answer(_GONE)
+
+    def _answer(self, message: object) -> None:
+        if not (answer := self._answers.popleft()).cancelled():
+            answer.set_result(message)
 
 
 @dataclass
@@ -79,7 +118,7 @@ class Recognisers:
         self._numbers = itertools.count()
 
     async def ready(self) -> None:
-        await asyncio.gather(*(asyncio.wrap_future(process.ready) for process in self._processes))
+        await asyncio.gather(*(process.run(warm_up, seconds=START_SECONDS) for process in self._processes))
 
     def close(self) -> None:
         for process in self._processes:
@@ -96,5 +135,4 @@ class Recognisers:
             yield ear
         finally:
             process.turns -= 1
-            with suppress(RuntimeError):  # the process is gone, and its listeners with it
-                process.executor.submit(recogniser_process.forget, ear.number)
+            process.send(recogniser_process.forget, ear.number)

@@ -40,7 +40,7 @@ def synthetic_scripts(count: int) -> list[Script]:
 
 
 def corpus_scripts(folder: Path, count: int) -> list[Script]:
-    """Recordings from all over the corpus that pass the word check when idle, so that only load can fail one."""
+    """Recordings from all over the corpus that pass the word check, so that only load can fail one."""
     corpus = Corpus(folder)
     names = np.random.default_rng(0).permutation(list(corpus.recordings)).tolist()
     scripts = (Script(corpus.recordings[name].get("text", ""), corpus.samples(name)) for name in names)

@@ -10,7 +10,8 @@ from typing import Any, Self
 import psutil
 
 SAMPLE_SECONDS = 0.25
-IDLE_SHARE = 0.1  # of one core
+IDLE_SHARE = 0.15  # of one core
+SETTLE_SECONDS = 60
 
 
 class Usage:
@@ -31,12 +32,13 @@ class Usage:
     def cpu_seconds(self) -> Counter[str]:
         return self._by_part(lambda process: sum(process.cpu_times()[:2]))
 
-    def wait_until_idle(self) -> None:
-        """Until the workers have started, or have finished their checks."""
-        before, now = -1.0, float(self.cpu_seconds().total())
-        while now - before > IDLE_SHARE:
+    def let_workers_settle(self) -> None:
+        """Until they have started, or have finished their jobs, as far as their CPU time shows."""
+        for _ in range(SETTLE_SECONDS):
+            before = self.cpu_seconds()["workers"]
             time.sleep(1)
-            before, now = now, self.cpu_seconds().total()
+            if self.cpu_seconds()["workers"] - before < IDLE_SHARE:
+                return
 
     def _watch(self) -> None:
         while not self._done.wait(SAMPLE_SECONDS):

@@ -28,6 +28,7 @@ class WebServer(uvicorn.Server):
                 host=settings.SAYSO_HOST,
                 port=settings.SAYSO_PORT,
                 interface="asgi3",
+                loop="uvloop",
                 lifespan="off",
                 log_config=None,
                 access_log=False,

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import partial
 from uuid import UUID, uuid4
 
 from compliance.engine.verdict import Verdict
@@ -40,10 +39,12 @@ class Upload:
 def sign_by_upload(signature: Signature, upload: Upload) -> Verdict:
     """Signs if the verdict accepts. A file that cannot be used leaves nothing on record, and costs no try."""
     _require_open(signing.standing_of(signature))
+    if signature.needs_passphrase or signature.by_repetition:
+        raise ConflictError("A signature with a passphrase, or by repetition, can be given only in a call.")
     statement = parse_statement(signature.statement, signature.locale)
     min_share = signature.organisation.min_share_of_words
     try:
-        heard = run_apart(partial(hear_upload, upload.data, upload.channel, statement, min_share))
+        heard = run_apart(hear_upload, upload.data, upload.channel, statement, min_share)
     except AudioError as error:
         raise InvalidError("file", str(error)) from error
     except ChannelError as error:

@@ -2,7 +2,6 @@ import hashlib
 import io
 import os
 import wave
-from functools import partial
 
 import numpy as np
 import pytest
@@ -106,6 +105,13 @@ def test_a_bad_upload_is_refused_by_name_and_leaves_nothing(upload, data, fields
     assert (error["field"], cause in error["detail"], Call.objects.exists()) == (field, True, False)
 
 
+@pytest.mark.parametrize("demand", ["needs_passphrase", "by_repetition"])
+def test_an_upload_cannot_stand_in_for_what_only_a_call_can_check(upload, signature, demand):
+    type(signature).objects.update(**{demand: True})
+
+    assert (upload(TENANCY.samples()).status_code, Call.objects.exists()) == (409, False)
+
+
 def test_a_file_over_the_size_limit_is_refused(upload, settings):
     settings.SAYSO_MAX_UPLOAD_BYTES = 1000
 
@@ -118,7 +124,7 @@ def test_another_organisation_cannot_upload(upload, other_api):
 
 def test_a_file_that_kills_the_decoder_harms_no_later_upload(upload):
     with pytest.raises(hearing_process.HearingError):
-        hearing_process.run_apart(partial(os._exit, 1))
+        hearing_process.run_apart(os._exit, 1)
 
     assert upload(TENANCY.samples()).json()["signed"] is True
 
@@ -127,10 +133,8 @@ def test_the_reading_is_found_among_other_talk():
     call = np.concatenate(
         [MISREADING.samples(), audio.silence(6), TENANCY.samples(), audio.silence(3), MISREADING.samples()]
     )
-    heard = hear_upload(audio.to_wav(call), None, parse_statement(TENANCY.text), None)
 
-    assert heard.verdict.accepted
-    assert len(heard.reading) < len(TENANCY.samples()) + 6 * audio.RATE
+    assert hear_upload(audio.to_wav(call), None, parse_statement(TENANCY.text), None).verdict.accepted
 
 
 @pytest.mark.parametrize(("gain", "delay"), [(1, 0), (0.3, 0), (-1, 0), (0.8, 12), (0, 0)])

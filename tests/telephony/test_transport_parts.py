@@ -1,0 +1,71 @@
+import asyncio
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from speech import audio
+from telephony.asterisk.frames import Kind, frame, read_events
+from telephony.browser.band import MICROPHONE_RATE, TelephoneBand
+from telephony.help_line import diallable
+from telephony.line import FrameError
+
+
+def tone(hertz):
+    return (10_000 * np.sin(2 * np.pi * hertz * np.arange(MICROPHONE_RATE) / MICROPHONE_RATE)).astype(
+        np.int16
+    )
+
+
+@pytest.mark.parametrize(
+    ("hertz", "passes"), [(50, False), (500, True), (3100, True), (3700, False), (7000, False)]
+)
+def test_a_microphone_is_brought_to_the_telephone_band(hertz, passes):
+    narrow = TelephoneBand().narrow(tone(hertz))
+    gain = narrow[200:].std() / tone(hertz).std()
+
+    assert len(narrow) == audio.RATE
+    assert abs(gain - passes) < 0.02
+
+
+@given(st.lists(st.integers(0, 2000)))
+def test_the_size_of_the_microphones_frames_changes_nothing(cuts):
+    sound, band = tone(997)[:2000], TelephoneBand()
+    pieces = [band.narrow(piece) for piece in np.split(sound, sorted(cuts))]
+
+    assert np.array_equal(np.concatenate(pieces), TelephoneBand().narrow(sound))
+
+
+def events_in(data):
+    async def read():
+        reader = asyncio.StreamReader()
+        reader.feed_data(data)
+        reader.feed_eof()
+        return [event async for event in read_events(reader)]
+
+    return asyncio.run(read())
+
+
+@given(st.lists(st.binary(max_size=9)))
+def test_audio_socket_frames_of_any_length_give_back_their_samples(payloads):
+    events = events_in(b"".join(frame(Kind.AUDIO, payload) for payload in payloads) + frame(Kind.HANG_UP))
+    sound = b"".join(payloads)
+
+    assert b"".join(event.samples.tobytes() for event in events) == sound[: len(sound) // 2 * 2]
+
+
+@given(st.binary(max_size=40).filter(lambda data: not {0x00, 0xFF} & set(data)))
+def test_junk_on_an_audio_socket_is_a_frame_error_or_a_hang_up(junk):
+    with pytest.raises((FrameError, EOFError)):
+        events_in(frame(Kind.KEY, junk) + junk)
+
+
+def test_asterisk_is_refused_until_it_is_configured(client, db):
+    response = client.post("/asterisk/ticket", headers={"Authorization": "Bearer "})
+
+    assert (response.status_code, "SAYSO_ASTERISK_KEY" in response.text) == (403, True)
+
+
+def test_a_help_line_cannot_add_to_a_dial_command():
+    assert diallable("+1 (202) 555-0111&SIP/x,g") == "+12025550111"
