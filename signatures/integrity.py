@@ -50,4 +50,4 @@ class Inspection:
                 except FileNotFoundError:
                     yield f"The file of {model._meta.verbose_name} {row.pk} is missing."
                 except (files.DamagedFileError, vault.MissingKeyError, UnsoundBundleError) as error:
-                    yield f"The file of {model._meta.verbose_name} {row.pk} is unsound. {' '.join(error.args)}"
+                    yield f"The file of {model._meta.verbose_name} {row.pk} is unsound. {error}"

@@ -44,7 +44,7 @@ def export_signer(request: PartnerRequest, external_id: str) -> HttpResponse:
 
 @router.post("/signers/{path:external_id}/erase", response=ReportOut)
 def erase_signer(request: PartnerRequest, external_id: str, details: ErasureIn) -> Report:
-    """Erase all that may go, and report what was kept and why. Once nothing is kept, the id is forgotten too."""
+    """Erase all that may go, and report what was kept and why. Once nothing is, the id goes too."""
     signer = own_signer(request, external_id)
     return erasure.erase_signer(signer, by=actor(request), including_evidence=details.including_evidence)
 

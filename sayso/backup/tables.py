@@ -1,4 +1,4 @@
-"""Every table's rows as JSON, and back. Django's own serialisers would drop the microseconds that chains hash."""
+"""Every table's rows as JSON, and back. Django's serialisers drop the microseconds that chains hash."""
 
 import base64
 import json
@@ -40,7 +40,7 @@ def snapshot() -> Iterator[None]:
 
 
 def dump(table: Table, **left_out: Any) -> Iterator[bytes]:
-    """The rows in compressed chunks. Each has a line naming the table and columns, then a line for each row."""
+    """The rows in compressed chunks. A line names the table and columns, and then each row has one."""
     fields = table._meta.local_concrete_fields
     columns = [field.attname for field in fields]
     heading, lines, size = json.dumps([table._meta.db_table, columns]), [], 0

@@ -1,7 +1,7 @@
 """Write the database and every stored file to one encrypted file, while Sayso runs.
 
-The backup holds no plain key. Its key is either written apart, with --keys-to, or kept inside under a passphrase,
-which is asked for or taken from SAYSO_BACKUP_PASSPHRASE.
+The backup holds no plain key. Its key is either written apart, with --keys-to, or kept inside under a
+passphrase, which is asked for or taken from SAYSO_BACKUP_PASSPHRASE.
 """
 
 import signal

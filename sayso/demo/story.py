@@ -88,7 +88,8 @@ def run_demo(*, stay_up: bool, output: Path | None) -> bool:
         print(f"The demo's data and log are in {settings.SAYSO_DATA_DIR}")
         if stay_up:
             print(
-                f"\nListen to the flagged call at {url}/admin/queue/\n  Username  admin\n  Password  {password}\n"
+                f"\nListen to the flagged call at {url}/admin/queue/\n"
+                f"  Username  admin\n  Password  {password}\n"
                 f"Try the API at {url}/api/v1/docs\n  API key   {key}\nPress Ctrl-C to stop.",
                 flush=True,
             )

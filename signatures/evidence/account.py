@@ -37,7 +37,6 @@ def account_of(signature: Signature) -> Iterator[Row]:
     call = signature.signed_in
     assert call
     yield "Name", signature.signer_name
-    yield "Sender's id for them", signature.signer.external_id
     yield "Signed", moment(signature.signed_at)
     yield "How", f"{signature.get_manner_display()}."
     if call.speaker != Speaker.SIGNER:

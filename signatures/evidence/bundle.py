@@ -40,7 +40,7 @@ def bundle(
         for name, data in (*pdfs.items(), (manifest.SEAL, seal.pem), ("README.txt", README.read_bytes())):
             add(name, data)
         add(manifest.CHAIN, _json([asdict(link) for link in chain]))
-        signatures = list(document.signatures.select_related("signer"))
+        signatures = list(document.signatures.all())
         for number, signature in enumerate(signatures, 1):
             for name, data in _members_of(signature, f"signature-{number}"):
                 add(name, data)

@@ -43,7 +43,7 @@ _FINDINGS = {
 def certificate(document: Document, *, seal: str, last_event: str) -> bytes:
     """`seal` is the seal's fingerprint, and `last_event` the digest of the audit chain so far."""
     signatures = document.signatures.filter(state=SignatureState.SIGNED).select_related(
-        "signer", "reading", "supersedes", "signed_in__recording"
+        "reading", "supersedes", "signed_in__recording"
     )
     sections = [("The document", _about(document))]
     for number, signature in enumerate(signatures, 1):

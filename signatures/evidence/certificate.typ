@@ -15,31 +15,37 @@
 #show heading.where(level: 1): set text(size: 19pt)
 #show heading.where(level: 2): set block(above: 1.5em, below: 0.6em)
 #show heading.where(level: 2): set text(size: 12pt)
-// A word too long for a line may break anywhere. A hash just fits.
-#show regex("[^\s]{65,}"): word => word.text.clusters().map(box).join(h(0pt))
 
 #let line-of(line) = {
+  let is-hash = line.contains(regex("^[0-9a-f]{64}$"))
   let first-letter = line.match(regex("\p{L}"))
   let leftwards = first-letter != none and first-letter.text.contains(regex("[\p{Arabic}\p{Hebrew}]"))
   set text(dir: if leftwards { rtl } else { ltr })
-  set text(size: 8pt) if line.contains(regex("^[0-9a-f]{64}$"))
-  block(spacing: 0.65em, align(left, line))
+  set text(size: 8pt) if is-hash
+  // A word that might not fit on a line may break anywhere. A hash does fit.
+  show regex("[\p{Latin}\p{Cyrillic}\p{Greek}!-~]{38,}"): word => {
+    if is-hash { word } else { word.text.clusters().map(box).join() }
+  }
+  block(spacing: 0.65em, line)
 }
+
+#let length-of(rows) = rows.map(((_, value)) => value.len() + 100).sum()
 
 = #data.title
 
 #data.summary
 
-#for section in data.sections [
-  == #section.heading
-  #table(
-    columns: (36mm, 1fr),
-    stroke: (_, y) => (top: 0.4pt + luma(200)),
-    inset: (x: 0pt, y: 4.5pt),
-    column-gutter: 0pt,
-    ..section.rows.map(((label, value)) => (
-      table.cell(breakable: value.len() > 600, pad(right: 3mm, text(fill: grey, label))),
-      table.cell(breakable: value.len() > 600, value.split("\n").map(line-of).join()),
-    )).flatten()
-  )
-]
+#for section in data.sections {
+  block(breakable: length-of(section.rows) > 1500, above: 1.8em)[
+    == #section.heading
+    #table(
+      columns: (36mm, 1fr),
+      stroke: (top: 0.4pt + luma(200)),
+      inset: (x: 0pt, y: 4.5pt),
+      ..section.rows.map(((label, value)) => (
+        table.cell(breakable: value.len() > 600, pad(right: 3mm, text(fill: grey, label))),
+        table.cell(breakable: value.len() > 600, value.split("\n").map(line-of).join()),
+      )).flatten()
+    )
+  ]
+}

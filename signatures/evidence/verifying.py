@@ -27,6 +27,9 @@ MAX_CHAIN_BYTES = 64 << 20
 class UnsoundBundleError(Exception):
     """Each argument is a sentence that names one fault."""
 
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
 
 @dataclass(frozen=True)
 class SoundBundle:

@@ -44,6 +44,9 @@ def erase_signer(signer: Signer, *, by: str, including_evidence: bool = False) -
             kept=kept,
             by=by,
         )
+    # Someone who was erased earlier may have stayed only for a document that has now gone.
+    others = Signer.objects.filter(signatures__document__in=documents).exclude(pk=signer.pk)
+    forget_unneeded(others.exclude(erased_at=None))
     return report
 
 
@@ -63,13 +66,14 @@ def obstacle(document: Document) -> str | None:
     return IN_REVIEW if Document.objects.filter(UNDER_REVIEW, pk=document.pk).exists() else None
 
 
-@transaction.atomic
-def forget_if_unneeded(signer: Signer) -> None:
-    """Empty the row of a signer about whom nothing else is left."""
-    voice_consent.lock_signer(signer.pk)
-    has_voiceprint = any(holding.of_signer(signer.pk).exists() for holding in holdings.voiceprints())
-    if not (_is_named_in_a_document(signer) or has_voiceprint or holds.cover(signer)):
-        _erase_person(signer, Report(), in_use=[])
+def forget_unneeded(signers: QuerySet[Signer]) -> None:
+    """Empty the row of each of these signers who has no document or voiceprint left."""
+    for signer in signers.distinct():
+        with transaction.atomic():
+            voice_consent.lock_signer(signer.pk)
+            has_voiceprint = any(holding.of_signer(signer.pk).exists() for holding in holdings.voiceprints())
+            if not (_is_named_in_a_document(signer) or has_voiceprint or holds.cover(signer)):
+                _erase_person(signer, Report(), in_use=[])
 
 
 @transaction.atomic

@@ -33,13 +33,22 @@ class Holding:
 
     def remove(self, rows: QuerySet[Any]) -> int:
         """Delete or blank the rows, and have their files destroyed. Returns how many held anything."""
-        if self.blank is not None:
-            rows = rows.exclude(**self.blank)
+        rows = self.not_blanked(rows)
         if stored_data.names_files(self.model) and (self.blank is None or "file" in self.blank):
             files.discard(rows.values_list("file", flat=True))
         if self.blank is not None:
             return rows.update(**self.blank)
         return rows.delete()[1].get(self.model._meta.label, 0)
+
+    def not_blanked(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        if self.blank is None:
+            return rows
+        # In a JSON column, asking for None would mean JSON's null.
+        tests = (
+            (f"{name}__isnull", True) if value is None else (name, value)
+            for name, value in self.blank.items()
+        )
+        return rows.exclude(**dict(tests))
 
     def _where(self, path: str, row_id: UUID) -> QuerySet[Any]:
         rows = self.model._base_manager

@@ -83,6 +83,7 @@ HOLDINGS = (
     _evidence(
         "audit details",
         AuditEvent,
+        {"signer": "signature__signer", "document": "document"},
         exported=("document_id", "at", "kind", "payload"),
         blank={"payload": None, "salt": ""},
     ),

@@ -108,8 +108,7 @@ def _purge_if_due(document_id: UUID, organisation: Organisation) -> None:
         if erasure.obstacle(document) or not still_due.exists():
             return
         erasure.purge(document, Report(), by="retention")
-    for signer in Signer.objects.filter(signatures__document=document_id).distinct():
-        erasure.forget_if_unneeded(signer)
+    erasure.forget_unneeded(Signer.objects.filter(signatures__document=document_id))
 
 
 @transaction.atomic
@@ -117,6 +116,7 @@ def _delete_if_unused(holding: Holding, signer: Signer, since: datetime) -> None
     voice_consent.lock_signer(signer.pk)
     if Signer.objects.filter(_unused(holding, since), pk=signer.pk).exists():
         voice_consent.delete_last_used_by(holding, signer, since, cause="unused")
+        erasure.forget_unneeded(Signer.objects.filter(pk=signer.pk))
 
 
 def _old_documents(organisation_id: UUID, periods: Periods) -> QuerySet[Document]:
@@ -134,8 +134,7 @@ def _unused(holding: Holding, since: datetime) -> Q:
 
 
 def _own_rows(holding: Holding) -> QuerySet:
-    rows = holding.model._base_manager.filter(**{holding.signer: OuterRef("pk")})
-    return rows.exclude(**holding.blank) if holding.blank else rows
+    return holding.not_blanked(holding.model._base_manager.filter(**{holding.signer: OuterRef("pk")}))
 
 
 def _ago(days: int) -> datetime:

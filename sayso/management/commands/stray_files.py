@@ -8,7 +8,7 @@ from signatures.privacy import leftovers
 
 
 class Command(BaseCommand):
-    help = "List the stored files, over a week old, that no row names. Be sure that the database is the right one."
+    help = "List the stored files, over a week old, that no row of this database names."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:

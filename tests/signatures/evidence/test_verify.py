@@ -1,5 +1,4 @@
 import io
-import os
 import re
 import subprocess
 import sys
@@ -63,7 +62,7 @@ def test_it_runs_with_no_settings_data_folder_or_heavy_library(bundle, check, tm
     result = subprocess.run(
         [sys.executable, "-c", program, "verify", "evidence.zip", "--trust", "trusted.pem"],
         cwd=tmp_path,
-        env={"HOME": str(tmp_path), "DATABASE_URL": "nonsense", "PYTHONPATH": os.getcwd()},
+        env={"HOME": str(tmp_path), "DATABASE_URL": "nonsense"},
         capture_output=True,
         text=True,
         check=True,

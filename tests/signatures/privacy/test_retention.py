@@ -1,0 +1,135 @@
+import os
+import time
+from datetime import timedelta
+from uuid import uuid4
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.utils import timezone
+
+from signatures import files, jobs
+from signatures.errors import ConflictError, InvalidError
+from signatures.models import Document, Job
+from signatures.privacy import handlers, holds, leftovers, retention
+from signatures.privacy.retention import Periods
+from tests.records import reloaded, run_jobs
+from tests.signatures.privacy.traces import (
+    faults,
+    files_in_store,
+    named_files,
+    send,
+    signed_by,
+    signer,
+    tables_that_mention,
+)
+from verification.models import VoiceSample
+
+
+def aged(document, days):
+    then = timezone.now() - timedelta(days=days)
+    Document.objects.filter(pk=document.pk).update(finished_at=then)
+    VoiceSample.objects.filter(signature__document=document).update(created_at=then)
+    return document
+
+
+@pytest.fixture
+def an_hour_passes(monkeypatch):
+    def pass_it():
+        monkeypatch.setattr(handlers, "_last_hour", 0)
+        handlers.start_hourly_work()
+        run_jobs(handlers.ENFORCE_RETENTION, files.DESTROY_FILES)
+
+    return pass_it
+
+
+def stray(data=b"audio", days=8):
+    with files.storing(data, folder="recordings") as stored:
+        os.utime(default_storage.path(stored.file), (time.time() - days * 86400,) * 2)
+    return stored.file
+
+
+def test_by_default_a_voiceprint_goes_three_years_after_its_last_use_and_evidence_stays(
+    organisation, an_hour_passes
+):
+    aged(signed_by(organisation, "gone"), 1096)
+    aged(signed_by(organisation, "back"), 4000)
+    aged(signed_by(organisation, "back"), 1094)
+    before = files_in_store()
+
+    an_hour_passes()
+
+    assert [each.signer for each in VoiceSample.objects.all()] == [signer("back")] * 2
+    assert files_in_store() == before
+
+
+def test_shortening_a_period_first_shows_what_would_go_and_then_just_that_goes(
+    organisation, other_organisation, an_hour_passes, monkeypatch
+):
+    monkeypatch.setattr(retention, "BATCH", 1)
+    old = [aged(signed_by(organisation, "zebra"), days) for days in (40, 31)]
+    held, theirs = (
+        aged(signed_by(organisation, "held"), 31),
+        aged(signed_by(other_organisation, "theirs"), 31),
+    )
+    staying = [held, theirs, aged(signed_by(organisation, "recent"), 29), send(organisation, "open")]
+    holds.place(signer("held"), reason="A dispute.", by="test")
+    month = Periods(evidence_days=30)
+
+    preview = retention.preview(organisation, month)
+    assert (list(preview.documents), list(preview.signers), preview.held) == (old, [signer("zebra")], 1)
+    with pytest.raises(ConflictError, match="2 documents and the voiceprints of 1 signers"):
+        retention.set_periods(organisation, month, by="test")
+    assert retention.periods_of(organisation) == Periods()
+
+    retention.set_periods(organisation, month, by="test", confirmed=True)
+    an_hour_passes()
+
+    assert set(Document.objects.exclude(file="")) == set(staying)
+    assert tables_that_mention("zebra") == set()
+    assert (files_in_store(), faults()) == (named_files(), [])
+    assert reloaded(old[0]).events.last().kind == "document.purged"
+
+
+def test_a_period_of_no_days_is_refused():
+    with pytest.raises(InvalidError):
+        Periods(evidence_days=0)
+
+
+def test_only_our_own_old_files_that_no_row_names_are_swept(organisation, settings):
+    named = send(organisation, "a").file
+    os.utime(default_storage.path(named), (0, 0))
+    fresh, lost, own_keys = stray(days=1), stray(), settings.SAYSO_ENCRYPTION_KEYS
+    settings.SAYSO_ENCRYPTION_KEYS = ["cd" * 32]
+    another_installations = stray()
+    settings.SAYSO_ENCRYPTION_KEYS = own_keys
+
+    for name in (named, fresh, lost, another_installations):
+        leftovers.discard_strays(name.split("/")[1])
+    run_jobs(files.DESTROY_FILES)
+
+    assert files_in_store() == {named, fresh, another_installations}
+
+
+def test_many_strays_are_left_for_a_person_to_judge(organisation, monkeypatch):
+    monkeypatch.setattr(leftovers, "MAX_STRAYS_UNASKED", 0)
+    leftovers.discard_strays((lost := stray()).split("/")[1])
+    call_command("stray_files")
+    run_jobs(files.DESTROY_FILES)
+    assert files_in_store() == {lost}
+
+    call_command("stray_files", "--delete")
+    run_jobs(files.DESTROY_FILES)
+    assert files_in_store() == set()
+
+
+def test_no_file_is_destroyed_while_a_backup_runs(organisation):
+    jobs.enqueue(leftovers.BACKUP_UNDER_WAY, uuid4(), wait=timedelta(days=1))
+    files.discard([name := stray()])
+    run_jobs(files.DESTROY_FILES)
+    assert files_in_store() == {name}
+
+    Job.objects.update(due_at=timezone.now())
+    run_jobs(leftovers.BACKUP_UNDER_WAY)
+    run_jobs(files.DESTROY_FILES)
+    assert files_in_store() == set()
