@@ -148,7 +148,7 @@ def _show_recovery_codes(request: StaffRequest, codes: list[str]) -> HttpRespons
 
 def _record(request: StaffRequest, change: str) -> None:
     if request.member:
-        staff.record_change(request.member, change, by=str(request.member))
+        staff.record_change(request.member, change, by=request.by)
 
 
 urlpatterns = [

@@ -23,6 +23,7 @@ View = Callable[..., HttpResponseBase]
 class StaffRequest(HttpRequest):
     user: User
     member: Member
+    by: str  # the member's name, for the audit trail
 
 
 class Stage(IntEnum):
@@ -45,6 +46,7 @@ def stage_of(request: Any) -> Stage:
         request.member = (
             Member.objects.select_related("organisation", "user").filter(user=request.user).first()
         )
+        request.by = request.user.get_username()
     if not (request.user.is_verified() or second_factor.is_waived(request.member)):
         return Stage.PASSWORD_GIVEN
     return Stage.MEMBER if request.member else Stage.VERIFIED

@@ -12,7 +12,23 @@ MENU = {
         ("Review queue", "hearing", "queue"),
     ],
     "Records": [
+        ("Documents", "description", "documents"),
         ("Signatures", "record_voice_over", "signatures"),
+        ("Signers", "group", "signers"),
+    ],
+    "Sending": [
+        ("Templates", "content_copy", "templates"),
+        ("Bulk sending", "table_view", "batches"),
+    ],
+    "Organisation": [
+        ("Settings", "tune", "settings"),
+        ("Staff", "badge", "staff"),
+        ("API keys", "key", "keys"),
+        ("Webhooks", "webhook", "webhooks"),
+        ("Languages", "translate", "languages"),
+        ("Legal holds", "gavel", "holds"),
+        ("Failed jobs", "error", "jobs"),
+        ("Audit trail", "history", "trail"),
     ],
 }
 

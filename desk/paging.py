@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.contrib.admin.views.main import ORDER_VAR, PAGE_VAR, ChangeList
+from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.http import HttpRequest
 
 LAST_PAGE = 1_000_000
@@ -12,8 +12,11 @@ class UncountedList(ChangeList):
 
     formset = None
 
+    def get_filters_params(self, params: Any = None) -> dict[str, Any]:
+        """A select box that is left at "Any" sends an empty value."""
+        return {name: values for name, values in super().get_filters_params(params).items() if any(values)}
+
     def get_ordering(self, request: HttpRequest, queryset: Any) -> list[Any]:
-        self.params.pop(ORDER_VAR, None)
         return list(queryset.query.order_by or self.model_admin.ordering or ())
 
     def get_results(self, request: HttpRequest) -> None:

@@ -7,7 +7,8 @@ from django.http import Http404, HttpRequest
 from django.urls import include, path, re_path
 from unfold.sites import UnfoldAdminSite
 
-from desk import account, dashboard
+from desk import account, organisation
+from desk.dashboard.view import dashboard
 from desk.gate import Stage, guarded, stage_of
 from desk.roles import Can
 
@@ -23,10 +24,11 @@ class DeskSite(UnfoldAdminSite):
             extra_context={"title": "Log in"},
         )
         return [
-            path("", guarded(dashboard.show, Can.LOOK), name="index"),
+            path("", guarded(dashboard, Can.LOOK), name="index"),
             path("login/", log_in, name="login"),
             path("logout/", LogoutView.as_view(next_page="admin:login"), name="logout"),
             path("account/", include(account.urlpatterns)),
+            path("settings/", include(organisation.urlpatterns)),
             *(path(f"{each.slug}/", include(each.urls)) for each in self._registry.values()),
             re_path(r"^.*/$", guarded(_nothing_here, Can.LOOK)),
         ]

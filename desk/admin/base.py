@@ -8,8 +8,8 @@ from uuid import UUID
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import SuspiciousOperation
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_http_methods
@@ -90,11 +90,16 @@ class OwnedAdmin(ModelAdmin):
         """Where a row of the list leads."""
         return self.url("show", row)
 
-    def changelist_view(self, request: StaffRequest) -> HttpResponse:
+    def listed(self, request: StaffRequest) -> UncountedList:
         try:
-            rows = self.get_changelist_instance(request)
+            if "\0" in "".join(request.GET.values()):  # PostgreSQL cannot even search for it
+                raise IncorrectLookupParameters
+            return self.get_changelist_instance(request)
         except (IncorrectLookupParameters, SuspiciousOperation):
-            return redirect(self.url())
+            raise Http404 from None
+
+    def changelist_view(self, request: StaffRequest) -> HttpResponse:
+        rows = self.listed(request)
         context = {
             "cl": rows,
             "opts": self.opts,

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,7 +13,7 @@ from desk.gate import StaffRequest
 from desk.models import Case
 from desk.roles import Can
 from desk.site import site
-from desk.templatetags.desk import age, badge
+from desk.templatetags.desk import age, badge, titled
 from signatures.models import Proposal, VoiceCheck
 from signatures.services import cases
 
@@ -43,11 +43,6 @@ def open_next_case(request: StaffRequest) -> HttpResponse:
     return redirect("admin:queue")
 
 
-def queue_summary(request: StaffRequest) -> dict[str, int]:
-    overdue = Count("pk", filter=Q(urgency=cases.Urgency.OVERDUE))
-    return cases.waiting(request.member.organisation_id).aggregate(waiting=Count("pk"), overdue=overdue)
-
-
 @admin.register(Case, site=site)
 class QueueAdmin(OwnedAdmin):
     slug, title = "queue", "Review queue"
@@ -64,7 +59,7 @@ class QueueAdmin(OwnedAdmin):
         return cases.waiting(request.member.organisation_id).annotate(proposed=proposed)
 
     def list_context(self, request: StaffRequest) -> dict[str, Any]:
-        return {"queue": queue_summary(request)}
+        return {"queue": cases.count_waiting(request.member.organisation_id)}
 
     def url_of(self, row: Case) -> str:
         return reverse("admin:signatures_show", args=[row.pk])
@@ -81,11 +76,11 @@ class QueueAdmin(OwnedAdmin):
     @page("<uuid:row>/take/", Can.DECIDE, BUTTON)
     def take(self, request: StaffRequest, case: Case) -> HttpResponse:
         """The case page asks for this when an auditor starts to listen."""
-        cases.take(case.pk, auditor=str(request.member))
+        cases.take(case.pk, auditor=request.by)
         return HttpResponse(status=204)
 
     def case(self, case: Case) -> str:
-        return format_html("<span>{}<small>{}</small></span>", case.signer_name, case.document.title)
+        return titled(case.signer_name, case.document.title)
 
     @admin.display(description="urgency")
     def how_urgent(self, case: Any) -> str:

@@ -1,12 +1,14 @@
 from typing import Any
+from uuid import UUID
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.html import format_html
 
-from desk.admin.base import BUTTON, OwnedAdmin, page
+from desk.admin.base import BUTTON, page
+from desk.admin.exports import Exportable
+from desk.admin.invitations import Invitations
 from desk.admin.queue import SIGNATURE_SEARCH, open_next_case
 from desk.case import deciding
 from desk.case.sheet import case_sheet
@@ -15,7 +17,7 @@ from desk.gate import StaffRequest
 from desk.responses import bind, refusals_shown_on, show
 from desk.roles import Can
 from desk.site import site
-from desk.templatetags.desk import badge, moment
+from desk.templatetags.desk import badge, moment, titled
 from signatures import audit, files
 from signatures.models import EventKind, Finding, Recording, ReviewState, Signature
 from signatures.services import cases, decisions
@@ -23,7 +25,7 @@ from speech import audio
 
 
 @admin.register(Signature, site=site)
-class SignatureAdmin(OwnedAdmin):
+class SignatureAdmin(Exportable, Invitations):
     slug, title = "signatures", "Signatures"
     when_empty = "Nobody has been asked to sign yet."
     list_display = ("signature", "signing", "voice", "reviewed", "signed")
@@ -31,6 +33,10 @@ class SignatureAdmin(OwnedAdmin):
     list_select_related = ("document",)
     search_fields = SIGNATURE_SEARCH
     search_help_text = "Signer, document or partner's id"
+    exported = (
+        *("id", "document_id", "document__title", "signer__external_id", "signer_name", "state", "signed_at"),
+        *("manner", "voice_check", "review", "flagged_at", "sampled", "document__is_test"),
+    )
 
     @page("<uuid:row>/", Can.LOOK)
     def show(self, request: StaffRequest, signature: Signature) -> HttpResponse:
@@ -42,7 +48,7 @@ class SignatureAdmin(OwnedAdmin):
         if form.is_valid():
             with refusals_shown_on(form):
                 finding, note = Finding(form.cleaned_data["finding"]), form.cleaned_data["note"]
-                settled = decisions.decide(signature.pk, finding, auditor=str(request.member), note=note)
+                settled = decisions.decide(signature.pk, finding, auditor=request.by, note=note)
                 result = deciding.RESULTS[finding] if settled else "Waiting for another auditor to agree"
                 messages.success(request, f"{result}: {signature.signer_name}, “{signature.document}”.")
                 from_queue = signature.review == ReviewState.FLAGGED
@@ -50,7 +56,7 @@ class SignatureAdmin(OwnedAdmin):
         return self._case_page(request, Signature.objects.get(pk=signature.pk), form)
 
     def _case_page(self, request: StaffRequest, signature: Signature, form: Any) -> HttpResponse:
-        auditor, holder = str(request.member), cases.holder(signature)
+        auditor, holder = request.by, cases.holder(signature)
         proposals = list(signature.proposals.all())
         return show(
             request,
@@ -66,23 +72,19 @@ class SignatureAdmin(OwnedAdmin):
         )
 
     @page("<uuid:row>/recordings/<uuid:recording>.wav", Can.LISTEN)
-    def sound(self, request: StaffRequest, signature: Signature, recording: Any) -> HttpResponse:
+    def sound(self, request: StaffRequest, signature: Signature, recording: UUID) -> HttpResponse:
         stored = get_object_or_404(_recordings(signature), pk=recording)
         data = files.read(stored)
-        audit.record(
-            EventKind.FILE_FETCHED, signature, sha256=stored.sha256, played=True, by=str(request.member)
-        )
+        audit.record(EventKind.FILE_FETCHED, signature, sha256=stored.sha256, played=True, by=request.by)
         return HttpResponse(data, "audio/wav")
 
     @page("<uuid:row>/recordings/<uuid:recording>.svg", Can.LISTEN)
-    def waveform(self, request: StaffRequest, signature: Signature, recording: Any) -> HttpResponse:
+    def waveform(self, request: StaffRequest, signature: Signature, recording: UUID) -> HttpResponse:
         stored = get_object_or_404(_recordings(signature).exclude(attempt=None), pk=recording)
         return HttpResponse(waveform_svg(audio.decode(files.read(stored))), "image/svg+xml")
 
     def signature(self, signature: Signature) -> str:
-        return format_html(
-            "<span>{}<small>{}</small></span>", signature.signer_name, signature.document.title
-        )
+        return titled(signature.signer_name, signature.document.title)
 
     @admin.display(description="state")
     def signing(self, signature: Signature) -> str:

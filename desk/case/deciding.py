@@ -20,7 +20,7 @@ class DecisionForm(forms.Form):
     finding = forms.ChoiceField(choices=Finding, error_messages={"required": "Choose a decision."})
     note = forms.CharField(
         label="What you heard",
-        help_text="Printed, with your name, on the certificate that signers get.",
+        help_text="Signers see this, and your name, on the certificate.",
         max_length=2000,
         widget=forms.Textarea({"rows": 2}),
         error_messages={"required": "Say what you heard, for the record."},
@@ -30,7 +30,7 @@ class DecisionForm(forms.Form):
 def options_for(signature: Signature) -> list[dict[str, Any]]:
     """Each finding that is open, with what it would mean for this signature."""
     if signature.document.is_unfinished:
-        then = "The signer is asked to sign again."
+        then = "They must sign again."
     else:
         then = "The document has ended, so the finding is added to its record."
     meanings = {

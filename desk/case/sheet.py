@@ -12,7 +12,7 @@ from compliance.statements import parse_statement
 from desk.case.marking import Mark, mark_up
 from desk.case.score import score_picture
 from desk.case.shared_words import Pair, Turn, shared_words
-from signatures.models import Attempt, Signature, Step
+from signatures.models import Attempt, Signature, Signer, Step
 from speech.transcript import Transcript
 
 MOST_REFERENCES = 3
@@ -28,15 +28,12 @@ class Voice:
 
 
 def case_sheet(signature: Signature) -> dict[str, Any]:
-    references = _references(signature)
-    turns = _turns([signature, *references])
+    suspected = [key for each in signature.voice_details.get("fraud", []) for key in each["matches"][:3]]
+    earlier = _earlier_voices(signature, suspected)
+    turns = _turns([signature, *earlier.values()])
     voices = [
-        Voice(
-            f"Reference {number}" if len(references) > 1 else "Reference",
-            reference,
-            shared_words(turns[signature.signed_in_id], turns[reference.signed_in_id]),
-        )
-        for number, reference in enumerate(references, 1)
+        Voice(label, other, shared_words(turns[signature.signed_in_id], turns[other.signed_in_id]))
+        for label, other in earlier.items()
     ]
     others = Signature.objects.filter(signer=signature.signer_id).exclude(pk=signature.pk)
     attempts = Prefetch("attempts", Attempt.objects.select_related("recording").defer("terms"))
@@ -47,18 +44,24 @@ def case_sheet(signature: Signature) -> dict[str, Any]:
         "references": voices,
         "marks": _marks(signature),
         "score": score_picture(signature.voice_details),
+        "lookalikes": Signer.objects.of(signature.organisation_id).filter(pk__in=suspected),
         "history": others.select_related("document", "signed_in").order_by("-created_at")[:HISTORY],
         "calls": calls[:CALLS],
         "repeated": passed.exclude(step=Step.STATEMENT).exclude(pk=signature.reading_id),
     }
 
 
-def _references(signature: Signature) -> list[Signature]:
-    """The first recording that this voice was compared with, and the latest."""
+def _earlier_voices(signature: Signature, suspected: list[str]) -> dict[str, Signature]:
+    """The first and the latest recordings that this voice was compared with, and any that it may replay."""
     compared = signature.voice_details.get("compared_with", [])
-    wanted = compared[:1] + compared[1:][1 - MOST_REFERENCES :]
-    heard = Signature.objects.of(signature.organisation_id).filter(pk__in=wanted).exclude(reading=None)
-    return list(heard.select_related("document", "reading__recording", "signed_in").order_by("signed_at"))
+    references = compared[:1] + compared[1:][1 - MOST_REFERENCES :]
+    heard = Signature.objects.of(signature.organisation_id).filter(pk__in=references + suspected[:1])
+    voices = heard.exclude(reading=None).select_related("document", "reading__recording", "signed_in")
+    labelled = {}
+    for number, voice in enumerate(voices.order_by("signed_at"), 1):
+        label = f"Reference {number}" if len(references) > 1 else "Reference"
+        labelled["Possible original" if str(voice.pk) in suspected[:1] else label] = voice
+    return labelled
 
 
 def _turns(signatures: list[Signature]) -> defaultdict[UUID | None, list[Turn]]:

@@ -13,14 +13,15 @@ from desk.gate import Stage, stage_of
 from desk.navigation import may_open, menu_for
 from desk.roles import Can
 from desk.site import site
+from signatures.models import AuditEvent, EventKind
 
 register = template.Library()
 
 _COLOURS = {
-    "success": ("signed", "match", "confirmed", "completed", "active", "delivered", "done"),
-    "warning": ("flagged", "inconclusive", "in_review", "opted_out", "retrying", "NEEDS_A_PERSON"),
+    "success": ("signed", "match", "confirmed", "completed", "active", "delivered", "sent"),
+    "warning": ("flagged", "inconclusive", "in_review", "opted_out", "ending", "unknown", "NEEDS_A_PERSON"),
     "danger": ("mismatch", "rejected", "declined", "failed", "failing", "OVERDUE", "OTHER_VOICE"),
-    "info": ("open", "pending", "reference", "queued", "SAMPLE"),
+    "info": ("open", "pending", "reference", "queued", "ready", "sending", "SAMPLE"),
 }
 
 
@@ -64,6 +65,11 @@ def badge(value: str, text: str = "") -> str:
     )
 
 
+def titled(title: object, detail: object) -> str:
+    """A list's first cell."""
+    return format_html("<span>{}<small>{}</small></span>", title, detail)
+
+
 @register.filter
 def moment(at: datetime | None) -> str:
     return dateformat.format(timezone.localtime(at), "j M Y, H:i") if at else "–"
@@ -84,3 +90,17 @@ def clip(signature_id: UUID, span: Any, recording_id: UUID | None = None) -> str
     """Part of a recording, as a media fragment URL."""
     url = reverse("admin:signatures_sound", args=[signature_id, recording_id or span.recording])
     return f"{url}#t={span.start:.2f},{span.end:.2f}"
+
+
+@register.filter
+def happening(event: AuditEvent) -> str:
+    details = event.payload or {}
+    if event.kind == EventKind.FILE_FETCHED and details:
+        return "Recording played" if details.get("played") else f"Fetched: {details.get('file', 'a file')}"
+    return words(event.kind).capitalize()
+
+
+@register.filter
+def actor(event: AuditEvent) -> str:
+    details = event.payload or {}
+    return details.get("by") or details.get("auditor") or ""

@@ -96,6 +96,7 @@ class AuditEvent(models.Model):
     class Meta:
         ordering = ["chain", "sequence"]
         constraints = [models.UniqueConstraint(fields=["chain", "sequence"], name="one_event_per_place")]
+        indexes = [models.Index(fields=["organisation", "kind", "-id"])]
 
     def __str__(self) -> str:
         return f"{self.sequence}. {self.kind}"

@@ -6,7 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Case, IntegerChoices, QuerySet, When
+from django.db.models import Case, Count, IntegerChoices, Q, QuerySet, When
 from django.utils import timezone
 
 from signatures import audit
@@ -42,6 +42,11 @@ def waiting(organisation_id: UUID) -> QuerySet[Signature]:
         review=ReviewState.FLAGGED, document__is_test=False
     )
     return flagged.annotate(urgency=urgency).order_by("urgency", "flagged_at", "pk")
+
+
+def count_waiting(organisation_id: UUID) -> dict[str, int]:
+    overdue = Count("pk", filter=Q(urgency=Urgency.OVERDUE))
+    return waiting(organisation_id).aggregate(waiting=Count("pk"), overdue=overdue)
 
 
 def holder(signature: Signature) -> str:

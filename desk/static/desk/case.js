@@ -15,7 +15,7 @@ function clipsOf(button) {
   return button.dataset.clips.split(" ").map((address, side) => {
     const [url, span] = address.split("#t=");
     const [start, end] = span?.split(",").map(Number) ?? [];
-    return { url, start, end, button, side, track: tracks.find((track) => track.dataset.call === calls[side]) };
+    return { url, start, end, button, side, track: tracks.find((track) => calls[side] && track.dataset.call === calls[side]) };
   });
 }
 
@@ -44,7 +44,6 @@ function showTrouble(text) {
 
 async function play(control, clips) {
   const turn = (playing = { control });
-  for (const audio of all("audio")) audio.pause();
   for (const each of all(".play")) each.ariaPressed = String(each === control);
   takeCase();
   try {
@@ -104,7 +103,6 @@ for (const track of tracks) {
 for (const button of all("[data-clips]")) {
   button.addEventListener("click", () => (button.matches(".play") ? toggle : play)(button, clipsOf(button)));
 }
-for (const audio of all("audio")) audio.addEventListener("play", player.stop);
 
 one("#all-pairs")?.addEventListener("click", ({ currentTarget }) => toggle(currentTarget, pairs.flatMap(clipsOf)));
 

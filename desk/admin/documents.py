@@ -1,0 +1,152 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.utils import timezone
+
+from desk.admin.base import FORM, page
+from desk.admin.exports import Exportable
+from desk.admin.holds import hold_page
+from desk.gate import StaffRequest
+from desk.responses import ask, bind, done, refusals_shown_on, show
+from desk.roles import Can
+from desk.sending.forms import DocumentForm, day_field, end_of
+from desk.sending.signers import sending_page
+from desk.site import site
+from desk.templatetags.desk import badge, moment, titled
+from partners import drafts, sending
+from partners.api.downloads import download
+from signatures import audit, chain, files
+from signatures.evidence import downloads
+from signatures.models import Document, EventKind, EvidenceKind
+from signatures.services import documents, sealing
+
+LATEST_EVENTS = 60
+
+
+class VoidForm(forms.Form):
+    reason = forms.CharField(max_length=200)
+
+
+class DeadlineForm(forms.Form):
+    expires_at = day_field(label="Last day to sign")
+
+
+@admin.register(Document, site=site)
+class DocumentAdmin(Exportable):
+    slug, title = "documents", "Documents"
+    when_empty = "No document has been sent yet."
+    tools = [("Send a document", "documents_send")]
+    list_display = ("document", "progress", "sent", "ends")
+    list_filter = ("state",)
+    search_fields = ("title", "=external_id")
+    search_help_text = "Title or partner's id"
+    exported = (
+        "id",
+        "external_id",
+        "title",
+        "state",
+        "created_at",
+        "expires_at",
+        "finished_at",
+        "sha256",
+        "is_test",
+    )
+
+    def get_search_results(self, request: Any, rows: QuerySet[Any], words: str) -> tuple[QuerySet[Any], bool]:
+        return super().get_search_results(request, rows.prefetch_related("signatures"), words)
+
+    @page("send/", Can.SEND, FORM)
+    def send(self, request: StaffRequest) -> HttpResponse:
+        form = bind(DocumentForm, request)
+
+        def send(signers: list[dict[str, str]]) -> Document:
+            typed = {name: form.cleaned_data[name] for name in ("title", "statement")}
+            draft = drafts.read(drafts.DocumentDraft, signers=signers, **typed, **form.options())
+            return sending.send(request.member.organisation, draft, form.cleaned_data["file"], by=request.by)
+
+        return sending_page(request, form, "Send a document", send)
+
+    @page("<uuid:row>/", Can.LOOK)
+    def show(self, request: StaffRequest, document: Document) -> HttpResponse:
+        return show(
+            request,
+            "documents/show",
+            document.title,
+            document=document,
+            signatures=document.signatures.select_related("signer").prefetch_related("messages"),
+            events=document.events.select_related("signature").reverse()[:LATEST_EVENTS],
+            broken_chain=_fault_in_chain(document),
+            sealing_failed=sealing.failed(document.organisation_id).filter(pk=document.pk).exists(),
+        )
+
+    @page("<uuid:row>/original.pdf", Can.READ_DOCUMENTS)
+    def original(self, request: StaffRequest, document: Document) -> HttpResponse:
+        data = files.read(document)
+        audit.record(
+            EventKind.FILE_FETCHED, document, file="original.pdf", sha256=document.sha256, by=request.by
+        )
+        return download(data, "application/pdf", f"{document.pk}.pdf")
+
+    @page("<uuid:row>/evidence/<slug:kind>/<int:number>", Can.DOWNLOAD_EVIDENCE)
+    def evidence(self, request: StaffRequest, document: Document, kind: str, number: int) -> HttpResponse:
+        if kind not in EvidenceKind.values:
+            raise Http404
+        file = downloads.fetch(document, EvidenceKind(kind), number=number, by=request.by)
+        return download(file.data, file.content_type, file.filename)
+
+    @page("seal.pem", Can.DOWNLOAD_EVIDENCE)
+    def seal(self, request: StaffRequest) -> HttpResponse:
+        return download(downloads.seal_certificates(), "application/x-pem-file", "seal.pem")
+
+    @page("<uuid:row>/void/", Can.SEND, FORM)
+    def void(self, request: StaffRequest, document: Document) -> HttpResponse:
+        form, back = bind(VoidForm, request), self.url_of(document)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                documents.void(document.pk, reason=form.cleaned_data["reason"], by=request.by)
+                return done(request, "The document is voided.", back)
+        text = "Its codes stop working at once, even in a call under way. This cannot be undone."
+        return ask(request, form, f"Void “{document}”", submit="Void", text=text, back=back, danger=True)
+
+    @page("<uuid:row>/deadline/", Can.SEND, FORM)
+    def deadline(self, request: StaffRequest, document: Document) -> HttpResponse:
+        form = bind(DeadlineForm, request, initial={"expires_at": timezone.localdate(document.expires_at)})
+        if form.is_valid():
+            with refusals_shown_on(form):
+                options = drafts.read(drafts.Options, expires_at=end_of(form.cleaned_data["expires_at"]))
+                assert options.expires_at
+                documents.extend(document.pk, options.expires_at, by=request.by)
+                return done(request, "The deadline is moved.", self.url_of(document))
+        return ask(request, form, f"Deadline of “{document}”", submit="Save", back=self.url_of(document))
+
+    @page("<uuid:row>/hold/", Can.MANAGE, FORM)
+    def hold(self, request: StaffRequest, document: Document) -> HttpResponse:
+        return hold_page(request, document, back=self.url_of(document))
+
+    def document(self, document: Document) -> str:
+        names = list(dict.fromkeys(each.signer_name for each in document.signatures.all()))
+        return titled(
+            document.title, ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+        )
+
+    @admin.display(description="state")
+    def progress(self, document: Document) -> str:
+        return badge(document.state, f"Test: {document.get_state_display()}" if document.is_test else "")
+
+    def sent(self, document: Document) -> str:
+        return moment(document.created_at)
+
+    @admin.display(description="deadline, or end")
+    def ends(self, document: Document) -> str:
+        return moment(document.finished_at or document.expires_at)
+
+
+def _fault_in_chain(document: Document) -> str:
+    try:
+        audit.verify(document)
+    except chain.BrokenChainError as error:
+        return str(error)
+    return ""

@@ -1,0 +1,76 @@
+"""Prompt packs: the languages that calls can be held in."""
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpResponse
+
+from desk.admin.base import FORM, OwnedAdmin, page
+from desk.gate import StaffRequest
+from desk.responses import ask, bind, done, refusals_shown_on
+from desk.roles import Can
+from desk.site import site
+from telephony import prompts
+from telephony.models import PromptPack
+
+
+class PackForm(forms.Form):
+    language = forms.CharField(max_length=20, help_text="A tag such as ar or pt-BR, as your signers have it.")
+    file = forms.FileField(
+        label="Recordings",
+        help_text="A ZIP of prompts/NAME.wav and vocabulary/VOICE/WORD.wav: five words or more, each in two "
+        "voices or more. Any audio format will do, and the words' names are your own.",
+    )
+    english_prompts = forms.BooleanField(
+        label="Play in English any prompt that is missing",
+        required=False,
+        help_text="A signer cannot consent to a notice that they do not understand. Use this only for a trial.",
+    )
+
+
+@admin.register(PromptPack, site=site)
+class LanguageAdmin(OwnedAdmin):
+    slug, title, needs = "languages", "Languages", Can.MANAGE
+    introduction = "A signer's call uses the pack for their language. Without one, they hear English."
+    when_empty = "Only English so far. A language needs nothing but recordings."
+    tools = (("Script to record", "languages_script"), ("Add a language", "languages_add"))
+    list_display = ("language", "words", "voices", "prompts_in_english", "added_by", "created_at")
+    ordering = ("language",)
+
+    def url_of(self, row: PromptPack) -> str:
+        return self.url("remove", row)
+
+    @page("script.txt", Can.MANAGE)
+    def script(self, request: StaffRequest) -> HttpResponse:
+        return HttpResponse(prompts.script(), content_type="text/plain; charset=utf-8")
+
+    @page("add/", Can.MANAGE, FORM)
+    def add(self, request: StaffRequest) -> HttpResponse:
+        from telephony.packs import folders, library  # they load the speech models
+
+        if (form := bind(PackForm, request)).is_valid():
+            with refusals_shown_on(form):
+                try:
+                    pack = library.add(
+                        request.member.organisation,
+                        form.cleaned_data["language"],
+                        folders.in_zip(form.cleaned_data["file"]),
+                        english_prompts=form.cleaned_data["english_prompts"],
+                        by=request.by,
+                    )
+                    return done(
+                        request, f"Added {pack}: {pack.words} words in {pack.voices} voices.", self.url()
+                    )
+                except folders.PackError as error:
+                    form.add_error("file", forms.ValidationError(list(error.problems)))
+        text = "Sayso learns the words from the recordings, and names any that is missing, clipped or too like another."
+        return ask(request, form, "Add a language", submit="Check and add", text=text, back=self.url())
+
+    @page("<uuid:row>/", Can.MANAGE, FORM)
+    def remove(self, request: StaffRequest, pack: PromptPack) -> HttpResponse:
+        from telephony.packs import library
+
+        if (form := bind(forms.Form, request)).is_valid():
+            library.remove(pack, by=request.by)
+            return done(request, f"Removed {pack}.", self.url())
+        text = "Signers of this language will hear English. To change the recordings, add the language again instead."
+        return ask(request, form, f"Remove {pack}", submit="Remove", text=text, back=self.url(), danger=True)

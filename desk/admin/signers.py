@@ -1,0 +1,101 @@
+from django import forms
+from django.contrib import admin
+from django.http import HttpResponse
+
+from desk.admin.base import FORM, OwnedAdmin, page
+from desk.admin.holds import hold_page
+from desk.gate import StaffRequest
+from desk.responses import ask, bind, done, refusals_shown_on, show
+from desk.roles import Can
+from desk.sending.signers import ContactForm
+from desk.site import site
+from desk.templatetags.desk import titled
+from partners.api.downloads import download
+from signatures.models import Signer
+from signatures.privacy import erasure, export, voice_consent
+from signatures.privacy.report import Report
+from signatures.services import signers
+
+LATEST_SIGNATURES = 50
+
+
+class EraseForm(forms.Form):
+    including_evidence = forms.BooleanField(
+        label="Erase their completed documents too",
+        required=False,
+        help_text="You could then no longer show that they signed.",
+    )
+    typed_id = forms.CharField(label="Type their id to confirm")
+
+    def clean_typed_id(self) -> None:
+        if self.cleaned_data["typed_id"] != self.initial["external_id"]:
+            raise forms.ValidationError(f"Their id is {self.initial['external_id']}.")
+
+
+@admin.register(Signer, site=site)
+class SignerAdmin(OwnedAdmin):
+    slug, title = "signers", "Signers"
+    when_empty = "A signer appears here once a document is sent to them."
+    ordering = ("is_test", "external_id")
+    list_display = ("signer", "phone", "email", "language")
+    search_fields = ("name", "external_id", "phone", "email")
+    search_help_text = "Name, id, phone or email"
+
+    @page("<uuid:row>/", Can.LOOK)
+    def show(self, request: StaffRequest, signer: Signer) -> HttpResponse:
+        signatures = signer.signatures.select_related("document").order_by("-created_at")[:LATEST_SIGNATURES]
+        recordings = signer.voice_samples.filter(trusted=True).count()
+        return show(
+            request, "signers/show", signer.name, signer=signer, signatures=signatures, recordings=recordings
+        )
+
+    @page("<uuid:row>/correct/", Can.SEND, FORM)
+    def correct(self, request: StaffRequest, signer: Signer) -> HttpResponse:
+        form, back = bind(ContactForm, request, initial=vars(signer)), self.url_of(signer)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                details = form.cleaned_data | {"language": form.cleaned_data["language"] or None}
+                signers.correct(signer.pk, by=request.by, **details)
+                return done(request, "The details are saved.", back)
+        text = "A new phone number or email address brings new codes. What is already signed does not change."
+        return ask(request, form, f"Correct {signer}", submit="Save", text=text, back=back)
+
+    @page("<uuid:row>/export.zip", Can.MANAGE)
+    def export(self, request: StaffRequest, signer: Signer) -> HttpResponse:
+        file = export.export_signer(signer, by=request.by)
+        return download(file.data, file.content_type, file.filename)
+
+    @page("<uuid:row>/withdraw/", Can.MANAGE, FORM)
+    def withdraw(self, request: StaffRequest, signer: Signer) -> HttpResponse:
+        form = bind(forms.Form, request)
+        if form.is_valid():
+            return self._report(
+                request, signer, "Consent withdrawn", voice_consent.withdraw(signer, by=request.by)
+            )
+        text = "Do this when they withdraw their consent. Their signatures stay, and the next goes to an auditor."
+        title = f"Delete the voiceprint of {signer}"
+        return ask(request, form, title, submit="Delete", text=text, back=self.url_of(signer), danger=True)
+
+    @page("<uuid:row>/erase/", Can.MANAGE, FORM)
+    def erase(self, request: StaffRequest, signer: Signer) -> HttpResponse:
+        form = bind(EraseForm, request, initial={"external_id": signer.external_id})
+        if form.is_valid():
+            evidence_too = form.cleaned_data["including_evidence"]
+            report = erasure.erase_signer(signer, by=request.by, including_evidence=evidence_too)
+            return self._report(request, signer, "Erasure", report)
+        text = f"This erases all that may go about the signer with the id {signer.external_id}. It cannot be undone."
+        return ask(
+            request, form, f"Erase {signer}", submit="Erase", text=text, back=self.url_of(signer), danger=True
+        )
+
+    @page("<uuid:row>/hold/", Can.MANAGE, FORM)
+    def hold(self, request: StaffRequest, signer: Signer) -> HttpResponse:
+        return hold_page(request, signer, back=self.url_of(signer))
+
+    def _report(self, request: StaffRequest, signer: Signer, title: str, report: Report) -> HttpResponse:
+        return show(
+            request, "signers/report", title, signer=signer, erased=dict(report.erased), kept=report.kept
+        )
+
+    def signer(self, signer: Signer) -> str:
+        return titled(signer.name, signer.external_id + (" (test)" if signer.is_test else ""))

@@ -1,0 +1,93 @@
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from desk.admin.base import FORM, OwnedAdmin, page
+from desk.gate import StaffRequest
+from desk.responses import ask, bind, done, refusals_shown_on, show
+from desk.roles import Can
+from desk.sending.forms import FromTemplateForm, SheetForm, TemplateForm
+from desk.sending.signers import sending_page
+from desk.site import site
+from desk.templatetags.desk import moment, titled
+from partners import drafts, templating
+from partners.bulk import batches
+from partners.models import Template
+from signatures.models import Document
+
+
+@admin.register(Template, site=site)
+class TemplateAdmin(OwnedAdmin):
+    slug, title, needs = "templates", "Templates", Can.SEND
+    when_empty = (
+        "A template is a PDF and a statement that you send again and again, or to many people at once."
+    )
+    tools = [("Add a template", "templates_add")]
+    list_display = ("template", "blanks", "added")
+    search_fields = ("name", "title")
+    search_help_text = "Name or title"
+
+    def get_queryset(self, request: StaffRequest) -> QuerySet[Template]:
+        return super().get_queryset(request).filter(is_test=False)
+
+    @page("add/", Can.SEND, FORM)
+    def add(self, request: StaffRequest) -> HttpResponse:
+        form = bind(TemplateForm, request)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                pdf = form.cleaned_data.pop("file")
+                draft = drafts.read(drafts.TemplateDraft, **form.cleaned_data)
+                template = templating.create(request.member.organisation, draft, pdf, by=request.by)
+                return done(request, "The template is added.", self.url_of(template))
+        return ask(request, form, "Add a template", submit="Add", back=self.url())
+
+    @page("<uuid:row>/", Can.SEND)
+    def show(self, request: StaffRequest, template: Template) -> HttpResponse:
+        return show(request, "sending/template", template.name, template=template)
+
+    @page("<uuid:row>/send/", Can.SEND, FORM)
+    def send(self, request: StaffRequest, template: Template) -> HttpResponse:
+        form = bind(FromTemplateForm, request, template=template)
+
+        def send(signers: list[dict[str, str]]) -> Document:
+            filled = drafts.read(
+                drafts.FilledTemplate, signers=signers, variables=form.values(), **form.options()
+            )
+            return templating.send(template, filled, by=request.by)
+
+        return sending_page(request, form, f"Send “{template}”", send)
+
+    @page("<uuid:row>/bulk/", Can.SEND, FORM)
+    def bulk(self, request: StaffRequest, template: Template) -> HttpResponse:
+        form = bind(SheetForm, request)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                sheet, encoding = form.cleaned_data["file"], form.cleaned_data["encoding"]
+                options = drafts.read(drafts.Options, **form.options())
+                batch = batches.preview(template, sheet, encoding=encoding, options=options, by=request.by)
+                return redirect("admin:batches_show", batch.pk)
+        columns = ", ".join(["id", "name", *template.variables])
+        text = f"The sheet needs these columns: {columns}. It may also have email, phone and language. Nothing is sent yet."
+        title = f"Send “{template}” to many"
+        return ask(request, form, title, submit="Check the sheet", text=text, back=self.url_of(template))
+
+    @page("<uuid:row>/delete/", Can.SEND, FORM)
+    def delete(self, request: StaffRequest, template: Template) -> HttpResponse:
+        form, back = bind(forms.Form, request), self.url_of(template)
+        if form.is_valid():
+            templating.delete(template, by=request.by)
+            return done(request, "The template is deleted.", self.url())
+        text = "Documents that were made from it are not affected."
+        return ask(request, form, f"Delete “{template}”", submit="Delete", text=text, back=back, danger=True)
+
+    def template(self, template: Template) -> str:
+        return titled(template.name, template.title)
+
+    @admin.display(description="variables")
+    def blanks(self, template: Template) -> str:
+        return ", ".join(template.variables)
+
+    def added(self, template: Template) -> str:
+        return moment(template.created_at)

@@ -1,0 +1,1 @@
+"""How signing is going, in figures and charts."""

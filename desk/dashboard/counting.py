@@ -1,0 +1,84 @@
+"""Turning events into each day's tallies."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from desk.models import Tally
+from signatures import audit
+from signatures.models import AuditEvent, Call, EventKind, Manner, ReviewState, Signature
+
+REVIEW_HOURS = (0.25, 1, 4, 24, 72)
+_NOTHING_TO_SIGN = ("already_signed", "not_open")
+_ENDINGS = {"declined": "declined", "transferred": "helped", "fault": "fault", "lost": "fault"}
+Measures = Callable[[Signature, dict], Iterator[str]]
+
+
+def counts(*kinds: EventKind) -> Callable[[Measures], Measures]:
+    """Count after the commit: every signature of the day shares these rows, and must not queue for them."""
+
+    def subscribe(measures: Measures) -> Measures:
+        audit.on(*kinds)(lambda event: transaction.on_commit(partial(_count, event, measures), robust=True))
+        return measures
+
+    return subscribe
+
+
+def _count(event: AuditEvent, measures: Measures) -> None:
+    if event.signature is None or event.signature.document.is_test:
+        return
+    day = {"organisation_id": event.organisation_id, "day": timezone.localdate(event.at)}
+    for measure in measures(event.signature, event.payload or {}):
+        tally = Tally.objects.filter(measure=measure, **day)
+        if not tally.update(count=F("count") + 1):
+            Tally.objects.bulk_create([Tally(measure=measure, **day)], ignore_conflicts=True)
+            tally.update(count=F("count") + 1)
+
+
+@counts(EventKind.SIGNATURE_SIGNED)
+def _signing(signature: Signature, details: dict) -> Iterator[str]:
+    yield "signed"
+    if details["manner"] != Manner.KEYPAD and not signature.attempts.filter(accepted=False).exists():
+        yield "first_try"
+
+
+@counts(EventKind.CALL_ENDED)
+def _giving_up(signature: Signature, details: dict) -> Iterator[str]:
+    call = Call.objects.get(pk=details["call"])
+    if signature.signed_in_id == call.pk or call.outcome in _NOTHING_TO_SIGN:
+        return
+    if call.outcome in _ENDINGS:
+        yield f"left:{_ENDINGS[call.outcome]}"
+    elif call.outcome == "call_back":
+        yield "left:tries"
+    elif not call.consents.get("signing"):
+        yield "left:notice"
+    else:
+        yield "left:digits" if call.attempts.filter(accepted=True).exists() else "left:statement"
+
+
+@counts(EventKind.SIGNATURE_CHECKED)
+def _checking(signature: Signature, details: dict) -> Iterator[str]:
+    if signature.events.filter(kind=EventKind.SIGNATURE_REOPENED).exists():
+        return  # it was counted the first time
+    yield "checked"
+    if signature.review == ReviewState.FLAGGED and not signature.sampled:
+        yield "flagged"
+    if details["details"].get("scores"):
+        yield f"score:{round(details['details']['score'])}"
+
+
+@counts(EventKind.SIGNATURE_CONFIRMED, EventKind.SIGNATURE_REJECTED)
+def _deciding(signature: Signature, details: dict) -> Iterator[str]:
+    if signature.flagged_at is None:
+        return
+    if details["fraud"] or "overruled" in details:
+        finding = "fraud"
+    else:
+        finding = "confirmed" if signature.review == ReviewState.CONFIRMED else "unclear"
+    yield f"{'sample' if signature.sampled else 'flag'}:{finding}"
+    yield f"hours:{bisect(REVIEW_HOURS, (timezone.now() - signature.flagged_at).total_seconds() / 3600)}"

@@ -1,0 +1,34 @@
+from dataclasses import asdict
+
+from django.conf import settings
+from django.http import HttpResponse
+
+from desk import failed_jobs
+from desk.dashboard.figures import figures
+from desk.gate import StaffRequest
+from desk.responses import show
+from partners.models import Endpoint
+from signatures.services import cases
+from verification.engines import describe_engine
+
+PERIODS = (7, 30, 90)
+
+
+def dashboard(request: StaffRequest) -> HttpResponse:
+    organisation_id = request.member.organisation_id
+    period = next((days for days in PERIODS if str(days) == request.GET.get("days")), 30)
+    shown = figures(organisation_id, period)
+    return show(
+        request,
+        "dashboard",
+        "Dashboard",
+        **shown,
+        chart_data=[asdict(chart) for chart in shown["charts"] if not chart.is_empty],
+        periods=PERIODS,
+        period=period,
+        queue=cases.count_waiting(organisation_id),
+        failing_webhooks=Endpoint.objects.of(organisation_id).exclude(failing_since=None).count(),
+        failed_jobs=failed_jobs.of(organisation_id).count(),
+        engine=describe_engine(),
+        lacks_speaker_model=not settings.SAYSO_SPEAKER_MODEL,
+    )

@@ -1,0 +1,1 @@
+"""The forms with which staff send documents."""

@@ -1,0 +1,96 @@
+from datetime import date, datetime, time
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
+
+from partners import drafts
+from partners.models import Channel, Template
+from signatures.services.documents import DEFAULT_LIFE
+
+DELIVERY = {
+    "email": "By email",
+    "email,sms": "By email, or else by SMS",
+    "sms": "By SMS",
+    "none": "Not at all: I will print letters or pass the code on",
+}
+ENCODINGS = {"utf-8": "UTF-8", "windows-1252": "Windows (Western)", "utf-16": "UTF-16"}
+
+
+class Upload(forms.FileField):
+    """A file's bytes."""
+
+    def __init__(self, accept: str, **options: Any) -> None:
+        super().__init__(widget=forms.FileInput({"accept": accept}), **options)
+
+    def clean(self, data: Any, initial: Any = None) -> bytes:
+        file: UploadedFile = super().clean(data, initial)
+        if (file.size or 0) > settings.SAYSO_MAX_UPLOAD_BYTES:
+            raise forms.ValidationError(
+                f"The file is larger than {settings.SAYSO_MAX_UPLOAD_BYTES >> 20} MB."
+            )
+        return file.read()
+
+
+def day_field(**options: Any) -> forms.DateField:
+    return forms.DateField(widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **options)
+
+
+def end_of(day: date) -> datetime:
+    return datetime.combine(day, time(23, 59, 59), timezone.get_current_timezone())
+
+
+class OptionsForm(forms.Form):
+    expires_at = day_field(label="Last day to sign", initial=lambda: timezone.localdate() + DEFAULT_LIFE)
+    deliver_by = forms.ChoiceField(label="Invite signers", choices=DELIVERY)
+    in_order = forms.BooleanField(label="Ask several signers in turn, not all at once", required=False)
+
+    def options(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        return {
+            "expires_at": end_of(chosen["expires_at"]),
+            "deliver_by": [
+                channel for channel in chosen["deliver_by"].split(",") if channel in Channel.values
+            ],
+            "in_order": chosen["in_order"],
+        }
+
+
+class DocumentForm(OptionsForm):
+    title = forms.CharField(max_length=200)
+    file = Upload(".pdf", label="PDF")
+    statement = forms.CharField(
+        widget=forms.Textarea({"rows": 3, "placeholder": drafts.STATEMENT}),
+        help_text="What each signer reads aloud. Amounts, dates and words in [brackets] must be heard exactly.",
+    )
+    field_order = ("title", "file", "statement")
+
+
+class FromTemplateForm(OptionsForm):
+    def __init__(self, template: Template, **options: Any) -> None:
+        super().__init__(**options)
+        self.variables = {f"variable_{name}": name for name in template.variables}
+        for field, name in self.variables.items():
+            self.fields[field] = forms.CharField(label=name.replace("_", " ").capitalize(), max_length=500)
+        self.order_fields(self.variables)
+
+    def values(self) -> dict[str, str]:
+        return {name: self.cleaned_data[field] for field, name in self.variables.items()}
+
+
+class SheetForm(OptionsForm):
+    file = Upload(".csv,.tsv,.txt", label="Sheet, as CSV")
+    encoding = forms.ChoiceField(choices=ENCODINGS)
+    field_order = ("file", "encoding")
+
+
+class TemplateForm(forms.Form):
+    name = forms.CharField(max_length=200, help_text="For your own list of templates.")
+    title = forms.CharField(max_length=200, help_text="What signers see. It can hold {{variables}}.")
+    file = Upload(".pdf", label="PDF")
+    statement = forms.CharField(
+        widget=forms.Textarea({"rows": 3}),
+        help_text="For example: I, {{name}}, agree to rent {{address}}, and to pay [{{rent}}] each month.",
+    )
