@@ -1,6 +1,6 @@
 """Filling a database with documents quickly, for benchmarks. Import it once Django is set up.
 
-The rows are inserted in bulk, past the services: they share one PDF, and have no calls, audio or audit events.
+The rows are inserted in bulk, past the services. They share one PDF, and have no calls or audit events.
 """
 
 import random

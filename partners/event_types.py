@@ -11,6 +11,7 @@ class EventType:
     details: tuple[str, ...] = ()
 
 
+_OF_VOICE_REQUEST = ("voice_request", "kind", "outcome")
 EVENT_TYPES = {
     Kind.DOCUMENT_CREATED: EventType("A document was sent for signing.", ("expires_at",)),
     Kind.DOCUMENT_CHANGED: EventType("The deadline was moved.", ("expires_at",)),
@@ -40,6 +41,12 @@ EVENT_TYPES = {
         ("message", "purpose", "channel", "problem"),
     ),
     Kind.SIGNER_CORRECTED: EventType("A signer's details were corrected.", ("changed",)),
+    Kind.VOICE_ENROLLED: EventType("A caller enrolled words or a passphrase.", _OF_VOICE_REQUEST),
+    Kind.VOICE_CHECKED: EventType(
+        "A voice request, or a signer's passphrase, was checked.", _OF_VOICE_REQUEST
+    ),
+    Kind.VOICE_IDENTIFIED: EventType("An identification ended, with someone or nobody.", _OF_VOICE_REQUEST),
+    Kind.VOICE_REQUEST_CLOSED: EventType("A voice request expired or was cancelled.", _OF_VOICE_REQUEST),
     Kind.BATCH_FINISHED: EventType("A batch stopped sending.", ("batch", "state", "sent", "invalid")),
     Kind.WEBHOOK_DISABLED: EventType("Sayso stopped sending to an endpoint.", ("endpoint", "reason")),
 }

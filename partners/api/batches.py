@@ -137,9 +137,7 @@ def fetch_letters(request: PartnerRequest, batch_id: UUID, cursor: str = "") -> 
     While there are more, the `Next-Cursor` header gives the `cursor` of the next file.
     """
     unreached = batches.needing_letters(own(request, BATCHES, batch_id))
-    page: dict[str, Any] = page_of(
-        unreached, PageQuery.model_construct(limit=letters.MAX_LETTERS, cursor=cursor)
-    )
+    page = page_of(unreached, PageQuery.model_construct(limit=letters.MAX_LETTERS, cursor=cursor))
     if not page["items"]:
         raise ConflictError("Nobody in this batch needs a letter.")
     response = download(letters.render(page["items"], by=actor(request)), "application/pdf", "letters.pdf")

@@ -3,31 +3,31 @@
 from datetime import datetime
 from uuid import UUID
 
-from ninja import Field, Schema
+from pydantic import Field
 
-from partners.api.responses import CONSENTS, SignatureOut
+from partners.api.responses import CONSENTS, Out, SignatureOut
 from signatures.models import Speaker, Step
 
 
-class WordOut(Schema):
+class WordOut(Out):
     text: str
     start: float
     end: float
     checked: bool = Field(description="False for a name whose pronunciation was a guess.")
 
 
-class TermOut(Schema):
+class TermOut(Out):
     text: str
     heard: bool
 
 
-class RecordingOut(Schema):
+class RecordingOut(Out):
     id: UUID
     sha256: str
     seconds: float
 
 
-class AttemptOut(Schema):
+class AttemptOut(Out):
     id: UUID
     call_id: UUID
     created_at: datetime
@@ -43,7 +43,7 @@ class AttemptOut(Schema):
     recording: RecordingOut
 
 
-class CallOut(Schema):
+class CallOut(Out):
     id: UUID
     route: str = Field(description="What carried the call.", examples=["twilio"])
     caller: str = Field(examples=["+12025550143"])

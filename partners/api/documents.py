@@ -1,18 +1,19 @@
 from typing import Annotated
 from uuid import UUID
 
-from django.db.models import Prefetch
 from django.http import HttpResponse
-from ninja import File, Query, Status, UploadedFile
+from ninja import File, Query, UploadedFile
 from pydantic import Field
 
 from partners import sending
+from partners.api import showing
 from partners.api.access import PartnerRequest, actor, own, visible
 from partners.api.downloads import download
 from partners.api.paging import Page, PageQuery, page_of
 from partners.api.problems import documented
 from partners.api.responses import DocumentOut
 from partners.api.routing import PartnerRouter, created
+from partners.api.showing import Shown
 from partners.api.uploads import JSON_DETAILS, contents
 from partners.drafts import DocumentDraft, Draft, Label, Moment
 from partners.scopes import Scope
@@ -22,25 +23,21 @@ from signatures.services import documents
 
 router = PartnerRouter("Documents", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
 
-SIGNATURES = Signature.objects.select_related("signer", "signed_in").defer("signed_in__timeline")
-DOCUMENTS = Document.objects.prefetch_related(
-    Prefetch("signatures", SIGNATURES), "signatures__reviews", "signatures__messages", "evidence"
-)
+DOCUMENTS = Document.objects.all()
 
 
 @router.post("/documents", response={201: DocumentOut}, openapi_extra=JSON_DETAILS)
-def create_document(
-    request: PartnerRequest, details: DocumentDraft, file: File[UploadedFile]
-) -> Status[Document]:
+def create_document(request: PartnerRequest, details: DocumentDraft, file: File[UploadedFile]) -> Shown:
     """Send a PDF for signing, as a multipart form: `file` is the PDF and `details` is JSON."""
     key, pdf = request.auth, contents(file)
-    return created(
+    made = created(
         request,
         DOCUMENTS,
         lambda new_id: sending.send(
             key.organisation, details, pdf, by=actor(request), is_test=key.is_test, id=new_id
         ),
     )
+    return showing.document(request, made.value)
 
 
 class DocumentQuery(PageQuery):
@@ -58,22 +55,23 @@ def list_documents(request: PartnerRequest, query: Query[DocumentQuery]) -> dict
     """Newest first. A document must pass every filter that is given."""
     filters = query.model_dump(include={"state", "external_id", "template_id", "batch_id"})
     filters |= {"created_at__gt": query.created_after, "created_at__lt": query.created_before}
-    if query.signer:
+    rows = visible(request, DOCUMENTS)
+    if query.signer:  # the signer is the partner's own, and their few documents are found by id
         signer = visible(request, Signer.objects.filter(external_id=query.signer))
-        filters["pk__in"] = Signature.objects.filter(signer__in=signer).values("document")
-    given = {name: value for name, value in filters.items() if value is not None}
-    return page_of(visible(request, DOCUMENTS).filter(**given), query)
+        rows = DOCUMENTS.filter(pk__in=Signature.objects.filter(signer__in=signer).values("document"))
+    page = page_of(rows.filter(**{name: value for name, value in filters.items() if value}), query)
+    return page | {"items": showing.documents(request, page["items"])}
 
 
 @router.get("/documents/{document_id}", response=DocumentOut)
-def read_document(request: PartnerRequest, document_id: UUID) -> Document:
-    return own(request, DOCUMENTS, document_id)
+def read_document(request: PartnerRequest, document_id: UUID) -> Shown:
+    return showing.document(request, own(request, DOCUMENTS, document_id))
 
 
 @router.get("/documents/{document_id}/file", openapi_extra=documented(409, download="application/pdf"))
 def fetch_document_file(request: PartnerRequest, document_id: UUID) -> HttpResponse:
     """The PDF, exactly as it was sent."""
-    document = own(request, Document.objects.all(), document_id)
+    document = own(request, DOCUMENTS, document_id)
     pdf = files.read(document)
     audit.record(EventKind.FILE_FETCHED, document, sha256=document.sha256, by=actor(request))
     return download(pdf, "application/pdf", f"{document.pk}.pdf")
@@ -84,10 +82,10 @@ class DeadlineIn(Draft):
 
 
 @router.patch("/documents/{document_id}", response=DocumentOut)
-def move_deadline(request: PartnerRequest, document_id: UUID, details: DeadlineIn) -> Document:
-    document = own(request, Document.objects.all(), document_id)
+def move_deadline(request: PartnerRequest, document_id: UUID, details: DeadlineIn) -> Shown:
+    document = own(request, DOCUMENTS, document_id)
     documents.extend(document.pk, details.expires_at, by=actor(request))
-    return own(request, DOCUMENTS, document_id)
+    return read_document(request, document_id)
 
 
 class VoidIn(Draft):
@@ -95,8 +93,8 @@ class VoidIn(Draft):
 
 
 @router.post("/documents/{document_id}/void", response=DocumentOut)
-def void_document(request: PartnerRequest, document_id: UUID, details: VoidIn) -> Document:
+def void_document(request: PartnerRequest, document_id: UUID, details: VoidIn) -> Shown:
     """Withdraw an unfinished document. Its codes stop working, even in a call under way."""
-    document = own(request, Document.objects.all(), document_id)
+    document = own(request, DOCUMENTS, document_id)
     documents.void(document.pk, reason=details.reason, by=actor(request))
-    return own(request, DOCUMENTS, document_id)
+    return read_document(request, document_id)

@@ -3,7 +3,7 @@
 import base64
 import re
 from datetime import UTC, datetime
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -37,7 +37,7 @@ class Page(Schema, Generic[Item]):
     next_cursor: str | None
 
 
-def page_of(rows: QuerySet[Listed], query: PageQuery) -> dict[str, object]:
+def page_of(rows: QuerySet[Listed], query: PageQuery) -> dict[str, Any]:
     if query.cursor:
         at, row_id = _read_cursor(query.cursor)
         rows = rows.filter(created_at__lte=at).exclude(created_at=at, id__gte=row_id)

@@ -1,23 +1,17 @@
 """Documents and signatures, as partners get them."""
 
 from datetime import datetime
-from typing import Any
 from uuid import UUID
 
-from django.conf import settings
-from ninja import Field, Schema
+from pydantic import BaseModel, ConfigDict, Field
 
 from partners.drafts import STATEMENT
 from partners.models import Channel, MessageState, Purpose
-from partners.scopes import Scope
-from signatures import access_codes, links
 from signatures.models import (
-    Document,
     DocumentState,
     EvidenceKind,
     Manner,
     ReviewState,
-    Signature,
     SignatureState,
     Speaker,
     VoiceCheck,
@@ -26,7 +20,11 @@ from signatures.models import (
 CONSENTS = {"recording": True, "signing": True, "voiceprint": True}
 
 
-class SignerOut(Schema):
+class Out(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class SignerOut(Out):
     id: UUID
     external_id: str = Field(examples=["tenant-17"])
     name: str = Field(examples=["Sample Signer"])
@@ -35,7 +33,7 @@ class SignerOut(Schema):
     language: str = Field(examples=["en"])
 
 
-class MessageOut(Schema):
+class MessageOut(Out):
     id: UUID
     purpose: Purpose
     channel: Channel
@@ -44,7 +42,7 @@ class MessageOut(Schema):
     created_at: datetime
 
 
-class VoiceCheckOut(Schema):
+class VoiceCheckOut(Out):
     outcome: VoiceCheck
     score: float | None = Field(None, description="A log-likelihood ratio: higher for the same voice.")
     threshold: float | None = None
@@ -52,19 +50,19 @@ class VoiceCheckOut(Schema):
     speaker_model: bool | None = Field(None, description="False when the check ran on MLLR alone.")
 
 
-class DecisionOut(Schema):
+class DecisionOut(Out):
     decision: ReviewState
     note: str
     created_at: datetime
 
 
-class ReviewOut(Schema):
+class ReviewOut(Out):
     state: ReviewState
     reasons: list[str] = Field(description="Why the signature was flagged.")
     decisions: list[DecisionOut]
 
 
-class SignatureOut(Schema):
+class SignatureOut(Out):
     id: UUID
     document_id: UUID
     signer: SignerOut
@@ -73,8 +71,8 @@ class SignatureOut(Schema):
     spoken_form: str = Field(
         description="The statement as Sayso expects to hear it, with its terms in brackets."
     )
-    require_passphrase: bool = Field(validation_alias="needs_passphrase")
-    repeat_after_me: bool = Field(validation_alias="by_repetition")
+    require_passphrase: bool
+    repeat_after_me: bool
     access_code: str | None = Field(
         description="Null once it can no longer sign, and for a key without `documents:write`.",
         examples=["4821 0937 5562"],
@@ -92,64 +90,15 @@ class SignatureOut(Schema):
     stands: bool = Field(description="Signed, and either checked without a flag or confirmed by an auditor.")
     supersedes_id: UUID | None = Field(description="The rejected signature that this one replaces.")
 
-    @staticmethod
-    def resolve_signer(signature: Signature) -> dict[str, Any]:
-        signer = signature.signer
-        contact = {"phone": signer.phone or None, "email": signer.email or None}
-        return vars(signer) | contact | {"name": signature.signer_name}
 
-    @staticmethod
-    def resolve_access_code(signature: Signature, context: dict[str, Any]) -> str | None:
-        return access_codes.reveal(signature) if _may_invite(context) else None
-
-    @staticmethod
-    def resolve_link(signature: Signature, context: dict[str, Any]) -> str | None:
-        return links.url_for(signature) if _may_invite(context) else None
-
-    @staticmethod
-    def resolve_manner(signature: Signature) -> str | None:
-        return signature.manner or None
-
-    @staticmethod
-    def resolve_speaker(signature: Signature) -> str | None:
-        return signature.signed_in.speaker if signature.signed_in else None
-
-    @staticmethod
-    def resolve_consents(signature: Signature) -> dict[str, bool] | None:
-        return signature.signed_in.consents if signature.signed_in else None
-
-    @staticmethod
-    def resolve_number_to_call(signature: Signature) -> str | None:
-        return settings.SAYSO_PHONE_NUMBER or None
-
-    @staticmethod
-    def resolve_voice_check(signature: Signature) -> dict[str, Any] | None:
-        return (
-            {**signature.voice_details, "outcome": signature.voice_check} if signature.voice_check else None
-        )
-
-    @staticmethod
-    def resolve_review(signature: Signature) -> dict[str, Any]:
-        return {
-            "state": signature.review,
-            "reasons": signature.flag_reasons,
-            "decisions": signature.reviews.all(),
-        }
-
-
-def _may_invite(context: dict[str, Any]) -> bool:
-    """Whoever has a code or a link can sign with it, so a key that only reads is shown neither."""
-    return Scope.WRITE_DOCUMENTS in context["request"].auth.scopes
-
-
-class EvidenceOut(Schema):
+class EvidenceOut(Out):
     kind: EvidenceKind
     number: int = Field(description="Of an addendum, or of the bundle's edition.")
     sha256: str
     created_at: datetime
 
 
-class DocumentOut(Schema):
+class DocumentOut(Out):
     id: UUID
     external_id: str | None = Field(examples=["lease-204"])
     title: str = Field(examples=["Tenancy agreement"])
@@ -167,7 +116,3 @@ class DocumentOut(Schema):
     finished_at: datetime | None
     signatures: list[SignatureOut]
     evidence: list[EvidenceOut] = Field(description="What can be fetched, once the document is completed.")
-
-    @staticmethod
-    def resolve_external_id(document: Document) -> str | None:
-        return document.external_id or None

@@ -6,13 +6,14 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from partners import letters, simulation
+from partners.api import showing
 from partners.api.access import KeyAuth, PartnerRequest, actor, own
 from partners.api.call_responses import SignatureDetailOut
-from partners.api.documents import SIGNATURES
 from partners.api.downloads import download
 from partners.api.problems import documented
 from partners.api.responses import MessageOut
 from partners.api.routing import PartnerRouter
+from partners.api.showing import Shown
 from partners.drafts import Draft, Email, Label, Language, Phone
 from partners.messages import outbox
 from partners.models import Message
@@ -22,13 +23,11 @@ from signatures.services import signers
 
 router = PartnerRouter("Signatures", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
 
-IN_DETAIL = SIGNATURES.prefetch_related("reviews", "messages", "attempts__recording", "calls__recording")
-
 
 @router.get("/signatures/{signature_id}", response=SignatureDetailOut)
-def read_signature(request: PartnerRequest, signature_id: UUID) -> Signature:
+def read_signature(request: PartnerRequest, signature_id: UUID) -> Shown:
     """A signature with its calls, its attempts, its voice check and its review."""
-    return own(request, IN_DETAIL, signature_id)
+    return showing.signature(request, _own(request, signature_id))
 
 
 @router.post("/signatures/{signature_id}/remind", response={202: MessageOut})
@@ -38,10 +37,10 @@ def remind_signer(request: PartnerRequest, signature_id: UUID) -> Status[Message
 
 
 @router.post("/signatures/{signature_id}/code", response=SignatureDetailOut)
-def replace_code(request: PartnerRequest, signature_id: UUID) -> Signature:
+def replace_code(request: PartnerRequest, signature_id: UUID) -> Shown:
     """Give the signer a new code and link. The old ones stop working."""
     signers.replace_code(_own(request, signature_id).pk, by=actor(request))
-    return own(request, IN_DETAIL, signature_id)
+    return read_signature(request, signature_id)
 
 
 class CorrectionIn(Draft):
@@ -52,13 +51,13 @@ class CorrectionIn(Draft):
 
 
 @router.patch("/signatures/{signature_id}/signer", response=SignatureDetailOut)
-def correct_signer(request: PartnerRequest, signature_id: UUID, details: CorrectionIn) -> Signature:
+def correct_signer(request: PartnerRequest, signature_id: UUID, details: CorrectionIn) -> Shown:
     """Correct this person's details, in all that they have yet to sign.
 
     A change of phone or email replaces their codes and links, and sends the new ones to the new address.
     """
     signers.correct(_own(request, signature_id).signer_id, by=actor(request), **details.model_dump())
-    return own(request, IN_DETAIL, signature_id)
+    return read_signature(request, signature_id)
 
 
 @router.get(
@@ -77,12 +76,12 @@ class SimulationIn(Draft):
 
 
 @router.post("/signatures/{signature_id}/simulate", response=SignatureDetailOut)
-def simulate_outcome(request: PartnerRequest, signature_id: UUID, details: SimulationIn) -> Signature:
+def simulate_outcome(request: PartnerRequest, signature_id: UUID, details: SimulationIn) -> Shown:
     """With a test key, make this happen to the signature. Webhooks and sealing follow as usual."""
     if not request.auth.is_test:
         raise HttpError(403, "Only a test key can simulate.")
     simulation.drive(_own(request, signature_id).pk, details.outcome, by=actor(request))
-    return own(request, IN_DETAIL, signature_id)
+    return read_signature(request, signature_id)
 
 
 def _own(request: PartnerRequest, signature_id: UUID) -> Signature:

@@ -4,16 +4,17 @@ from uuid import UUID
 from ninja import File, Query, Schema, Status, UploadedFile
 
 from partners import templating
+from partners.api import showing
 from partners.api.access import PartnerRequest, actor, own, visible
 from partners.api.documents import DOCUMENTS
 from partners.api.paging import Page, PageQuery, page_of
 from partners.api.responses import DocumentOut
 from partners.api.routing import PartnerRouter, created
+from partners.api.showing import Shown
 from partners.api.uploads import JSON_DETAILS, contents
 from partners.drafts import FilledTemplate, TemplateDraft
 from partners.models import Template
 from partners.scopes import Scope
-from signatures.models import Document
 
 router = PartnerRouter("Templates", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
 
@@ -63,8 +64,9 @@ def delete_template(request: PartnerRequest, template_id: UUID) -> None:
 
 
 @router.post("/templates/{template_id}/documents", response={201: DocumentOut})
-def send_template(request: PartnerRequest, template_id: UUID, details: FilledTemplate) -> Status[Document]:
+def send_template(request: PartnerRequest, template_id: UUID, details: FilledTemplate) -> Shown:
     template = own(request, TEMPLATES, template_id)
-    return created(
+    made = created(
         request, DOCUMENTS, lambda new_id: templating.send(template, details, by=actor(request), id=new_id)
     )
+    return showing.document(request, made.value)

@@ -36,11 +36,12 @@ class Document(Owned):
     class Meta:
         indexes = [
             models.Index(fields=["organisation", "-created_at", "-id"]),
-            models.Index(fields=["organisation", "is_test", "-created_at", "-id"]),
             models.Index(fields=["organisation", "state", "-created_at", "-id"]),
-            models.Index(fields=["organisation", "external_id", "-created_at", "-id"]),
-            models.Index(fields=["organisation", "template_id", "-created_at", "-id"]),
-            models.Index(fields=["organisation", "batch_id", "-created_at", "-id"]),
+            # A partner's lists. SQLite keeps no statistics, and picks the index that fits the most columns.
+            *(
+                models.Index(fields=["organisation", "is_test", *column, "-created_at", "-id"])
+                for column in ([], ["state"], ["external_id"], ["template_id"], ["batch_id"])
+            ),
             models.Index(fields=["state", "expires_at"]),
         ]
 

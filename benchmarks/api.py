@@ -1,0 +1,221 @@
+"""Time the REST API of a running Sayso that holds many documents. See docs/api-reference.md."""
+
+import argparse
+import asyncio
+import io
+import json
+import os
+import random
+import secrets
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import django
+import httpx
+import numpy as np
+from reportlab.pdfgen.canvas import Canvas
+
+from benchmarks.calls import DATA, log
+from benchmarks.load.usage import Usage
+from benchmarks.receiver import Receiver
+from benchmarks.servers import Postgres
+from sayso.demo import cast
+from sayso.demo.partner import Partner
+from sayso.running.sandbox import enter_sandbox, running
+
+PDF_BYTES = 100_000
+WARM_UP = 5
+CALL_SPEED = 20  # the goodbye is over at once, so hardly any of the voice check happens before the hang-up
+WEBHOOK_WITHIN = 120
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    median_ms: float
+    p95_ms: float
+    cpu_ms: float  # of all the server's processes, for each
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--documents", type=int, default=100_000, help="stored beforehand")
+    parser.add_argument("--requests", type=int, default=300, help="of each kind")
+    parser.add_argument("--signers", type=int, default=10, help="each of whom signs twice by telephone")
+    parser.add_argument("--rows", type=int, default=10_000, help="in the batch")
+    parser.add_argument("--postgres", action="store_true", help="in place of SQLite")
+    parser.add_argument("--speaker-model", type=Path, default=DATA / "models" / "campplus.onnx")
+    options = parser.parse_args()
+
+    with ExitStack() as stack:
+        enter_sandbox(
+            Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sayso-api-"))),
+            DJANGO_SETTINGS_MODULE="sayso.settings",
+            SAYSO_LOG_LEVEL="WARNING",
+            SAYSO_TWILIO_AUTH_TOKEN=secrets.token_hex(),
+            SAYSO_ALLOWED_NETWORKS="127.0.0.1",
+            SAYSO_REQUESTS_PER_MINUTE="60000",
+            SAYSO_SPEAKER_MODEL=str(options.speaker_model.resolve())
+            if options.speaker_model.is_file()
+            else "",
+            **stack.enter_context(Postgres()).settings if options.postgres else {},
+        )
+        key, ids = prepare(options.documents)
+        bench = Bench(key, Usage(stack.enter_context(running(os.environ)).pid))
+        print("| | Median, ms | 95th percentile, ms | Server's CPU, ms |\n|---|--:|--:|--:|")
+        for each in bench.requests(ids, options.requests):
+            print(
+                f"| {each.what} | {each.median_ms:.1f} | {each.p95_ms:.1f} | {each.cpu_ms:.1f} |", flush=True
+            )
+        if options.signers:
+            each = bench.calls(options.signers)
+            print(
+                f"| {each.what} | {each.median_ms:.0f} | {each.p95_ms:.0f} | {each.cpu_ms:.0f} |", flush=True
+            )
+        if options.rows:
+            print(f"\n{bench.batch(options.rows)}")
+
+
+def prepare(documents: int) -> tuple[str, list[Any]]:
+    """An API key, and the ids of the documents."""
+    django.setup()
+    from benchmarks.seeding import seed
+    from partners import keys
+    from sayso.running.preparing import prepare_database
+    from signatures.models import Document, Organisation
+
+    prepare_database()
+    log(f"Storing {documents:,} documents.")
+    seed(organisation := Organisation.objects.create(name="Benchmark"), documents)
+    key = keys.create(organisation, name="Benchmark", by="benchmark")[1]
+    return key, list(Document.objects.values_list("pk", flat=True))
+
+
+def text_pdf() -> bytes:
+    """Twenty pages of text, about PDF_BYTES in all."""
+    canvas, chance = Canvas(file := io.BytesIO(), pageCompression=0), random.Random(0)
+    for _ in range(20):
+        text = canvas.beginText(40, 780)
+        text.textLines([chance.randbytes(40).hex() for _ in range(PDF_BYTES // 20 // 100)])
+        canvas.drawText(text)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+class Bench:
+    def __init__(self, key: str, usage: Usage) -> None:
+        self.url = f"http://127.0.0.1:{os.environ['SAYSO_PORT']}"
+        self.partner, self.usage, self.pdf = Partner(self.url, key), usage, text_pdf()
+        self.http = self.partner.http
+
+    def upload(self, path: str, file: bytes, **details: Any) -> httpx.Response:
+        form, once = {"details": json.dumps(details)}, {"Idempotency-Key": str(uuid4())}
+        return self.http.post(path, data=form, files={"file": file}, headers=once).raise_for_status()
+
+    def create(self, statement: str, signer: str) -> httpx.Response:
+        signers = [{"external_id": signer, "name": "Sample Signer", "phone": "202 555 0143"}]
+        pdf = self.pdf.replace(b"untitled", secrets.token_hex(4).encode())  # no two are the same
+        return self.upload("/documents", pdf, title="Agreement", statement=statement, signers=signers)
+
+    def requests(self, ids: list[Any], count: int) -> Iterator[Figure]:
+        chance, cursor = random.Random(0), ""
+
+        def next_page() -> httpx.Response:
+            nonlocal cursor
+            response = self.http.get("/documents", params={"cursor": cursor})
+            cursor = response.json()["next_cursor"] or ""
+            return response
+
+        def listing(name: str, value: Callable[[], str]) -> Callable[[], httpx.Response]:
+            return lambda: self.http.get("/documents", params={name: value()})
+
+        kinds: dict[str, Callable[[], httpx.Response]] = {
+            "Read a document": lambda: self.http.get(f"/documents/{chance.choice(ids)}"),
+            "List a page of 20": next_page,
+            "List by state": listing("state", lambda: chance.choice(["open", "in_review", "voided"])),
+            "List by external id": listing("external_id", lambda: f"document-{chance.randrange(len(ids))}"),
+            "List by signer": listing("signer", lambda: f"signer-{chance.randrange(len(ids) // 4)}"),
+            f"Create a document ({len(self.pdf) // 1000} kB PDF)": lambda: self.create(
+                cast.TENANCY.text.replace("950", str(chance.randrange(100, 9999))), str(uuid4())
+            ),
+            "Read 20 events": lambda: self.http.get("/events"),
+        }
+        for what, request in kinds.items():
+            for _ in range(WARM_UP):
+                request()
+            yield self._figure(
+                what, (request().raise_for_status().elapsed.total_seconds() for _ in range(count))
+            )
+
+    def calls(self, signers: int) -> Figure:
+        with Receiver() as receiver:
+            endpoint = self.http.post("/webhooks", json={"url": receiver.url}).raise_for_status().json()
+            self._sign(cast.TENANCY, "warming up", receiver)
+            readings = [
+                (each, f"caller-{n}") for n in range(signers) for each in (cast.TENANCY, cast.INSURANCE)
+            ]
+            waits = (self._sign(reading, signer, receiver) for reading, signer in readings)
+            figure = self._figure("From hang-up to `document.completed` (CPU: the whole signing)", waits)
+            self.http.delete(f"/webhooks/{endpoint['id']}")
+        return figure
+
+    def _sign(self, reading: cast.Reading, signer: str, receiver: Receiver) -> float:
+        from telephony.softphone.phone import Exchange
+        from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
+
+        [signature] = self.create(reading.text, signer).json()["signatures"]
+        speech, digits = Speech("", reading.samples()), digits_from(VOICES_FOLDER / reading.voice)
+        exchange = Exchange(self.url, os.environ["SAYSO_TWILIO_AUTH_TOKEN"])
+        receiver.received.clear()
+        asyncio.run(
+            ScriptedCaller(signature["access_code"], [speech] * 3, digits).call(exchange, speed=CALL_SPEED)
+        )
+        hung_up = time.monotonic()
+        while "document.completed" not in receiver.types:
+            if "signature.flagged" in receiver.types or time.monotonic() > hung_up + WEBHOOK_WITHIN:
+                raise SystemExit(f"The document was not completed: {self.partner.checked(signature)}")
+            time.sleep(0.02)
+        return receiver.received[receiver.types.index("document.completed")].at - hung_up
+
+    def batch(self, rows: int) -> str:
+        statement = cast.TENANCY.text.replace("$950", "{{rent}}")
+        template = self.upload("/templates", self.pdf, name="Tenancy", title="Tenancy", statement=statement)
+        lines = (f"tenant-{n},Sample Signer,(202) 555-0143,${100 + n}" for n in range(rows))
+        sheet = "\n".join(["external_id,name,phone,rent", *lines]).encode()
+
+        began, cpu = time.monotonic(), self.usage.cpu_seconds().total()
+        response = self.upload("/batches", sheet, template_id=template.json()["id"])
+        path = f"/batches/{response.json()['id']}"
+        checked = self._reaches(path, "ready")
+        self.http.post(f"{path}/send", json={}).raise_for_status()
+        sent = self._reaches(path, "sent")
+        count, taken = self.partner.read(path)["sent"], response.elapsed.total_seconds()
+        return (
+            f"A sheet of {count:,} rows was taken in {taken:.1f} s, "
+            f"checked in {checked - began:.0f} s and sent in {sent - checked:.0f} s, "
+            f"with {self.usage.cpu_seconds().total() - cpu:.0f} s of CPU."
+        )
+
+    def _reaches(self, path: str, state: str) -> float:
+        while (found := self.partner.read(path)["state"]) != state:
+            if found == "failed":
+                raise SystemExit("The batch failed.")
+            time.sleep(1)
+        return time.monotonic()
+
+    def _figure(self, what: str, seconds: Iterator[float]) -> Figure:
+        self.usage.wait_until_idle()
+        before, taken = self.usage.cpu_seconds().total(), 1000 * np.array(list(seconds))
+        cpu = 1000 * (self.usage.cpu_seconds().total() - before) / len(taken)
+        return Figure(what, *np.percentile(taken, [50, 95]), cpu)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""Gathering what an answer says about documents and signatures, with one query for each table.
+
+Django's prefetching and django-ninja's resolvers would do the same, at twice the cost for a page.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import F, Model, QuerySet
+
+from partners.api.access import PartnerRequest
+from partners.models import Message
+from partners.scopes import Scope
+from signatures import access_codes, links
+from signatures.models import Document, DocumentState, EvidenceFile, Review, ReviewState, Signature
+
+Shown = dict[str, Any]
+
+_SIGNATURES = Signature.objects.select_related("signer").annotate(
+    speaker=F("signed_in__speaker"), consents=F("signed_in__consents")
+)
+
+
+def documents(request: PartnerRequest, rows: Sequence[Document]) -> list[Shown]:
+    signatures = defaultdict(list)
+    for each in _signatures(request, _SIGNATURES.filter(document__in=[row.pk for row in rows])):
+        signatures[each["document_id"]].append(each)
+    evidence = _grouped(
+        EvidenceFile, "document_id", [row.pk for row in rows if row.state == DocumentState.COMPLETED]
+    )
+    return [
+        vars(row)
+        | {
+            "external_id": row.external_id or None,
+            "signatures": signatures[row.pk],
+            "evidence": evidence[row.pk],
+        }
+        for row in rows
+    ]
+
+
+def document(request: PartnerRequest, row: Document) -> Shown:
+    return documents(request, [row])[0]
+
+
+def signature(request: PartnerRequest, row: Signature) -> Shown:
+    """The signature as it now is, with its calls and attempts."""
+    [shown] = _signatures(request, _SIGNATURES.filter(pk=row.pk))
+    calls, attempts = row.calls.select_related("recording"), row.attempts.select_related("recording")
+    return shown | {"calls": list(calls), "attempts": list(attempts)}
+
+
+def _signatures(request: PartnerRequest, found: QuerySet[Any]) -> list[Shown]:
+    rows = list(found)
+    messages = _grouped(Message, "signature_id", [row.pk for row in rows])
+    decisions = _grouped(
+        Review, "signature_id", [row.pk for row in rows if row.review != ReviewState.NONE_NEEDED]
+    )
+    # Whoever has a code or a link can sign with it, so a key that only reads is shown neither.
+    may_invite = Scope.WRITE_DOCUMENTS in request.auth.scopes
+    return [
+        vars(row)
+        | {
+            "signer": vars(row.signer)
+            | {"name": row.signer_name, "phone": row.signer.phone or None, "email": row.signer.email or None},
+            "require_passphrase": row.needs_passphrase,
+            "repeat_after_me": row.by_repetition,
+            "access_code": access_codes.reveal(row) if may_invite else None,
+            "link": links.url_for(row) if may_invite else None,
+            "number_to_call": settings.SAYSO_PHONE_NUMBER or None,
+            "messages": messages[row.pk],
+            "manner": row.manner or None,
+            "voice_check": row.voice_details | {"outcome": row.voice_check} if row.voice_check else None,
+            "review": {"state": row.review, "reasons": row.flag_reasons, "decisions": decisions[row.pk]},
+            "stands": row.stands,
+        }
+        for row in rows
+    ]
+
+
+def _grouped(model: type[Model], key: str, ids: list[UUID]) -> defaultdict[UUID, list[Shown]]:
+    groups = defaultdict(list)
+    for row in model._default_manager.filter(**{f"{key}__in": ids}).values() if ids else ():
+        groups[row[key]].append(row)
+    return groups

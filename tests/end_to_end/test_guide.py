@@ -1,0 +1,34 @@
+"""The examples in the partner's guides, run as they are printed against a whole installation."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from sayso.demo.partner import sample_pdf
+from tests.end_to_end.installation import sayso
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def examples(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", (DOCS / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+def test_the_guides_go_from_a_key_to_sealed_pdfs_and_a_batch(site, tmp_path):
+    (tmp_path / "agreement.pdf").write_bytes(sample_pdf("Tenancy agreement"))
+    (tmp_path / "example.py").write_text("\n".join(examples("api.md", "python")))
+    script = [*examples("api.md", "sh"), f"'{sys.executable}' example.py", *examples("bulk.md", "sh")]
+    key = site.partner.http.headers["Authorization"].removeprefix("Bearer ")
+    environment = {"PATH": os.environ["PATH"], "SAYSO_URL": site.exchange.url, "SAYSO_KEY": key}
+    command = ["bash", "-euo", "pipefail", "-c", "\n".join(script)]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True, timeout=300)
+
+    sayso(site.environment, "verify", tmp_path / "evidence.zip", "--trust", tmp_path / "seal.pem")
+    for sealed in ("sealed.pdf", "policy-88.pdf"):
+        checked = subprocess.run(["pdfsig", tmp_path / sealed], capture_output=True, text=True).stdout
+        assert "Signature is Valid" in checked
+    sent = json.loads((tmp_path / "sent.json").read_text())["items"]
+    assert [each["external_id"] for each in sent] == ["review-18"]
