@@ -6,18 +6,16 @@ They depend on the voice methods' back ends, so this runs after those are built.
 import json
 import sys
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 from itertools import combinations, permutations
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
-from sayso.evaluation.voices import transcribe
-from speech.audio import Samples
-from speech.corpus import Corpus, Row
+from speech.corpus import Corpus
 from speech.lines import simulate_line
-from speech.transcript import Transcript
+from training.transcribed import Recording, read_recordings
 from verification.engine.engine import Engine
 from verification.engine.fraud import thresholds
 from verification.engine.fraud.replay import Fingerprint
@@ -29,35 +27,9 @@ from verification.engine.utterance import Utterance
 
 VOICE_METHODS = ("neural", "mllr")  # those whose statistics are unit vectors, the better first
 LINES = 2  # for each recording
-
-
-@dataclass(frozen=True, eq=False)
-class Recording:
-    labels: Row
-    samples: Samples
-    transcript: Transcript
-
-    @property
-    def speaker(self) -> str:
-        return self.labels["speaker"]
-
-    def resembles(self, other: "Recording") -> bool:
-        """Whether the other is a stranger of the same gender and accent."""
-        alike = all(self.labels[label] == other.labels[label] for label in ("gender", "source"))
-        return alike and self.speaker != other.speaker
-
-    def few_words(self, rng: np.random.Generator) -> Transcript:
-        """A run of words about as long as four digits."""
-        words, wanted = self.transcript.words, rng.uniform(1.1, 2.0)
-        words = words[rng.integers(max(len(words) - 6, 1)) :]
-        return Transcript(words[: np.searchsorted(np.cumsum([w.end - w.start for w in words]), wanted) + 1])
-
-
-def read_recordings(corpus: Corpus) -> list[Recording]:
-    return [
-        Recording(row, samples := corpus.samples(name), transcribe(samples, row["text"]))
-        for name, row in tqdm(corpus.recordings.items(), desc="Transcripts")
-    ]
+# People say digits in another manner than prose, and no speaker in the corpus does both. So the digits'
+# threshold is eased by this many standard deviations of an honest likeness: a judgement, not a measurement.
+MANNER = 0.75
 
 
 def build(corpus: Corpus, speaker_model: Path) -> None:
@@ -90,30 +62,32 @@ def voice_thresholds(recordings: list[Recording], engine: Engine, name: str) -> 
     for _ in range(LINES):
         # One speaker's recordings share a line, as the turns of one call do.
         lines = {recording.speaker: rng.integers(2**32) for recording in recordings}
-        heard = {r: simulate_line(r.samples, np.random.default_rng(lines[r.speaker])) for r in recordings}
+        heard = [
+            replace(each, samples=simulate_line(each.samples, np.random.default_rng(lines[each.speaker])))
+            for each in recordings
+        ]
         vectors = {}
-        for recording, samples in tqdm(heard.items(), desc=f"Voices by {name}"):
-            if engine.unfit(reading := engine.analyse(samples, recording.transcript)):
+        for recording in tqdm(heard, desc=f"Voices by {name}"):
+            if engine.unfit(reading := engine.analyse(*recording.speech)):
                 continue
             vectors[recording] = reading.statistics[name]
-            within.append(least_alike(method, Utterance.of(samples, recording.transcript)))
-            for turn in (r for r in recordings if r.speaker == recording.speaker and r is not recording):
-                for _ in range(2):
-                    digits = Utterance.of(heard[turn], turn.few_words(rng))
-                    with_digits.append(beside_reading(method, reading, digits))
+            within.append(least_alike(method, Utterance.of(*recording.speech)))
+            for turn in 2 * [*filter(recording.is_another_of, heard)]:
+                with_digits.append(beside_reading(method, reading, Utterance.of(*turn.few_words(rng).speech)))
         strangers += [vectors[a] @ vectors[b] for a, b in combinations(vectors, 2) if a.resembles(b)]
     # The normal curve is laid through the upper tail, which is all that a search meets.
     middle, far = np.quantile(stretched(np.array(strangers)), [0.5, 0.99865])
     mean, spread = round(float(middle), 4), round(float(far - middle) / 3, 4)
-    return VoiceThresholds(_lower_edge(within), _lower_edge(with_digits), mean, spread)
+    return VoiceThresholds(_lower_edge(within), _lower_edge(with_digits, MANNER), mean, spread)
 
 
-def _lower_edge(honest: list[Pair | None]) -> list[float]:
+def _lower_edge(honest: list[Pair | None], easing: float = 0) -> list[float]:
     """The plane over the pairs' conditions below which only FALSE_ALARMS of their likenesses lie."""
     pairs = [pair for pair in honest if pair]
     conditions, likenesses = np.array([p.conditions for p in pairs]), np.array([p.likeness for p in pairs])
     plane = np.linalg.lstsq(conditions, likenesses)[0]
-    plane[0] += np.quantile(likenesses - conditions @ plane, FALSE_ALARMS, method="lower")
+    residuals = likenesses - conditions @ plane
+    plane[0] += np.quantile(residuals, FALSE_ALARMS, method="lower") - easing * residuals.std()
     return plane.round(4).tolist()
 
 

@@ -55,7 +55,7 @@ class Fingerprint:
         return cls(np.frombuffer(data, _FRAME))
 
     def likeness(self, other: "Fingerprint") -> float:
-        """How far the best stretch agrees, at its best delay and speed: about 1 by chance, near 16 for a copy."""
+        """How the best stretch agrees, at its best delay and speed: under 1 by chance, 16 for a copy."""
         if not (len(self.frames) and len(other.frames)):
             return 0.0
         return max(self._likeness_at(speed, other) for speed in _SPEEDS)

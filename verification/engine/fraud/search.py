@@ -96,10 +96,11 @@ def search_threshold(scores: Floats, listed: int) -> float:
     mean. They can raise the threshold, where callers share a line or an accent, but never lower it.
     """
     needed = -ndtri(FALSE_ALARMS / listed)
-    upper_quartile = np.quantile(scores, 0.75, method="lower") - ndtri(0.75)
-    threshold = needed + max(upper_quartile, 0) * (len(scores) - 1) / (len(scores) + _PRIOR_VOICES)
-    # One voice under many names must not pass for a crowd of strangers who sound alike.
-    strangers = scores[scores < threshold + 1]
+    # One voice under many names must not pass for a crowd of strangers, so the highest scores teach nothing.
+    crowd = scores[scores < needed + 1]
+    shift = np.quantile(crowd, 0.75) - ndtri(0.75) if len(crowd) else 0
+    threshold = needed + max(shift, 0) * len(crowd) / (len(crowd) + _PRIOR_VOICES)
+    strangers = scores[scores < threshold]
     if len(strangers) < _LONG_LIST:
         return float(threshold)
     nearest = -np.sort(np.partition(-strangers, _TAIL)[:_TAIL])

@@ -16,6 +16,7 @@ from verification.engine.utterance import HOP, Utterance
 
 PIECE = 1.25  # seconds of speech; a voice must hold two pieces running to be found
 SHORTEST_DIGITS = 0.8  # seconds of speech
+LONGEST_DIGITS = 1.4  # four words said slowly tell no more than that
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def check_reading(engine: Engine, samples: Samples, transcript: Transcript | Non
 def check_digits(
     engine: Engine, reading: Analysis, samples: Samples, transcript: Transcript | None
 ) -> Suspicion | None:
-    """Compare the fresh digits with the reading before them, which came over the same line."""
+    """Compare the fresh digits with the reading before them."""
     method = voice_method(engine)
     if not method or engine.unfit(reading):
         return None
@@ -82,7 +83,7 @@ def beside_reading(method: Method, reading: Analysis, digits: Utterance) -> Pair
     if digits.seconds < SHORTEST_DIGITS or digits.clarity < CLEAR_ENOUGH:
         return None
     likeness = float(reading.statistics[method.name] @ _vector(method, digits))
-    return Pair(likeness, (reading.seconds, digits.seconds), reading.clarity)
+    return Pair(likeness, (reading.seconds, min(digits.seconds, LONGEST_DIGITS)), reading.clarity)
 
 
 def _judge(pair: Pair, coefficients: list[float], check: Check, reason: str) -> Suspicion | None:

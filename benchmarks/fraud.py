@@ -1,0 +1,149 @@
+"""Hits and false alarms of the fraud checks: `python -m benchmarks.fraud CORPORA [SPEAKER_MODEL]`."""
+
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from scipy import signal
+from threadpoolctl import threadpool_limits
+
+from speech.audio import RATE, Samples
+from speech.corpus import Corpus
+from speech.lines import simulate_line
+from training.transcribed import Recording, read_recordings
+from verification.engine.analysis import Analysis
+from verification.engine.engine import Engine
+from verification.engine.fraud.replay import Fingerprint, check_replay
+from verification.engine.fraud.search import VoiceList, check_other_signers, check_watchlist, voice_vector
+from verification.engine.fraud.second_voice import check_digits, check_reading
+from verification.engine.method import unit
+from verification.engine.methods import load_engine
+
+Cases = Iterator[tuple[str, Iterable[object]]]  # a kind of case, and whether each was flagged
+RNG = np.random.default_rng(0)
+
+
+def replay_cases(recordings: list[Recording]) -> Cases:
+    stored = {recording: Fingerprint.of(recording.samples) for recording in recordings}
+
+    def flagged(samples: Samples, earlier: Iterable[Fingerprint]) -> object:
+        return check_replay(Fingerprint.of(samples), {str(n): each for n, each in enumerate(earlier)})
+
+    played = {r: simulate_line(r.samples, RNG)[RNG.integers(800) :] for r in recordings}
+    yield "Replay through another line", (flagged(played[r], [stored[r]]) for r in recordings)
+    yield "  only 5 s of it", (flagged(played[r][RATE : 6 * RATE], [stored[r]]) for r in recordings)
+    for percent in (2.5, 6):
+        faster = {
+            r: signal.resample_poly(played[r] / 2, 200, int(200 + 2 * percent)).astype(np.int16)
+            for r in recordings
+        }
+        yield f"  {percent} % faster", [flagged(faster[r], [stored[r]]) for r in recordings]
+    own = {r: [stored[other] for other in recordings if r.is_another_of(other)] for r in recordings}
+    yield "Honest: against the signer's other calls", (flagged(r.samples, own[r]) for r in own if own[r])
+
+
+def repeated_word_cases(passphrases: Corpus) -> Cases:
+    takes = defaultdict(list)
+    for name, row in passphrases.recordings.items():
+        takes[row["speaker"], row["text"]].append(Fingerprint.of(passphrases.samples(name)))
+    pairs = (pair for fingerprints in takes.values() for pair in combinations(fingerprints, 2))
+    yield "Honest: the same speaker and words again", (check_replay(new, {"": old}) for old, new in pairs)
+
+
+def second_voice_cases(
+    recordings: list[Recording], engine: Engine, analyses: dict[Recording, Analysis]
+) -> Cases:
+    strangers = {r: RNG.choice(np.array([*filter(r.resembles, recordings)])) for r in recordings}
+
+    def taken_over(first: Recording) -> object:
+        """One reads the first 30 to 70 % of their words, and a stranger the rest of theirs."""
+        second, share = strangers[first], RNG.uniform(0.3, 0.7)
+        end, start = (round(share * len(each.transcript.words)) for each in (first, second))
+        return check_reading(engine, *first.words(0, end).followed_by(second.words(start)).speech)
+
+    def digits(reading: Recording, source: Recording) -> object:
+        return check_digits(engine, analyses[reading], *source.few_words(RNG).speech)
+
+    def own_last_words(recording: Recording) -> object:
+        return check_digits(
+            engine, engine.analyse(*recording.words(0, -4).speech), *recording.words(-4).speech
+        )
+
+    yield "Second voice in the reading", map(taken_over, recordings)
+    yield "Honest: one voice", (check_reading(engine, *r.speech) for r in recordings)
+    yield "Second voice for the digits", (digits(r, strangers[r]) for r in recordings)
+    yield "Honest: the call's own last four words", map(own_last_words, recordings)
+    pairs = ((a, b) for a, b in combinations(recordings, 2) if a.is_another_of(b))
+    yield "Honest: words from another of their calls", (digits(*pair) for pair in pairs)
+
+
+def search_cases(engine: Engine, analyses: dict[Recording, Analysis]) -> Cases:
+    vectors = {
+        r: vector
+        for r, analysis in analyses.items()
+        if (vector := voice_vector(engine, analysis)) is not None
+    }
+    firsts = {recording.speaker: recording for recording in reversed(vectors)}
+    later = [recording for recording in vectors if firsts[recording.speaker] is not recording]
+    listed = np.array([vectors[recording] for recording in firsts.values()])
+    # Invented voices, drawn with the real ones' mean and covariance, make up the long lists.
+    mixing = RNG.standard_normal((100_000, len(listed)), np.float32) / len(listed) ** 0.5
+    invented = unit(listed.mean(axis=0) + mixing @ (listed - listed.mean(axis=0)))
+    for size in (len(listed), 1000, 100_000):
+        keys = [*firsts, *map(str, range(size - len(listed)))]
+        voices = VoiceList(keys, np.vstack([listed, invented[: size - len(listed)]]))
+        found = [check_other_signers(engine, analyses[r], voices, "") for r in later]
+        yield (
+            f"Another signer's voice, among {size:,}",
+            [f and r.speaker in f.matches for r, f in zip(later, found, strict=True)],
+        )
+        started = time.process_time()
+        honest = [check_other_signers(engine, analyses[r], voices, r.speaker) for r in vectors]
+        yield f"Honest ({1000 * (time.process_time() - started) / len(honest):.1f} ms a search)", honest
+
+    def among_the_like(recording: Recording) -> object:
+        like = [other for other in firsts.values() if recording.resembles(other)]
+        voices = VoiceList([other.speaker for other in like], np.array([vectors[other] for other in like]))
+        return check_other_signers(engine, analyses[recording], voices, "")
+
+    yield "Honest, among only their gender and accent", map(among_the_like, vectors)
+
+    def on_watchlist(recording: Recording, *, guilty: bool) -> object:
+        names = [name for name, first in firsts.items() if recording.resembles(first)][:9] + [
+            recording.speaker
+        ] * guilty
+        others = [analyses[first] for name, first in firsts.items() if name != recording.speaker]
+        watchlist = VoiceList(names, np.array([vectors[firsts[name]] for name in names]))
+        return check_watchlist(engine, analyses[recording], watchlist, others)
+
+    yield "On a watchlist with nine like voices", (on_watchlist(r, guilty=True) for r in later)
+    yield "Honest", (on_watchlist(r, guilty=False) for r in vectors)
+
+
+def show(cases: Cases) -> None:
+    for name, results in cases:
+        flags = [bool(result) for result in results]
+        print(
+            f"{name:<46}{sum(flags):>5} of {len(flags):<5}{sum(flags) / max(len(flags), 1):>8.1%}", flush=True
+        )
+
+
+def main(corpora: Path, speaker_model: Path | None = None) -> None:
+    recordings = read_recordings(Corpus(corpora / "statement"))
+    show(replay_cases(recordings))
+    show(repeated_word_cases(Corpus(corpora / "passphrase")))
+    with tempfile.TemporaryDirectory() as cache:
+        engine = load_engine("default", speaker_model, Path(cache))
+        analyses = {r: engine.analyse(r.samples, r.transcript) for r in recordings}
+        show(second_voice_cases(recordings, engine, analyses))
+        show(search_cases(engine, analyses))
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main(*map(Path, sys.argv[1:3]))

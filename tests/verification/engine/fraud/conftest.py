@@ -1,0 +1,8 @@
+import pytest
+
+from verification.engine.methods import load_engine
+
+
+@pytest.fixture(scope="session")
+def neural_engine(speaker_model, request):
+    return load_engine("neural", speaker_model, request.config.cache.mkdir("speaker-model"))
