@@ -1,6 +1,7 @@
 """Cohort normalisation: a score counts only by how far it exceeds what similar strangers get."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from speech.audio import Floats
 from verification.engine.method import Method
 
 NEAREST_SHARE = 0.1
+
+Score = TypeVar("Score", float, Floats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +22,7 @@ class Cohort:
         """The recording's mean score against the nearest of the cohort."""
         return nearest_level(self.method.score(self.models, statistics))
 
-    def normalise(self, raw: float, reference_level: float, test_level: float) -> float:
+    def normalise(self, raw: Score, reference_level: Score, test_level: float) -> Score:
         of_reference, of_test = self.method.cohort_shares
         return raw - of_reference * reference_level - of_test * test_level
 

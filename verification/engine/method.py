@@ -47,7 +47,8 @@ class VectorMethod(Method):
     cohort_shares = (0.5, 0.5)
 
     def refine(self, measured: Floats) -> Floats:
-        return unit((measured - self.parameters["centre"]) @ self.parameters["projection"])
+        centred, nuisance = measured - self.parameters["centre"], self.parameters["nuisance"]
+        return unit(centred - nuisance @ (centred @ nuisance))
 
     def model(self, statistics: Sequence[Floats]) -> Floats:
         return unit(np.sum(statistics, axis=0))

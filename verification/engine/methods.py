@@ -6,16 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
+from verification.engine.broad_classes import BroadClasses
 from verification.engine.cohort import Cohort
 from verification.engine.engine import Engine
+from verification.engine.gaussian_mixtures import GaussianMixtures
 from verification.engine.method import Method, Parameters
+from verification.engine.mllr import Mllr
+from verification.engine.mllr_likelihood import MllrLikelihood
 from verification.engine.neural import Neural
 from verification.engine.scale import Scale
 from verification.engine.speaker_model import SpeakerModel, SpeakerModelError
 
 DATA = Path(__file__).parent / "data"
 
-_CLASSICAL: dict[str, type[Method]] = {}
+_CLASSICAL: dict[str, type[Method]] = {
+    m.name: m for m in (MllrLikelihood, Mllr, BroadClasses, GaussianMixtures)
+}
 # Each engine's name, and the methods that it fuses.
 ENGINES = {name: (name,) for name in (*_CLASSICAL, Neural.name)} | {"default": (Neural.name,)}
 METHODS = tuple(ENGINES)

@@ -32,6 +32,7 @@ class Scale:
     weights: dict[str, float]  # by method
     centre: float
     evidence: Sequence[float]  # a coefficient for each of `Conditions.features`, then an offset
+    spread: Mapping[str, Sequence[float]]  # percentiles 1 to 99 of "true" and "impostor" scores in training
 
     def similarity(self, normalised: Mapping[str, float]) -> float:
         return sum(weight * normalised[name] for name, weight in self.weights.items()) - self.centre

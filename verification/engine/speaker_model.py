@@ -114,6 +114,9 @@ def open_and_probe(path: Path) -> tuple[onnxruntime.InferenceSession, Floats]:
     """A session, and its embedding of a fixed signal: the same for every export of the same weights."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.add_session_config_entry(
+        "session.x64quantprecision", "1"
+    )  # or int8 overflows on older processors
     try:
         session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         # Exports differ in how they pool a last, partial segment, so the probe has none.

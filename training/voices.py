@@ -1,0 +1,128 @@
+"""Builds everything that the voice check ships: base models, back ends, cohorts and scales."""
+
+import json
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from speech.audio import Floats
+from speech.corpus import Corpus
+from training.classical import broad_class_parameters, gaussian_mixture_parameters
+from training.voices_back_end import fit_back_end
+from training.voices_base_model import likelihood_parameters, mllr_parameters
+from training.voices_scale import Trials, fit_scale
+from training.voices_takes import Take, practice_takes, read_speakers, trial_takes
+from verification.engine.cohort import Cohort, nearest_level
+from verification.engine.method import Method, Parameters
+from verification.engine.methods import DATA, ENGINES, make_method
+from verification.engine.speaker_model import open_and_probe
+from verification.engine.utterance import Utterance
+
+FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    base: Callable[[Sequence[Utterance]], Parameters]
+    smoothing: float | None = None  # of the back end, for the methods that have one
+
+
+def build(corpus: Corpus, speaker_model: Path) -> None:
+    speakers = read_speakers(corpus)
+    practice, trials = practice_takes(speakers), Trials(trial_takes(speakers))
+    normalised = {}
+    with tempfile.TemporaryDirectory() as cache_dir:
+        for name, recipe in recipes(speaker_model).items():
+            trainer = Trainer(name, recipe, practice, speaker_model, Path(cache_dir))
+            normalised[name] = trainer.held_out_scores(trials)
+            trainer.save()
+    for engine, names in ENGINES.items():
+        scale = fit_scale(trials, {name: normalised[name] for name in names})
+        (DATA / f"{engine}.json").write_text(json.dumps(asdict(scale)) + "\n")
+
+
+def recipes(speaker_model: Path) -> dict[str, Recipe]:
+    return {
+        "mllr-likelihood": Recipe(likelihood_parameters),
+        "mllr": Recipe(mllr_parameters, smoothing=3.0),
+        "bpc": Recipe(broad_class_parameters),
+        "gmm": Recipe(gaussian_mixture_parameters),
+        "neural": Recipe(lambda _: {"probe": open_and_probe(speaker_model)[1]}, smoothing=0.5),
+    }
+
+
+class Trainer:
+    """Measures each take once, then fits one method's back end and cohort to any choice of speakers."""
+
+    def __init__(
+        self, name: str, recipe: Recipe, practice: list[Take], speaker_model: Path, cache_dir: Path
+    ) -> None:
+        self._make = lambda parameters: make_method(name, parameters, speaker_model, cache_dir)
+        self._smoothing = recipe.smoothing
+        # Only a back end has a use for the stretched voices.
+        self._practice = [take for take in practice if recipe.smoothing or take.stretch == 1]
+        self._base = dict(recipe.base([take.utterance for take in self._practice]))
+        self._method: Method = self._make(self._base)
+        self._measured = self._measure(self._practice)
+
+    def save(self) -> None:
+        cohort, _ = self._fit(left_out=set())
+        arrays = {**cohort.method.parameters, "cohort": cohort.models}
+        # Half precision halves the large tables, and their rounding errors average out.
+        stored = {key: a.astype("f2" if key in ("cohort", "nuisance") else "f4") for key, a in arrays.items()}
+        np.savez(DATA / f"{self._method.name}.npz", allow_pickle=False, **stored)
+
+    def held_out_scores(self, trials: Trials) -> Floats:
+        """Cohort-normalised scores, for which no reference's speaker helped to fit anything."""
+        measured = self._measure(trials.takes)
+        names = np.array([take.speaker.name for take in trials.takes])
+        scores = np.zeros(trials.targets.shape)
+        # With no back end to overfit, it is enough to leave each speaker out of their own cohort.
+        folds = FOLDS if self._smoothing else 1
+        for fold in (np.unique(names)[start::folds] for start in range(folds)):
+            cohort, members = self._fit(left_out=set(fold) if self._smoothing else set())
+            method, rows = cohort.method, np.isin(names[trials.references], fold)
+            statistics = [method.refine(one) for one in measured]
+            models = np.stack([method.model([statistics[index]]) for index in trials.references])
+            levels = np.array(
+                [
+                    nearest_level(method.score(cohort.models, one)[members != name])
+                    for one, name in zip(statistics, names, strict=True)
+                ]
+            )
+            for column, one in enumerate(statistics):
+                wanted = rows & (trials.targets | trials.impostors | trials.other_signers)[:, column]
+                raw = method.score(models[wanted], one)
+                scores[wanted, column] = cohort.normalise(
+                    raw, levels[trials.references[wanted]], levels[column]
+                )
+        return scores
+
+    def _measure(self, takes: Sequence[Take]) -> list[Floats]:
+        return [self._method.measure(take.utterance) for take in tqdm(takes, desc=self._method.name)]
+
+    def _fit(self, left_out: set[str]) -> tuple[Cohort, np.ndarray]:
+        """A cohort, and the speaker of each of its models."""
+        kept = [
+            pair
+            for pair in zip(self._practice, self._measured, strict=True)
+            if pair[0].speaker.name not in left_out
+        ]
+        parameters = self._base
+        if self._smoothing:
+            voices = [take.voice for take, _ in kept]
+            parameters = parameters | fit_back_end(
+                np.stack([one for _, one in kept]), voices, self._smoothing
+            )
+        method, by_speaker = self._make(parameters), defaultdict(list)
+        for take, one in kept:
+            if take.stretch == 1:
+                by_speaker[take.speaker.name].append(method.refine(one))
+        return Cohort(method, np.stack([method.model(own) for own in by_speaker.values()])), np.array(
+            list(by_speaker)
+        )

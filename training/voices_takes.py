@@ -1,0 +1,110 @@
+"""The training speakers as calls would deliver them: through lines, at several lengths, in shared words."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import signal
+from tqdm import tqdm
+
+from sayso.evaluation.voices import transcribe
+from speech.corpus import Corpus
+from speech.lines import simulate_line
+from speech.transcript import Transcript
+from verification.engine.utterance import HOP, Utterance
+
+STRETCHES = (0.9, 1.0, 1.1)  # slowing or hurrying a recording makes a new voice of it
+LINES_FOR_PRACTICE = 4
+LINES_FOR_TRIALS = ("whole", "whole", "whole", "short", "short", "digits", "digits")
+MOST_SPEAKERS = 60  # of one source, in the trials
+_DIGITS = {"zero", "oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
+
+
+@dataclass(frozen=True, eq=False)
+class Speaker:
+    name: str
+    gender: str
+    source: str  # a corpus, so also an accent and a microphone
+    recordings: list[Utterance]
+    digits: list[Utterance]  # the digits cut from each recording that has enough
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    speaker: Speaker
+    utterance: Utterance
+    stretch: float = 1.0
+    line: int = 0  # in the trials, speakers of one source share the line of this number
+    is_reference: bool = False
+
+    @property
+    def voice(self) -> str:
+        return f"{self.speaker.name} {self.stretch}"
+
+
+def read_speakers(corpus: Corpus) -> list[Speaker]:
+    speakers: dict[str, Speaker] = {}
+    for name, row in tqdm(corpus.recordings.items(), desc="Transcripts"):
+        speaker = speakers.setdefault(
+            row["speaker"], Speaker(row["speaker"], row["gender"], row["source"], [], [])
+        )
+        samples = corpus.samples(name)
+        transcript = transcribe(samples, row["text"])
+        speaker.recordings.append(Utterance.of(samples, transcript))
+        digits = Transcript(tuple(word for word in transcript.words if word.text in _DIGITS))
+        if len(digits.words) >= 5:
+            speaker.digits.append(Utterance.of_words(samples, digits))
+    return list(speakers.values())
+
+
+def practice_takes(speakers: list[Speaker]) -> list[Take]:
+    """For base models, back ends and cohorts. A voice's takes differ in both line and words."""
+    rng = np.random.default_rng(0)
+    return [
+        Take(speaker, _through_line(_halves(stretched)[line % 2], rng), stretch)
+        for speaker in tqdm(speakers, desc="Practice")
+        for recording in speaker.recordings
+        for stretch in STRETCHES
+        for stretched in [_stretched(recording, stretch)]
+        for line in range(LINES_FOR_PRACTICE)
+    ]
+
+
+def trial_takes(speakers: list[Speaker]) -> list[Take]:
+    """For the scales. Each source and line is an organisation whose signers all ring over that line."""
+    by_source = defaultdict(list)
+    for speaker in speakers:
+        by_source[speaker.source].append(speaker)
+    chosen = [speaker for group in by_source.values() for speaker in group[:MOST_SPEAKERS]]
+    rng = np.random.default_rng(1)
+    return [take for speaker in tqdm(chosen, desc="Trials") for take in _calls(speaker, rng)]
+
+
+def _calls(speaker: Speaker, rng: np.random.Generator) -> Iterator[Take]:
+    whole = speaker.recordings if len(speaker.recordings) > 1 else _halves(speaker.recordings[0])
+    for line, kind in enumerate(LINES_FOR_TRIALS):
+        for number, utterance in enumerate(speaker.digits if kind == "digits" else whole):
+            spoken = _cut(utterance, 0, int(rng.integers(150, 450))) if kind == "short" else utterance
+            same_line = np.random.default_rng([zlib.crc32(speaker.source.encode()), line])
+            yield Take(speaker, _through_line(spoken, same_line), line=line, is_reference=number == 0)
+
+
+def _through_line(utterance: Utterance, rng: np.random.Generator) -> Utterance:
+    return Utterance(simulate_line(utterance.samples, rng), utterance.phones)
+
+
+def _cut(utterance: Utterance, start: int, end: int) -> Utterance:
+    return Utterance(utterance.samples[start * HOP : end * HOP], utterance.phones[start:end])
+
+
+def _halves(utterance: Utterance) -> list[Utterance]:
+    frames = len(utterance.phones)
+    return [_cut(utterance, 0, frames // 2), _cut(utterance, frames // 2, frames)]
+
+
+def _stretched(utterance: Utterance, stretch: float) -> Utterance:
+    samples = signal.resample_poly(utterance.samples / 2, round(100 * stretch), 100).astype(np.int16)
+    origins = (np.arange(len(samples) // HOP) / stretch).astype(int)
+    return Utterance(samples[: len(origins) * HOP], utterance.phones[origins])
