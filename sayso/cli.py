@@ -14,6 +14,7 @@ COMMANDS = {
     "setup": "create an organisation, its administrator and an API key",
     "serve": "run the web server, calls, a worker and the schedule",
     "call": "ring Sayso from a softphone, playing audio files",
+    "language": "add a language from a folder of recordings",
     "verify": "check an evidence bundle, offline",
     "doctor": "check every part, and say how to mend what is wrong",
     "backup": "write everything that is stored to one file",

@@ -11,5 +11,5 @@ if __name__ == "__main__":
 
     from signatures import jobs, schedule
 
-    schedule._chores.remove(jobs.sweep)
+    del schedule._chores[jobs.sweep]
     schedule.run_until(threading.Event())

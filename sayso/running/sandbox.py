@@ -26,7 +26,12 @@ def sandbox_environment(folder: Path, **settings: str) -> dict[str, str]:
     """This process's environment, less everything that could point at an operator's servers."""
     ours = ("SAYSO_", "DATABASE_URL", "REDIS_URL", "CELERY_")
     others = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    return others | {"SAYSO_DATA_DIR": str(folder), "SAYSO_PORT": str(free_port())} | settings
+    own = {
+        "DJANGO_SETTINGS_MODULE": "sayso.settings",
+        "SAYSO_DATA_DIR": str(folder),
+        "SAYSO_PORT": str(free_port()),
+    }
+    return others | own | settings
 
 
 def enter_sandbox(folder: Path, **settings: str) -> None:
