@@ -11,7 +11,7 @@ _PLACES = r"(?:\.(?P<places>\d++))?(?![.,]\d)"
 _NUMBER = rf"(?=\.?\d)(?P<whole>{_GROUPED}|\d*+){_PLACES}"
 _SPACED = r"[1-9]\d{0,2}(?: \d{3}){1,5}(?![\d/:-])"
 _END = r"(?![a-z\d²³])"
-_SCALE = rf"(?:(?:[ -](?=[a-z]{{2}}))?(?P<scale>{any_of(MULTIPLIERS)}){_END})?"
+_SCALE = rf"(?:(?:[ -](?=[a-z]{{2}}|[km]))?(?P<scale>{any_of(MULTIPLIERS)}){_END})?"
 _SCALE_IN_WORDS = r"(?:[ -](?P<scale>hundred|thousand|[mb]illion|trillion)\b)?"
 _CURRENCY = any_of(CURRENCIES)
 _SYMBOL = any_of(written for written in CURRENCIES if not written.startswith(("dollar", "euro")))
@@ -78,7 +78,7 @@ def money_before_its_sign(match: Match, locale: Locale) -> list[Part]:
 
 @rule(rf"{_NUMBER}{_SCALE_IN_WORDS}[ -]?(?P<unit>{any_of(UNITS)}){_END}")
 def measure(match: Match, locale: Locale) -> list[Part]:
-    if match["unit"] in ("P", "H"):  # flat 4H
+    if match["unit"] in ("P", "H") or match[0].endswith(" p"):  # flat 4H, 4 p.a.
         return []
     return term(_measure(match, UNITS[match["unit"].lower()], locale))
 
@@ -112,7 +112,12 @@ def number(match: Match, locale: Locale) -> list[Part]:
         return []
     if match[0].startswith(".") and follows(match, r"[\w)]"):  # a full stop with no space after it
         return []
-    return term(_number(match, locale, measured=False))
+    return term(_number(match, locale, measured="," in match[0]))
+
+
+@rule(rf"(?!401k){_NUMBER}(?P<scale>k){_END}", flags=0)
+def thousands(match: Match, locale: Locale) -> list[Part]:
+    return term(_number(match, locale, measured=True))
 
 
 def _unclear(match: Match, locale: Locale) -> list[Part]:

@@ -1,6 +1,7 @@
 """Policy, account and phone numbers, postcodes, clause numbers and bare digits."""
 
 import re
+from itertools import product
 
 from compliance.engine.statement import Part
 from compliance.statements import numbers
@@ -12,9 +13,11 @@ LABELS = (
     r"account|acct|a/c|policy|claim|case|ref|reference|member|customer|invoice|order|meter|serial|contract"
 )
 _AFTER_A_LABEL = (
-    rf"(?:\b(?:{LABELS}|no|number|code|id|pin|zip|ending(?: in)?|ext|tel|phone)\.?|[#*•]|xx)(?: is|:|-)? ?"
+    rf"(?:\b(?:{LABELS}|no|number|code|id|pin|zip|end(?:ing|s)(?: in)?"
+    r"|ext|tel|phone)\.?|[#*•]|xx)(?: is|:|-)? ?"
 )
-_MARKS = {"-": ("", "dash", "hyphen"), "/": ("", "slash", "stroke"), ".": ("", "dot", "point")}
+_MOST_WAYS = 120
+_MARKS = {"-": ("", "dash", "hyphen"), "/": ("", "slash", "stroke"), ".": ("point", "dot", "")}
 
 
 def letter(character: str) -> Ways:
@@ -54,17 +57,31 @@ def _digit_run(digits: str, locale: Locale) -> list[Ways]:
     return [_few_digits(pair or tripled * 3) for tripled, pair in chunks]
 
 
-def _keep_apart(piece: Ways, following: Ways) -> Ways:
-    """Drop ways that would run into the next piece: 40 then 21 as "forty, two one" is 421."""
-    if following[0].split()[0] not in map(numbers.name, range(1, 10)):
-        return piece
-    return tuple(way for way in piece if not way.endswith(("ty", "thousand")))
+def _runs_on(way: str, following: str) -> bool:
+    """40 then 21, said as "forty, two one", would be 421."""
+    return way.endswith(("ty", "thousand")) and following.split()[0] in map(numbers.name, range(1, 10))
+
+
+def _kept_apart(pieces: list[Ways]) -> list[Ways]:
+    """Join neighbours that could run on, without those pairings. If that is too many ways, drop the cause."""
+    kept = pieces[:1]
+    for piece in pieces[1:]:
+        last = kept.pop()
+        safe = tuple(way for way in last if not any(_runs_on(way, following) for following in piece))
+        if safe != last and len(last) * len(piece) <= _MOST_WAYS:
+            kept.append(tuple(f"{a} {b}" for a, b in product(last, piece) if not _runs_on(a, b)))
+        else:
+            kept += [safe, piece]
+    return kept
 
 
 def _code(text: str, locale: Locale) -> list[Ways]:
     pieces: list[Ways] = []
-    for mark, run in re.findall(r"([-/.]?)([a-zA-Z]+|\d+)", text):
-        if run.isdigit():
+    runs = re.findall(r"([-/.]?)([a-zA-Z]+|\d+)", text)
+    for mark, run in runs:
+        if len(runs) == 2 and re.fullmatch(r"[1-9]\d", run) and len(text) <= 8:  # 14A, I-95, 80/20
+            new = [either(numbers.name(int(run)), _few_digits(run))]
+        elif run.isdigit():
             new = _digit_run(run, locale)
         elif len(run) >= 3 and is_known(run):
             new = [either(spelled(run), run.lower()) if len(run) == 3 else either(run.lower(), spelled(run))]
@@ -73,7 +90,7 @@ def _code(text: str, locale: Locale) -> list[Ways]:
         else:
             new = [*map(letter, run)]
         pieces += [joined(_MARKS.get(mark, ""), new[0]), *new[1:]]
-    return [*map(_keep_apart, pieces, pieces[1:]), pieces[-1]]
+    return _kept_apart(pieces)
 
 
 @rule(r"(?:[x*•]{2,16}+[ -]?){1,4}+(?=\d)")
@@ -91,7 +108,7 @@ def grouped_digits(match: Match, locale: Locale) -> list[Part]:
     groups = re.findall(r"\d+", match[0])
     if sum(map(len, groups)) < 7 or (len(groups) == 2 and match[0][0] not in "+(0" and " " not in match[0]):
         return []
-    pieces = _code(match[0].replace("(0)", ""), locale)
+    pieces = _code(match[0].replace("(0)", "").replace(".", "-"), locale)
     return term([joined(("plus", ""), pieces[0]), *pieces[1:]] if match[0][0] == "+" else pieces)
 
 
@@ -138,7 +155,10 @@ def bare_number(match: Match, locale: Locale) -> list[Part]:
     return term([_bare_number(match, locale)])
 
 
-@rule(r"(?=(?:[a-zA-Z]{1,12}+[/-]?){0,3}\d)[a-zA-Z\d]++(?:[/-](?![a-z]{3})[a-zA-Z\d]++)*+", flags=0)
+@rule(
+    r"(?=(?:[a-zA-Z]{1,12}+[/-]?){0,3}\d)[a-zA-Z\d]++(?:(?:[/-](?![a-z]{3})|(?<=\d)\.(?=\d))[a-zA-Z\d]++)*+",
+    flags=0,
+)
 def code(match: Match, locale: Locale) -> list[Part]:
     if match[0] == "24/7":
         return term([("twenty four seven",)])

@@ -31,6 +31,7 @@ _RULES = (
     amounts.measure,
     amounts.fraction,
     amounts.ordinal,
+    amounts.thousands,
     codes.hidden_digits,
     codes.grouped_digits,
     codes.clause,
@@ -54,7 +55,7 @@ _RULES = (
     words.minus,
     words.symbol,
 )
-_SILENT = set(" .,;:!?'\"()-/*•#")
+_SILENT = re.compile(r"""'s\b|[ .,;:!?'"()/*•#-]""")
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ def scan(text: str, locale: Locale) -> Iterator[Phrase]:
                 yield phrase
             said = f"{said[-200:]} {' '.join(Statement(tuple(phrase.parts)).words)}"
             position = phrase.span.stop
-        elif text[position] in _SILENT:
-            position += 1
+        elif silent := _SILENT.match(text, position):
+            position = silent.end()
         else:
             raise unsayable(text[position])
 

@@ -80,7 +80,7 @@ def internet_address(match: Match, locale: Locale) -> list[Part]:
 @rule(r"no(?P<plural>s)?(?P<stop>\.)?:? ?(?=#?[a-z]{0,6}[ /-]?\d)")
 def number_sign(match: Match, locale: Locale) -> list[Part]:
     """In "no 5% fee" and "I said no. On 4 May", it is a refusal."""
-    labelled = follows(match, rf"\b(?:{LABELS}|phone|card|insurance|security|flat|licen[cs]e) ")
+    labelled = follows(match, rf"\b(?:{LABELS}|phone|card|insurance|security|flat|item|licen[cs]e) ")
     code_next = re.match(r"#?(?:[A-Z]{1,6}[ /-]?)?\d", match.string[match.end() : match.end() + 9])
     apart = not match[0].isalpha() or labelled
     return [part("numbers" if match["plural"] else "number")] * bool(
@@ -91,7 +91,8 @@ def number_sign(match: Match, locale: Locale) -> list[Part]:
 @rule(rf"(?P<short>{any_of(ABBREVIATIONS)})(?:(?<=/)|(?![a-z\d'])\.?)|(?P<dotted>{any_of(DOTTED)})\.")
 def abbreviation(match: Match, locale: Locale) -> list[Part]:
     if match["dotted"]:
-        return [part(DOTTED[match["dotted"].lower()])]
+        is_acronym = match["dotted"].isupper() and not _among_capitals(match)
+        return [] if is_acronym else [part(DOTTED[match["dotted"].lower()])]
     written, ways = match["short"], ABBREVIATIONS[match["short"].lower()]
     name_next = re.match(" ?[A-Z]", match.string[match.end() : match.end() + 2])
     if (
@@ -123,6 +124,8 @@ def roman_numeral(match: Match, locale: Locale) -> list[Part]:
 def single_letter(match: Match, locale: Locale) -> list[Part]:
     if follows(match, r"[\d)] ?\(") or (match[0].isupper() and match[0] != "I" and follows(match, _LETTERED)):
         return [] if match[0] == "A" and _among_capitals(match) else term([letter(match[0])])
+    if match[0] == "x" and follows(match, r"\d ?"):
+        return [part((*SYMBOLS["×"], "x."))]
     initial = match[0].isupper() and match.string.startswith(".", match.end())
     return [part(letter(match[0]))] if initial or match[0] not in "aAiI" else []
 

@@ -40,6 +40,14 @@ FORMS = {
     "a 30-day notice": "a [thirty day] notice",
     "10–15 days": "[ten] to [fifteen days]|ten through fifteen days",
     "$10-$20": "[ten dollars] to [twenty dollars]",
+    "£5 m": "[five million pounds]",
+    "50k miles": "[fifty thousand] miles",
+    "£90 p.a.": "[ninety pounds] per annum",
+    "3 x $5": "[three] times [five dollars]",
+    "80/20": "[eighty twenty]|!eighty two zero",
+    "14A": "[fourteen a.]|one four a.",
+    "v2.1": "[v. two point one]",
+    "it ends in 6789": "it ends in [six seven eight nine]",
     "21st": "[twenty first]|!twenty one",
     "3/4/2027": "[march fourth twenty twenty seven]|the fourth of march two thousand and twenty seven"
     "|three four twenty twenty seven|!april third twenty twenty seven",
@@ -62,7 +70,8 @@ FORMS = {
     "(555) 010-4477": "[five five five zero one zero four four seven seven]"
     "|triple five oh one oh double four double seven",
     "+44 (0)20 7946 0958": "[plus four four two zero seven nine four six zero nine five eight]",
-    "sort code 40-21-77": "sort code [four zero two one seven seven]|!sort code forty two one seven seven",
+    "sort code 40-21-77": "sort code [four zero two one seven seven]|!sort code forty two one seven seven"
+    "|sort code forty twenty one seventy seven",
     "account no 00123456": "account number [zero zero one two three four five six]",
     "policy 123-456": "policy [one two three four five six]",
     "card ****1234": "card ending in [one two three four]",
