@@ -5,6 +5,7 @@ Gaussian with unit variance, but for a term that all states share. That lets Poc
 as if they were cepstra. `training/acoustic.py` makes the files.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -29,6 +30,10 @@ SILENCE, UNKNOWN = 0, 1  # the states of silence or noise, and of speech that is
 ALL_STATES = -2  # the element of a vector that holds the log of all states' summed likelihoods
 SKIP_CHANCE = 0.08  # of passing over a state, so that a quick phone can be 40 ms long
 
+_FRAME = STRIDE * HOP  # samples
+_TAIL = 4  # frames of silence in which the last word can end
+_LONG_BLOCK = 200
+
 
 class AcousticModel:
     def __init__(self, folder: Path) -> None:
@@ -42,10 +47,6 @@ class AcousticModel:
         self._means = read_array(folder / "means")[:, 0, 0]
         squares = (self._means.astype(float) ** 2).sum(axis=1)
         self._biases = ((squares[UNKNOWN] - squares) / 2).astype(np.float32)
-
-    @property
-    def dimensions(self) -> int:
-        return self._means.shape[1]
 
     def states(self, phones: Phones, before: str, after: str) -> Integers:
         """The states of a word, three for each phone, between the given neighbouring phones."""
@@ -81,11 +82,8 @@ class Frames:
 class FrameScorer:
     """Runs the network over live audio, in blocks of a fixed size so that chunking changes nothing."""
 
-    _STEP = BLOCK * STRIDE * HOP
-    _SPAN = STRIDE * (BLOCK + 2 * CONTEXT) - 1
-
-    def __init__(self, model: AcousticModel) -> None:
-        self._network = model.network
+    def __init__(self, model: AcousticModel, block: int = BLOCK) -> None:
+        self._network, self._block = model.network, block
         self._normalise = LineNormaliser()
         self._samples: Samples = np.zeros(0, np.int16)
         self._bands: Floats = np.full((STRIDE * CONTEXT, BANDS), -6, np.float32)
@@ -93,16 +91,30 @@ class FrameScorer:
 
     def feed(self, samples: Samples) -> Iterator[Frames]:
         self._samples = np.concatenate([self._samples, samples])
-        while len(self._samples) >= self._STEP + WINDOW - HOP:
-            step, self._samples = self._samples[: self._STEP + WINDOW - HOP], self._samples[self._STEP :]
-            self._bands = np.concatenate([self._bands, self._normalise(log_mel(step))])
-            self._power = np.concatenate([self._power, step[: self._STEP].reshape(BLOCK, -1).var(axis=1)])
-            if len(self._bands) >= self._SPAN:
-                vectors, speech = self._network.run(None, {"bands": self._bands[None, : self._SPAN]})
-                block = Frames(vectors, speech, self._power[:BLOCK])
-                self._bands, self._power = self._bands[STRIDE * BLOCK :], self._power[BLOCK:]
-                yield block
+        while True:
+            # The first block needs the frames after it too; each later one, only its own length more.
+            wanted = self._block + CONTEXT - len(self._power)
+            if len(self._samples) < wanted * _FRAME + WINDOW - HOP:
+                return
+            step, self._samples = (
+                self._samples[: wanted * _FRAME + WINDOW - HOP],
+                self._samples[wanted * _FRAME :],
+            )
+            bands = np.concatenate([self._bands, self._normalise(log_mel(step))])
+            power = np.concatenate([self._power, step[: wanted * _FRAME].reshape(wanted, -1).var(axis=1)])
+            self._bands, self._power = bands[STRIDE * self._block :], power[self._block :]
+            vectors, speech = self._network.run(None, {"bands": bands[None, :-1]})
+            yield Frames(vectors, speech, power[: self._block])
 
     def flush(self) -> Iterator[Frames]:
         """The frames still held back, and a little silence after them."""
-        return self.feed(np.zeros(2 * self._STEP + 2 * WINDOW, np.int16))
+        held = len(self._power) + len(self._samples) // _FRAME + _TAIL
+        missing = -held % self._block + _TAIL + CONTEXT
+        return self.feed(np.zeros(missing * _FRAME + WINDOW - HOP - len(self._samples) % _FRAME, np.int16))
+
+
+def score_recording(model: AcousticModel, samples: Samples) -> Frames:
+    """For audio that is all there: long blocks spend less on the frames at their sides."""
+    frames = len(samples) // _FRAME + _TAIL
+    scorer = FrameScorer(model, math.ceil(frames / math.ceil(frames / _LONG_BLOCK)))
+    return Frames.join([*scorer.feed(samples), *scorer.flush()])

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from speech.acoustic_model import FRAME_RATE, Frames, FrameScorer, shipped_model
-from speech.audio import RATE, Floats, Samples, seconds
+from speech.acoustic_model import FRAME_RATE, score_recording, shipped_model
+from speech.audio import Floats, Samples, seconds
 
 SYLLABLE = 7  # frames: speech lasts at least this long
 _MARGIN = 3  # frames kept on each side, which also bridges the closures of consonants
@@ -20,13 +20,7 @@ def is_speech(chances: Floats) -> NDArray[np.bool_]:
 
 def speech_spans(samples: Samples) -> list[tuple[float, float]]:
     """The start and end, in seconds, of each stretch of speech."""
-    scorer = FrameScorer(shipped_model())
-    frames = Frames.join([*scorer.feed(samples), *scorer.flush()])
+    frames = score_recording(shipped_model(), samples)
     speech = ndimage.maximum_filter1d(is_speech(frames.speech), 2 * _MARGIN + 1)
     changes = np.flatnonzero(np.diff(speech, prepend=False, append=False)) / FRAME_RATE
     return [(start, end) for start, end in changes.clip(0, seconds(samples)).reshape(-1, 2).tolist()]
-
-
-def speech_only(samples: Samples) -> Samples:
-    pieces = [samples[round(start * RATE) : round(end * RATE)] for start, end in speech_spans(samples)]
-    return np.concatenate([samples[:0], *pieces])

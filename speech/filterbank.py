@@ -14,6 +14,7 @@ _EDGES = 700 * np.expm1(np.linspace(np.log1p(130 / 700), np.log1p(3750 / 700), B
 _FFT_SIZE = 256
 _TAPER = np.hanning(WINDOW + 2)[1:-1].astype(np.float32)
 _MEMORY = 0.998  # for each frame: the estimate of the line looks back about five seconds
+_DOUBT = 40  # loud frames after which the estimate of the line's colour is half trusted
 _FLOOR = -11.0  # 48 dB below the speech, so that digital silence is no stranger than a quiet room
 
 
@@ -25,9 +26,9 @@ def _mel_filters() -> Floats:
 
 
 _FILTERS = _mel_filters()
-# A handset colours the spectrum broadly. Finer detail in a short average belongs to the words, and stays.
-_BROAD_SHAPES = fft.dct(np.eye(BANDS), norm="ortho", axis=0)[:7]
-_SMOOTHING = _BROAD_SHAPES.T @ _BROAD_SHAPES
+# A handset colours the spectrum broadly. Finer detail in an average belongs to the words, and stays.
+_BROAD_SHAPES = fft.dct(np.eye(BANDS), norm="ortho", axis=0)[1:7]
+_COLOUR = _BROAD_SHAPES.T @ _BROAD_SHAPES
 
 
 def log_mel(samples: Samples) -> Floats:
@@ -38,15 +39,20 @@ def log_mel(samples: Samples) -> Floats:
 
 
 class LineNormaliser:
-    """Subtracts a running mean that loud frames dominate, so that pauses of any length leave it alone."""
+    """Subtracts a running mean that loud frames dominate, so that pauses of any length leave it alone.
+
+    The level is taken out at once, but the colour only by degrees: the mean of one word is that word's vowel.
+    """
 
     def __init__(self) -> None:
-        self._sums = np.zeros((1, BANDS + 1))
+        self._sums = np.zeros((1, BANDS + 3))
 
     def __call__(self, frames: Floats) -> Floats:
         """The next (frames, BANDS) of a recording, normalised."""
-        loudness = np.sqrt(np.exp(frames).sum(axis=1, keepdims=True))
-        weighted = np.hstack([frames * loudness, loudness])
-        sums, self._sums = signal.lfilter([1], [1, -_MEMORY], weighted, axis=0, zi=self._sums)
-        line = (sums[:, :-1] / sums[:, -1:]) @ _SMOOTHING
+        loudness = np.sqrt(np.exp(frames).sum(axis=1, keepdims=True, dtype=float))
+        terms = np.hstack([frames * loudness, loudness, loudness**2, loudness**4])
+        sums, self._sums = signal.lfilter([1], [1, -_MEMORY], terms, axis=0, zi=self._sums)
+        mean = sums[:, :BANDS] / sums[:, BANDS, None]
+        loud_frames = sums[:, -2:-1] ** 2 / sums[:, -1:]
+        line = mean.mean(axis=1, keepdims=True) + mean @ _COLOUR * (loud_frames / (loud_frames + _DOUBT))
         return np.maximum(frames - line, _FLOOR).astype(np.float32)

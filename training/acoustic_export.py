@@ -44,7 +44,9 @@ def export(network: Network, tied: Integers, counts: Integers, folder: Path) -> 
     with TemporaryDirectory() as scratch:
         exact = Path(scratch) / "network.onnx"
         block = torch.zeros(1, STRIDE * (BLOCK + 2 * CONTEXT) - 1, BANDS)
-        torch.onnx.export(exported, (block,), exact, input_names=["bands"], dynamo=False)
+        torch.onnx.export(
+            exported, (block,), exact, input_names=["bands"], dynamic_axes={"bands": [1]}, dynamo=False
+        )
         _quantise(exact, folder / "network.onnx")
 
     means = _means(exported.weights.numpy(), (exported.biases - exported.log_priors).numpy())[:, None, None]

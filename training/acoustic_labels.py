@@ -1,23 +1,27 @@
-"""Labels the corpus afresh with the network, which hears telephone speech better than the stock model."""
+"""Forced alignment with the network, which hears telephone speech better than the stock model does."""
 
 import numpy as np
 
-from speech.acoustic_model import SILENCE, STRIDE, AcousticModel, Frames, FrameScorer
+from speech.acoustic_model import SILENCE, STRIDE, AcousticModel, score_recording
 from speech.alignment import align
-from speech.audio import Samples
-from speech.decoder import PAUSE, Arc, Decoder
+from speech.audio import Floats, Samples
+from speech.decoder import PAUSE, Arc, Decoder, Segment
 from speech.pronunciation import pronunciations
 from speech.sphinx_files import Integers
 
 
-def relabel(model: AcousticModel, samples: Samples, words: list[str], earlier: Integers) -> Integers:
-    """The model's state for every 10 ms, or the earlier labels if it loses its way in the words."""
+def force(model: AcousticModel, vectors: Floats, words: list[str]) -> list[Segment[int]]:
+    """Pauses, and the words labelled by their numbers. Words are missing if the decoder loses its way."""
     arcs = [Arc(n, n + 1, phones, 0, n) for n, word in enumerate(words) for phones in pronunciations(word)]
     decoder = Decoder(model, [*arcs, *(Arc(n, n, PAUSE, 2) for n in range(len(words) + 1))], beam=200)
-    scorer = FrameScorer(model)
-    vectors = Frames.join([*scorer.feed(samples), *scorer.flush()]).vectors
     decoder.feed(vectors)
-    segments = decoder.segments()
+    return decoder.segments()
+
+
+def relabel(model: AcousticModel, samples: Samples, words: list[str], earlier: Integers) -> Integers:
+    """The model's state for every 10 ms, or the earlier labels if it cannot find all the words."""
+    vectors = score_recording(model, samples).vectors
+    segments = force(model, vectors, words)
     spoken = [segment for segment in segments if segment.label is not None]
     if len(spoken) < len(words):
         return earlier

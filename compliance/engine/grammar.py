@@ -5,7 +5,16 @@ from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
 
-from compliance.engine.rivals import ADDED_NEGATIONS, AFFIRMED, NEGATED, NUMBERS, REFUSALS, rivals_of
+from compliance.engine.rivals import (
+    ADDED_NEGATIONS,
+    AFFIRMED,
+    COURTESIES,
+    HESITATIONS,
+    NEGATED,
+    NUMBERS,
+    REFUSALS,
+    rivals_of,
+)
 from compliance.engine.script import Script, Slot
 from speech.decoder import PAUSE, UNKNOWN_SPEECH, Arc
 from speech.pronunciation import pronunciations
@@ -16,6 +25,7 @@ class Kind(Enum):
     NEGATION = auto()
     FLIPPED = auto()  # "can't" for "can", or "can" for "can't"
     RIVAL = auto()
+    ASIDE = auto()
 
 
 class Intruder(NamedTuple):
@@ -39,7 +49,9 @@ class Cost:
     UNKNOWN_NAME = 2.0
     REFUSAL = 22.0
     NEGATION = 22.0
-    FLIPPED = 16.0
+    OUTSIDE = 12.0  # a refusal or courtesy before or after the statement
+    HESITATION = 16.0
+    FLIPPED = 10.0
     RIVAL = 4.0
     ADDED_NUMBER = 12.0
 
@@ -52,7 +64,7 @@ def grammar(script: Script) -> Iterator[Arc[Token]]:
         yield from _reading(script, slot)
         yield from _contesting(script, slot)
     for node in script.leaving:
-        yield from _interrupting(node)
+        yield from _interrupting(node, outside=node in (0, script.end))
     yield from _jumping(script)
 
 
@@ -84,11 +96,17 @@ def _contesting(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
             yield from _saying(Intruder(number, Kind.RIVAL, term), node, node, Cost.ADDED_NUMBER)
 
 
-def _interrupting(node: int) -> Iterator[Arc[Token]]:
+def _interrupting(node: int, outside: bool) -> Iterator[Arc[Token]]:
     yield Arc(node, node, PAUSE, Cost.PAUSE)
     yield Arc(node, node, UNKNOWN_SPEECH, Cost.UNKNOWN)
     for refusal in REFUSALS:
-        yield from _saying(Intruder(refusal, Kind.REFUSAL), node, node, Cost.REFUSAL)
+        yield from _saying(
+            Intruder(refusal, Kind.REFUSAL), node, node, Cost.OUTSIDE if outside else Cost.REFUSAL
+        )
+    for aside in HESITATIONS + COURTESIES if outside else HESITATIONS:
+        yield from _saying(
+            Intruder(aside, Kind.ASIDE), node, node, Cost.OUTSIDE if outside else Cost.HESITATION
+        )
     for negation in ADDED_NEGATIONS:
         yield from _saying(Intruder(negation, Kind.NEGATION), node, node, Cost.NEGATION)
 

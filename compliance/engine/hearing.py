@@ -1,6 +1,7 @@
 """From the decoder's best path to what can be believed of it."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from compliance.engine.grammar import Intruder, Kind, Token
 from compliance.engine.script import Script, Slot
@@ -19,10 +20,12 @@ class Fit:
     TERM_EVIDENCE = 2.0  # summed over its phones, since a short word fits by chance more easily
     RIVAL = -4.8
     ADDED = -3.4  # a refusal or negation among words that are all there
+    ALONE = -5.0  # such a refusal, between pauses
     INSTEAD = -2.0  # one where words are missing: more often it is those words, said with an accent
 
 
 _FEW_WORDS = 3
+_PAUSE = 0.15  # seconds
 
 
 @dataclass(frozen=True)
@@ -48,17 +51,27 @@ def hear(
         elif segment.phones != PAUSE:
             heard.append(Heard(None, start, end))
     return [
-        replace(item, token=None) if _doubtful(item, missing) else item
-        for item, missing in zip(heard, _words_missing(script, heard), strict=True)
+        replace(item, token=None)
+        if isinstance(item.token, Intruder)
+        and item.fit < _least_fit(item.token.kind, missing, _alone(heard, index))
+        else item
+        for index, (item, missing) in enumerate(zip(heard, _words_missing(script, heard), strict=True))
     ]
 
 
-def _doubtful(item: Heard, words_missing: bool) -> bool:
-    if not isinstance(item.token, Intruder):
-        return False
-    if item.token.kind is Kind.RIVAL:
-        return item.fit < Fit.RIVAL
-    return item.fit < (Fit.INSTEAD if words_missing and item.token.kind is not Kind.FLIPPED else Fit.ADDED)
+def _least_fit(kind: Kind, words_missing: bool, alone: bool) -> float:
+    if kind is Kind.RIVAL:
+        return Fit.RIVAL
+    if words_missing and kind is not Kind.FLIPPED:
+        return Fit.INSTEAD
+    return Fit.ALONE if alone and kind is Kind.REFUSAL else Fit.ADDED
+
+
+def _alone(heard: list[Heard], index: int) -> bool:
+    """Whether pauses set the item apart from the words on both sides."""
+    return all(
+        after.start - before.end >= _PAUSE for before, after in pairwise(heard[max(index - 1, 0) : index + 2])
+    )
 
 
 def _words_missing(script: Script, heard: list[Heard]) -> list[bool]:

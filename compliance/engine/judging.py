@@ -54,11 +54,13 @@ class Reading:
         return Verdict(reason, self._transcript(), count, len(content), terms)
 
     def refused(self) -> bool:
-        """A refusal outright, or a negation before a word of assent or after the last word."""
+        """A refusal outright, or a negation by itself, before a word of assent or after the last word."""
         ends = [index for index, slot in self._read.items() if slot.target == self._script.end]
         for index, intruder in self._intruders.items():
             following = self._read.get(index + 1)
-            against = (following and following.text in ASSENT) or (ends and index > ends[-1])
+            against = (
+                not self._read or (following and following.text in ASSENT) or (ends and index > ends[-1])
+            )
             if intruder.kind is Kind.REFUSAL or (intruder.text in NEGATIONS and against):
                 return True
         return False
@@ -87,7 +89,7 @@ class Reading:
         return clear and not contested and not self._number_doubled(run)
 
     def _number_doubled(self, run: range) -> bool:
-        """ "Five five one" may be a stammer, but it is not "five one"."""
+        """Saying "five five one" may be a stammer, but it is not "five one"."""
         joints = ((run.start - 1, run.start), (run.stop - 1, run.stop))
         pairs = [(self._read[a], self._read[b]) for a, b in joints if a in self._read and b in self._read]
         return any({a.text, b.text} <= NUMBERS and b.part <= a.part for a, b in pairs)

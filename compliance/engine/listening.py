@@ -48,6 +48,7 @@ class Listener:
         self._scorer = FrameScorer(model)
         self._decoder = Decoder(model, grammar(self._script))
         self._blocks: list[Frames] = []
+        self.patient = False  # true if only `finish` ends the turn
         self._turn = Turn.WAITING
         self._began = self._last_speech = 0  # frames
 
@@ -55,7 +56,7 @@ class Listener:
         if self._turn is not Turn.OVER:
             for block in self._scorer.feed(samples):
                 self._decode(block)
-                if self._turn is Turn.SPEAKING and self._is_over():
+                if self._turn is Turn.SPEAKING and not self.patient and self._is_over():
                     self._turn = Turn.OVER
                     return self._turn
         return self._turn
@@ -130,6 +131,12 @@ def judge(listener: Listener, samples: Samples) -> Verdict:
         if listener.feed(chunk) is Turn.OVER:
             break
     return listener.finish()
+
+
+def judge_whole(listener: Listener, samples: Samples) -> Verdict:
+    """Judge all of a recording that was made elsewhere, where no pause ended the speaker's turn."""
+    listener.patient = True
+    return judge(listener, samples)
 
 
 def warm_up() -> None:

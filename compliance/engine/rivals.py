@@ -13,6 +13,9 @@ REFUSALS = (
     *(f"{negation} {verb}" for negation in ("don't", "not") for verb in ("agree", "accept", "consent")),
     "don't want",
 )
+# Harmless, and known so that they are not taken for the nearest refusal.
+HESITATIONS = ("um", "uh", "sorry")
+COURTESIES = ("okay", "yes", "yeah", "hello", "thank you", "thanks")
 ADDED_NEGATIONS = ("not", "never", "don't", "can't", "won't", "cannot")
 
 NEGATED = {

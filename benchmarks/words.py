@@ -1,0 +1,38 @@
+"""The word check beyond `evaluate_readings`: `python -m benchmarks.words CORPUS [PART ...]`."""
+
+import argparse
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks import words_accuracy, words_speed
+from benchmarks.words_speakers import load_readers
+from speech.corpus import Corpus
+
+PARTS = {
+    "terms": words_accuracy.three_terms,
+    "digits": words_accuracy.fresh_digits,
+    "refusals": words_accuracy.refusals,
+    "stumbles": words_accuracy.stumbles,
+    "speed": words_speed.speed,
+    "length": words_speed.length,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a corpus whose recordings have their text and speaker")
+    parser.add_argument("parts", nargs="*", metavar="part", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use only every Nth recording")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part named {', '.join(sorted(unknown))}")
+    with threadpool_limits(1):
+        readers = load_readers(Corpus(options.corpus), options.every)
+        for part in options.parts or PARTS:
+            for line in PARTS[part](readers):
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""How often honest callers get through, and how often the wrong words do."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.words_speakers import Reader
+from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
+from compliance.engine.verdict import Reason, Verdict
+from compliance.engine.vocabulary import is_content
+from speech.audio import Samples, silence
+from speech.lines import simulate_line
+from speech.pronunciation import is_known
+
+DIGITS = {"oh": 0} | {
+    word: digit
+    for digit, word in enumerate(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+    )
+}
+TRIES = 3
+
+Tally = dict[str, list[bool]]
+
+
+def three_terms(readers: list[Reader]) -> Iterator[str]:
+    """Every try is the same reading through one more line, so a reader never improves."""
+    rng = np.random.default_rng(0)
+    tally: Tally = defaultdict(list)
+    for reader in readers:
+        places = [n for n, word in enumerate(reader.words) if _could_be_term(word)]
+        if len(places) >= 3:
+            terms = sorted(rng.choice(places, 3, replace=False).tolist())
+            verdicts = _whole_tries(reader, terms, rng)
+            tally["Three terms, signed at the first try"].append(verdicts[0].accepted)
+            tally["Three terms, three tries of the whole statement"].append(verdicts[-1].accepted)
+            signed = _signs_term_by_term(reader, terms, verdicts, rng)
+            for group in ("", f", {reader.source}"):
+                tally[f"Three terms, three tries, asking for missed terms{group}"].append(signed)
+    return _shares(tally)
+
+
+def _could_be_term(word: str) -> bool:
+    return word in DIGITS or (len(word) > 3 and is_content(word) and is_known(word))
+
+
+def _whole_tries(reader: Reader, terms: list[int], rng: np.random.Generator) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+    while len(verdicts) < TRIES and not any(verdict.accepted for verdict in verdicts):
+        verdicts.append(
+            judge(listen_for_statement(reader.statement(*terms)), simulate_line(reader.samples, rng))
+        )
+    return verdicts
+
+
+def _signs_term_by_term(
+    reader: Reader, terms: list[int], verdicts: list[Verdict], rng: np.random.Generator
+) -> bool:
+    """As in a call: once only terms are missing, each is asked for alone, and each failure costs a try."""
+    for failures, verdict in enumerate(verdicts, start=1):
+        if verdict.reason is Reason.TERM_MISSED:
+            missed = [number for number, term in enumerate(verdict.terms) if not term.heard]
+            while missed and failures < TRIES:
+                audio = simulate_line(_paused(reader.cut(terms[missed[0]], terms[missed[0]])), rng)
+                if judge(listen_for_term(reader.statement(*terms).term(missed[0])), audio).accepted:
+                    missed.pop(0)
+                else:
+                    failures += 1
+            return not missed
+    return verdicts[-1].accepted
+
+
+def fresh_digits(readers: list[Reader]) -> Iterator[str]:
+    rng = np.random.default_rng(0)
+    tally: Tally = defaultdict(list)
+    for reader in readers:
+        for first in digit_runs(reader.words):
+            said = [DIGITS[word] for word in reader.words[first : first + 4]]
+            near, place = list(said), rng.integers(4)
+            near[place] = (near[place] + rng.integers(1, 10)) % 10
+            other = f"{(int(''.join(map(str, said))) + rng.integers(1, 10_000)) % 10_000:04}"
+            audio = reader.cut(first, first + 3)
+            for name, asked in {"right": said, "any other four": other, "one digit wrong": near}.items():
+                verdict = judge(listen_for_digits("".join(map(str, asked))), audio)
+                tally[f"Fresh digits accepted, {name}"].append(verdict.accepted)
+            short = judge(listen_for_digits("".join(map(str, said))), reader.cut(first, first + 2))
+            tally["Fresh digits accepted, the last left out"].append(short.accepted)
+    return _shares(tally)
+
+
+def digit_runs(words: list[str]) -> list[int]:
+    """Where four digits in a row begin."""
+    return [n for n in range(len(words) - 3) if all(word in DIGITS for word in words[n : n + 4])]
+
+
+def refusals(readers: list[Reader]) -> Iterator[str]:
+    """A "no" or "stop" is cut from one recording and joined to another by the same speaker."""
+    tally: Tally = defaultdict(list)
+    for donor in readers:
+        places = [n for n, word in enumerate(donor.words) if word in ("no", "stop")]
+        hosts = [r for r in readers if r.speaker == donor.speaker and not {"no", "stop"} & set(r.words)]
+        if not places or not hosts:
+            continue
+        refusal, host = _paused(donor.cut(places[0], places[0])), hosts[0]
+        joints = {"before": 0, "within": host.bounds[len(host.words) // 2][0], "after": host.bounds[-1][1]}
+        for where, joint in joints.items():
+            audio = np.concatenate([host.samples[:joint], refusal, host.samples[joint:]])
+            verdict = judge(listen_for_statement(host.statement()), audio)
+            tally[f"Refusal {where} the reading, accepted"].append(verdict.accepted)
+            tally["Refusal anywhere, reported as one"].append(verdict.reason is Reason.REFUSAL)
+    return _shares(tally)
+
+
+def stumbles(readers: list[Reader]) -> Iterator[str]:
+    tally: Tally = defaultdict(list)
+    for reader, other in list(zip(readers, reversed(readers), strict=True))[::3]:
+        middle = len(reader.words) // 2
+        before, after = np.split(reader.samples, [reader.bounds[middle][0]])
+        television = np.resize(other.samples, len(reader.samples)) / other.samples.std()
+        turns = {
+            "as recorded": [reader.samples],
+            "a false start": [reader.cut(0, 2), silence(0.6), reader.samples],
+            "two words repeated": [before, reader.cut(middle, middle + 1), silence(0.3), after],
+            "a pause of 2.5 s": [before, silence(2.5), after],
+            "a voice 15 dB behind": [(reader.samples + television * reader.samples.std() * 0.178) * 0.8],
+        }
+        for name, pieces in turns.items():
+            verdict = judge(listen_for_statement(reader.statement()), np.concatenate(pieces).astype(np.int16))
+            tally[f"Reading accepted, {name}"].append(verdict.accepted)
+    return _shares(tally)
+
+
+def _paused(samples: Samples) -> Samples:
+    return np.concatenate([silence(0.3), samples, silence(0.3)])
+
+
+def _shares(tally: Tally) -> Iterator[str]:
+    for name, results in sorted(tally.items()):
+        yield f"{name:<64}{100 * np.mean(results):6.1f} % of {len(results)}"

@@ -1,0 +1,89 @@
+"""What the word check costs, beside PocketSphinx as it comes."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import psutil
+from pocketsphinx import Decoder
+from scipy import signal
+
+from benchmarks.words_speakers import Reader
+from compliance.engine.listening import Turn, judge, listen_for_statement, warm_up
+from compliance.statements import parse_spoken
+from speech.audio import CHUNK, RATE, Samples, chunks, seconds, silence
+
+_CALLS = 25
+
+
+def speed(readers: list[Reader]) -> Iterator[str]:
+    warm_up()
+    stock = Decoder(lm=None, loglevel="FATAL")
+    readers = readers[:: max(1, len(readers) // 60)]
+    ours = peer = 0.0
+    answers, answers_cpu, waits = [], [], []
+    for reader in readers:
+        peer += stock_cpu(stock, reader.words, reader.samples)
+        began = time.process_time()
+        judge(listen_for_statement(reader.statement()), reader.samples)
+        ours += time.process_time() - began
+
+        listener, fed = listen_for_statement(reader.statement()), 0
+        for chunk in chunks(np.concatenate([reader.samples, silence(6)])):
+            asked, asked_cpu, fed = time.perf_counter(), time.process_time(), fed + CHUNK
+            if listener.feed(chunk) is Turn.OVER:
+                break
+        verdict = listener.finish()
+        answers.append(1000 * (time.perf_counter() - asked))
+        answers_cpu.append(1000 * (time.process_time() - asked_cpu))
+        if verdict.accepted:
+            waits.append(fed / RATE - verdict.transcript.words[-1].end)
+    audio = sum(seconds(reader.samples) for reader in readers)
+    yield f"CPU for each second of audio: {1000 * ours / audio:.1f} ms; stock {1000 * peer / audio:.1f} ms"
+    yield (
+        f"End of turn to verdict, 95th percentile of {len(answers)}: {np.percentile(answers, 95):.0f} ms"
+        f" ({np.percentile(answers_cpu, 95):.0f} ms of CPU)"
+    )
+    yield "Last word to end of turn: median {:.1f} s, 95th percentile {:.1f} s".format(
+        *np.percentile(waits, [50, 95])
+    )
+    yield f"Memory for each of {_CALLS} turns at once: {_megabytes_each(readers[:_CALLS]):.1f} MB"
+
+
+def stock_cpu(decoder: Decoder, words: list[str], samples: Samples) -> float:
+    """The stock model and search, with a grammar in which any word may be left out."""
+    words = [word for word in words if decoder.lookup_word(word)]
+    arcs = [arc for n, word in enumerate(words) for arc in ((n, n + 1, 0.9, word), (n, n + 1, 0.1))]
+    began = time.process_time()
+    decoder.add_fsg("statement", decoder.create_fsg("statement", 0, len(words), arcs))
+    decoder.activate_search("statement")
+    wideband = signal.resample_poly(samples.astype(float), 2, 1).clip(-32768, 32767).astype(np.int16)
+    decoder.start_utt()
+    decoder.process_raw(wideband.tobytes(), full_utt=True)
+    decoder.end_utt()
+    decoder.hyp()
+    return time.process_time() - began
+
+
+def _megabytes_each(readers: list[Reader]) -> float:
+    before = psutil.Process().memory_info().rss
+    listeners = [listen_for_statement(reader.statement()) for reader in readers]
+    for listener, reader in zip(listeners, readers, strict=True):
+        listener.feed(reader.samples)
+    return (psutil.Process().memory_info().rss - before) / len(listeners) / 2**20
+
+
+def length(readers: list[Reader]) -> Iterator[str]:
+    """The ten wordiest readings one by one, and then joined into one statement."""
+    warm_up()
+    ten = sorted(readers, key=lambda reader: len(reader.words))[-10:]
+    began = time.process_time()
+    for reader in ten:
+        judge(listen_for_statement(reader.statement()), reader.samples)
+    usual = (time.process_time() - began) / len(ten)
+    words = [word for reader in ten for word in reader.words]
+    began = time.process_time()
+    listener = listen_for_statement(parse_spoken(" ".join(words)))
+    verdict = judge(listener, np.concatenate([reader.samples for reader in ten]))
+    cost = (time.process_time() - began) / usual
+    yield f"Ten times the length ({len(words)} words, {verdict.reason}): {cost:.1f} times the CPU"
