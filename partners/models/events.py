@@ -58,7 +58,10 @@ class DeliveryState(models.TextChoices):
 class Delivery(Owned):
     """One event on its way to one endpoint."""
 
-    endpoint = models.ForeignKey(Endpoint, models.CASCADE, related_name="deliveries", db_index=False)
+    # Unconstrained, so that deleting an endpoint cannot fail the transaction that is recording a signature.
+    endpoint = models.ForeignKey(
+        Endpoint, models.CASCADE, related_name="deliveries", db_index=False, db_constraint=False
+    )
     event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries")
     is_test = models.BooleanField()
     state = models.CharField(max_length=20, choices=DeliveryState, default=DeliveryState.PENDING)
