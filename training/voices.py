@@ -30,6 +30,7 @@ FOLDS = 3
 class Recipe:
     base: Callable[[Sequence[Utterance]], Parameters]
     smoothing: float | None = None  # of the back end, for the methods that have one
+    stretched: bool = False  # whether it gains from the stretched voices
 
 
 def build(corpus: Corpus, speaker_model: Path) -> None:
@@ -49,7 +50,7 @@ def build(corpus: Corpus, speaker_model: Path) -> None:
 def recipes(speaker_model: Path) -> dict[str, Recipe]:
     return {
         "mllr-likelihood": Recipe(likelihood_parameters),
-        "mllr": Recipe(mllr_parameters, smoothing=3.0),
+        "mllr": Recipe(mllr_parameters, smoothing=3.0, stretched=True),
         "bpc": Recipe(broad_class_parameters),
         "gmm": Recipe(gaussian_mixture_parameters),
         "neural": Recipe(lambda _: {"probe": open_and_probe(speaker_model)[1]}, smoothing=0.5),
@@ -64,8 +65,7 @@ class Trainer:
     ) -> None:
         self._make = lambda parameters: make_method(name, parameters, speaker_model, cache_dir)
         self._smoothing = recipe.smoothing
-        # Only a back end has a use for the stretched voices.
-        self._practice = [take for take in practice if recipe.smoothing or take.stretch == 1]
+        self._practice = [take for take in practice if recipe.stretched or take.stretch == 1]
         self._base = dict(recipe.base([take.utterance for take in self._practice]))
         self._method: Method = self._make(self._base)
         self._measured = self._measure(self._practice)

@@ -12,7 +12,7 @@ from verification.engine.mllr_features import mllr_features
 from verification.engine.phone_model import CLASSES, PHONES, PhoneModel
 from verification.engine.utterance import Utterance
 
-COMPONENTS = 12  # of a mean, on which its class's transform depends
+COMPONENTS = 18  # of a mean, on which its class's transform depends
 _MOST_UTTERANCES = 1000
 _MOST_FRAMES = 8000  # for one phone
 

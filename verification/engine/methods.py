@@ -23,7 +23,7 @@ _CLASSICAL: dict[str, type[Method]] = {
     m.name: m for m in (MllrLikelihood, Mllr, BroadClasses, GaussianMixtures)
 }
 # Each engine's name, and the methods that it fuses.
-ENGINES = {name: (name,) for name in (*_CLASSICAL, Neural.name)} | {"default": (Neural.name,)}
+ENGINES = {name: (name,) for name in (*_CLASSICAL, Neural.name)} | {"default": (Mllr.name, Neural.name)}
 METHODS = tuple(ENGINES)
 _FORMAT = 1  # raise it when a change to the code, and not to the data, alters what an analysis holds
 

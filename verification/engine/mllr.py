@@ -12,7 +12,7 @@ from verification.engine.mllr_features import mllr_features
 from verification.engine.phone_model import CLASSES, PhoneModel, estimate_transform
 from verification.engine.utterance import Utterance
 
-PRIOR_FRAMES = 50  # of a voice that needs no transform, imagined for each class
+PRIOR_FRAMES = 80  # of a voice that needs no transform, imagined for each class
 
 
 class Mllr(VectorMethod):

@@ -48,7 +48,8 @@ class Utterance:
         for word in transcript.words:
             for phone in word.phones:
                 phones[_frames_between(phone.start, phone.end)] = phone.name
-        kept = np.flatnonzero(spoken)[_frames_between(0, MAX_SPEECH)]
+        # Some codecs replace pauses with digital silence, which no model has heard.
+        kept = np.flatnonzero(spoken & (frames.std(axis=1) > 0))[_frames_between(0, MAX_SPEECH)]
         return cls(frames[kept].ravel(), phones[kept])
 
     @property
