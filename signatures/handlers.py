@@ -3,9 +3,9 @@
 import signatures.evidence.handlers
 import signatures.privacy.handlers  # noqa: F401 (importing these two registers them)
 from signatures import jobs
-from signatures.schedule import every_tick
+from signatures.schedule import every_tick, now_and_then
 from signatures.services import calls, documents
 
 every_tick(jobs.sweep)
-every_tick(documents.expire_overdue)
-every_tick(calls.end_lost_calls)
+now_and_then(documents.expire_overdue)
+now_and_then(calls.end_lost_calls)

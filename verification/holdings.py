@@ -11,6 +11,6 @@ HOLDINGS = (
         document="signature__document",
         exported=("signature_id", "created_at", "engine_version", "trusted", "is_reference", "watchlisted"),
         voice_last_used="created_at",  # each check against a voiceprint adds a sample to it
-        set_aside={"trusted": False, "usable": False},
+        set_aside={"trusted": False, "usable": False, "watchlisted": False},
     ),
 )

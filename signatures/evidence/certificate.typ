@@ -29,22 +29,23 @@
   block(spacing: 0.65em, line)
 }
 
-#let length-of(rows) = rows.map(((_, value)) => value.len() + 100).sum()
+// Roughly. What is short is kept on one page.
+#let lines-in(value) = value.split("\n").map(line => 1 + line.len() / 60).sum()
 
 = #data.title
 
 #data.summary
 
 #for section in data.sections {
-  block(breakable: length-of(section.rows) > 1500, above: 1.8em)[
+  block(breakable: section.rows.map(row => lines-in(row.last())).sum() > 18, above: 1.8em)[
     == #section.heading
     #table(
       columns: (36mm, 1fr),
-      stroke: (top: 0.4pt + luma(200)),
+      stroke: (_, _) => (top: 0.4pt + luma(200)),
       inset: (x: 0pt, y: 4.5pt),
       ..section.rows.map(((label, value)) => (
-        table.cell(breakable: value.len() > 600, pad(right: 3mm, text(fill: grey, label))),
-        table.cell(breakable: value.len() > 600, value.split("\n").map(line-of).join()),
+        table.cell(breakable: lines-in(value) > 12, pad(right: 3mm, text(fill: grey, label))),
+        table.cell(breakable: lines-in(value) > 12, value.split("\n").map(line-of).join()),
       )).flatten()
     )
   ]

@@ -41,13 +41,25 @@ class _Sealer(signers.PdfSigner):
         return session
 
 
+class _Update(IncrementalPdfFileWriter):
+    def _update_meta(self) -> None:
+        """Leave the file's metadata alone. pyHanko would add its name, and fail on XMP that viewers ignore."""
+
+
 def open_pdf(data: bytes) -> PdfFileReader:
     # Strict reading refuses hybrid cross-references, which office programs write.
     return PdfFileReader(io.BytesIO(data), strict=False)
 
 
+def objects_of(reader: PdfFileReader) -> set[generic.Reference]:
+    return set().union(*map(reader.xrefs.explicit_refs_in_revision, range(reader.total_revisions)))
+
+
 def update_of(reader: PdfFileReader) -> IncrementalPdfFileWriter:
-    writer = IncrementalPdfFileWriter.from_reader(reader)
+    # In a file that understates its size, new objects would take the numbers of its own, and replace them.
+    highest = max(each.idnum for each in objects_of(reader))
+    reader.trailer["/Size"] = generic.NumberObject(max(reader.trailer["/Size"], highest + 1))
+    writer = _Update.from_reader(reader)
     if reader.encrypted:
         writer.encrypt("")  # one that needs a password to open was refused at upload
     return writer
@@ -83,17 +95,26 @@ def append_pages(update: IncrementalPdfFileWriter, pdf: bytes) -> None:
 def seal_pdf(
     update: IncrementalPdfFileWriter, seal: SealKey, *, reason: str, timestamper: TimeStamper | None = None
 ) -> bytes:
+    certificates = sum(len(each.public_bytes(Encoding.DER)) for each in (seal.certificate, *seal.issuers))
+    room = certificates + SIGNATURE_BYTES + (TIMESTAMP_BYTES if timestamper else 0)
+    # Left to estimate the room, pyHanko would ask the authority for a trial timestamp.
+    return _sealer(seal, reason, timestamper).sign_pdf(update, bytes_reserved=2 * room).getvalue()
+
+
+def rehearse(update: IncrementalPdfFileWriter, seal: SealKey) -> None:
+    """The steps of `seal_pdf` that a file can make fail. Making the signature itself would take longer."""
+    _sealer(seal, "Rehearsal").init_signing_session(update)
+    update.write(io.BytesIO())
+
+
+def _sealer(seal: SealKey, reason: str, timestamper: TimeStamper | None = None) -> _Sealer:
     details = signers.PdfSignatureMetadata(
         field_name=f"Sayso seal {uuid4().hex[:8]}",
         md_algorithm="sha256",
         subfilter=fields.SigSeedSubFilter.PADES,
         reason=reason,
     )
-    certificates = sum(len(each.public_bytes(Encoding.DER)) for each in (seal.certificate, *seal.issuers))
-    room = certificates + SIGNATURE_BYTES + (TIMESTAMP_BYTES if timestamper else 0)
-    # Left to estimate the room, pyHanko would ask the authority for a trial timestamp.
-    sealer = _Sealer(details, _Signer(seal), timestamper=timestamper)
-    return sealer.sign_pdf(update, bytes_reserved=2 * room).getvalue()
+    return _Sealer(details, _Signer(seal), timestamper=timestamper)
 
 
 def _as_asn1(certificate: x509.Certificate) -> asn1.Certificate:

@@ -1,4 +1,4 @@
-"""Finding what would stop a PDF from being sealed, by sealing a copy with a key that is thrown away."""
+"""Finding what would stop a PDF from being sealed, by reading its structure and rehearsing on a copy."""
 
 import logging
 import re
@@ -48,7 +48,7 @@ def _rehearse(data: bytes) -> str | None:
         return NO_CHANGES
     if pdf_sealing.takes_pages(update):
         update.insert_page(PageObject([], (0, 0, 1, 1)))
-    pdf_sealing.seal_pdf(update, _throwaway_seal(), reason="Rehearsal")
+    pdf_sealing.rehearse(update, _throwaway_seal())
     return None
 
 
@@ -60,14 +60,13 @@ def _opens_without_password(reader: PdfFileReader) -> bool:
 def _objects_are_in_place(reader: PdfFileReader, data: bytes) -> bool:
     """A viewer rebuilds a file with wrong offsets as it sees fit, so a seal would not fix what is shown."""
     header = re.compile(rb"\s*0*(\d+)\s+\d+\s*obj")
-    for revision in range(reader.total_revisions):
-        for reference in reader.xrefs.explicit_refs_in_revision(revision):
-            offset = reader.xrefs[reference]
-            # Some writers give the offset 0 to an object that they never wrote.
-            if isinstance(offset, int) and offset:
-                found = header.match(data, offset)
-                if not found or int(found[1]) != reference.idnum:
-                    return False
+    for reference in pdf_sealing.objects_of(reader):
+        offset = reader.xrefs[reference]
+        # Some writers give the offset 0 to an object that they never wrote.
+        if isinstance(offset, int) and offset:
+            found = header.match(data, offset)
+            if not found or int(found[1]) != reference.idnum:
+                return False
     return True
 
 

@@ -4,14 +4,16 @@ import time
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import connection
+from django.db import connection, transaction
 
 from signatures import audit, files, jobs
 from signatures.models import AuditEvent, EventKind, Job, JobState, Organisation, Signer
-from signatures.privacy import holdings, leftovers, record, retention
-from signatures.schedule import every_tick
+from signatures.privacy import erasure, holdings, holds, leftovers, record, retention
+from signatures.privacy.report import Report
+from signatures.schedule import now_and_then
+from signatures.services.progress import lock_document
 
-ENFORCE_RETENTION, TIDY_STORES = "enforce_retention", "tidy_stores"
+ENFORCE_RETENTION, TIDY_STORES, PURGE_AGAIN = "enforce_retention", "tidy_stores", "purge_again"
 HOUR = 3600
 _PATIENT = (*jobs.RETRY_WAITS, *[timedelta(hours=1)] * 24)  # a file store can be down for a while
 _last_hour = time.time() // HOUR
@@ -21,7 +23,7 @@ jobs.handles(files.DESTROY_FILES, retry_waits=_PATIENT)(leftovers.destroy_discar
 jobs.handles(leftovers.BACKUP_UNDER_WAY)(lambda lease: None)
 
 
-@every_tick
+@now_and_then
 def start_hourly_work() -> None:
     global _last_hour
     if (hour := time.time() // HOUR) != _last_hour:
@@ -39,6 +41,7 @@ def enforce_retention(lease: jobs.Lease) -> None:
 
 @jobs.handles(TIDY_STORES)
 def tidy_stores(lease: jobs.Lease) -> None:
+    retention.forget_callers()
     leftovers.discard_strays(files.SHARDS[lease.subject.int])
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
@@ -48,6 +51,21 @@ def tidy_stores(lease: jobs.Lease) -> None:
 @audit.on(EventKind.HOLD_LIFTED)
 def delete_what_was_held(event: AuditEvent) -> None:
     _enqueue_once(ENFORCE_RETENTION, event.organisation_id)
+
+
+@audit.on(EventKind.CALL_ENDED, EventKind.CALL_RECORDED, EventKind.SIGNATURE_REJECTED)
+def notice_latecomer(event: AuditEvent) -> None:
+    """A call can outlast its document, and an old code still finds one that has been purged."""
+    assert event.document
+    if not event.document.file:
+        jobs.enqueue(PURGE_AGAIN, event.document.pk)
+
+
+@jobs.handles(PURGE_AGAIN)
+@transaction.atomic
+def purge_again(lease: jobs.Lease) -> None:
+    if not holds.cover(document := lock_document(lease.subject)):
+        erasure.purge(document, Report(), by="retention")
 
 
 @audit.on(EventKind.SIGNATURE_REQUESTED)

@@ -106,6 +106,29 @@ def signed(certified=None, locked=None):
     return signers.sign_pdf(update, details, notary, new_field_spec=field).getvalue()
 
 
+def malformed_metadata():
+    def spoil(pdf):
+        pdf.Root.Metadata = pdf.make_stream(
+            b"<x:xmp <<", Type=pikepdf.Name.Metadata, Subtype=pikepdf.Name.XML
+        )
+
+    return edited(plain(), spoil, fix_metadata_version=False)
+
+
+def with_deleted_object():
+    pdf = plain()
+    info, root, size, start = (
+        int(re.findall(rb"%s\s+(\d+)" % key, pdf)[-1]) for key in (b"/Info", b"/Root", b"/Size", b"startxref")
+    )
+    table = b"xref\n0 1\n%010d 65535 f \n%d 1\n0000000000 00001 f \n" % (info, info)
+    return (
+        pdf
+        + table
+        + b"trailer\n<</Size %d/Root %d 0 R/Prev %d>>\nstartxref\n%d\n%%%%EOF\n"
+        % (size, root, start, len(pdf))
+    )
+
+
 def with_wrong_offset():
     """The page's text is not where the table says, though the page itself is."""
     pdf = plain()
@@ -135,6 +158,9 @@ SEALABLE = {
     "owner password, AES-256": lambda: encrypted(6),
     "padded at the end": lambda: plain() + bytes(600),
     "no final newline": lambda: plain().rstrip(),
+    "understated size": lambda: re.sub(rb"/Size \d", b"/Size 5", plain()),
+    "malformed metadata": malformed_metadata,
+    "object deleted in an update": with_deleted_object,
     "1,000 pages": lambda: plain(1000),
 }
 ALREADY_SIGNED = {

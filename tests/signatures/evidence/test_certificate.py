@@ -213,6 +213,15 @@ def test_a_character_that_no_font_has_is_spelt_out_and_none_can_reorder_a_name()
     assert typesetting.legible("a\u202eb\x00") == "a[U+202E]b[U+0000]"
 
 
+def test_nothing_runs_off_the_page(organisation):
+    signature = sign(make_signature(organisation))
+    Signature.objects.update(signer_name="W" * 200, statement="\n".join(f"line{n}" for n in range(90)))
+    text = certified(signature)
+
+    assert "W" * 200 in text.replace(" ", "")
+    assert {f"line{n}" for n in range(90)} <= set(text.split())
+
+
 def test_markup_in_a_title_stays_text(organisation):
     title = '#read("/etc/passwd") *bold* $x$ <b> \\u{41} ]'
 

@@ -3,12 +3,15 @@ import json
 import pytest
 from django.apps import apps
 
+from compliance.engine.listening import judge, listen_for_statement
+from compliance.statements import parse_statement
+from sayso.demo.cast import TENANCY
 from signatures import audit, files
 from signatures.errors import ConflictError
 from signatures.models import Document, EventKind, Recording, Signature, Signer
 from signatures.privacy import erasure, export, holdings, holds, voice_consent
-from signatures.services import documents, reviews
-from tests.records import make_signature, reloaded, run_jobs, sign
+from signatures.services import calls, documents, reviews
+from tests.records import make_signature, open_call, reloaded, run_jobs, sign
 from tests.signatures.evidence.tools import fetched, members_of
 from tests.signatures.privacy.traces import (
     PHONE,
@@ -21,6 +24,7 @@ from tests.signatures.privacy.traces import (
     signs,
     tables_that_mention,
 )
+from verification import voice_lists, voiceprints
 from verification.models import VoiceSample
 
 # Each holds nothing about a person, and has to outlive them.
@@ -78,7 +82,7 @@ def test_by_default_evidence_is_kept_and_the_report_says_why(organisation):
 
     report = erase("zebra")
 
-    assert [(each.document_id, each.why) for each in report.kept][0] == (document.pk, erasure.IS_EVIDENCE)
+    assert (report.kept[0].document_id, report.kept[0].why) == (document.pk, erasure.IS_EVIDENCE)
     assert (VoiceSample.objects.count(), signer("zebra").phone) == (0, "")
     assert fetched(document)
     assert erase("zebra", including_evidence=True).kept == []
@@ -104,6 +108,17 @@ def test_an_unfinished_document_is_kept_until_it_is_voided_and_then_loses_only_t
     assert tables_that_mention("zebra") == set()
     assert {each.signature.signer_name for each in Recording.objects.all()} == {"Name other"}
     assert (files_in_store(), faults()) == (named_files(), [])
+
+
+def test_a_call_that_outlasts_its_erased_document_is_erased_too(organisation):
+    call = open_call((document := send(organisation, "zebra")).signatures.get())
+    documents.void(document.pk, reason="Withdrawn.", by="test")
+    erase("zebra")
+
+    calls.keep_recording(call.pk, TENANCY.samples(), [{"played": "zebra"}])
+    run_jobs("purge_again", files.DESTROY_FILES)
+
+    assert files_in_store() == tables_that_mention("zebra") == set()
 
 
 def test_recordings_that_an_auditor_has_yet_to_hear_are_kept(organisation):
@@ -144,6 +159,28 @@ def test_a_file_that_documents_share_stays_while_one_needs_it(organisation):
     erase("zebra", including_evidence=True)
 
     assert files.read(reloaded(second))
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_erasure_reaches_cohorts_and_the_lists_that_workers_keep_in_memory(organisation, held):
+    reading = {"samples": TENANCY.samples()}
+    reading["words"] = judge(
+        listen_for_statement(parse_statement(TENANCY.text)), reading["samples"]
+    ).transcript.to_json()
+    sign(make_signature(organisation, "id-zebra"), reading=reading)
+    run_jobs("check_voice")
+    VoiceSample.objects.update(watchlisted=True)
+    another = make_signature(organisation, "other")
+
+    def voices():
+        lists = voice_lists.signers(organisation.pk), voice_lists.watchlist(organisation.pk)
+        return [len(voiceprints.other_signers(another)), *(len(each.keys) for each in lists)]
+
+    assert voices() == [1, 1, 1]
+    if held:
+        holds.place(organisation, reason="A dispute.", by="test")
+    erase("zebra")
+    assert voices() == [0, 0, 0]
 
 
 def test_a_voice_is_not_measured_once_consent_is_withdrawn(organisation):

@@ -10,11 +10,12 @@ from django.utils import timezone
 
 from signatures import files, jobs
 from signatures.errors import ConflictError, InvalidError
-from signatures.models import Document, Job
+from signatures.models import Call, Document, Job
 from signatures.privacy import handlers, holds, leftovers, retention
 from signatures.privacy.retention import Periods
-from tests.records import reloaded, run_jobs
+from tests.records import reloaded, ring, run_jobs
 from tests.signatures.privacy.traces import (
+    PHONE,
     faults,
     files_in_store,
     named_files,
@@ -89,6 +90,17 @@ def test_shortening_a_period_first_shows_what_would_go_and_then_just_that_goes(
     assert tables_that_mention("zebra") == set()
     assert (files_in_store(), faults()) == (named_files(), [])
     assert reloaded(old[0]).events.last().kind == "document.purged"
+
+
+def test_the_number_of_a_caller_who_reached_no_signature_goes_after_a_month(organisation):
+    signed_by(organisation, "zebra")
+    ring("+14155550100")
+    Call.objects.update(created_at=timezone.now() - timedelta(days=31))
+    ring("+14155550101")
+
+    retention.forget_callers()
+
+    assert set(Call.objects.values_list("caller", flat=True)) == {PHONE, "", "+14155550101"}
 
 
 def test_a_period_of_no_days_is_refused():
