@@ -3,12 +3,12 @@
 from signatures import jobs
 from signatures.privacy.holdings import Holding, declare
 from signatures.queues import HTTP_QUEUE
-from signatures.schedule import every_tick
+from signatures.schedule import now_and_then
 from telephony.call_me import dialling, requests
 from telephony.models import CallRequest
 
 jobs.handles(requests.DIAL, queue=HTTP_QUEUE)(dialling.dial)
-every_tick(requests.settle_stale_requests)
+now_and_then(requests.settle_stale_requests)
 declare(
     Holding(
         "requests to ring",

@@ -23,7 +23,7 @@ _listeners: dict[int, Listener] = {}
 
 
 def launch() -> tuple[subprocess.Popen[bytes], socket.socket]:
-    """Send (function, arguments) on the socket, and (result, error) comes back. Closing it ends the process."""
+    """Send (function, arguments) on the socket, and (result, error) comes back. Closing it ends the child."""
     ours, theirs = socket.socketpair()
     with theirs:
         command = [sys.executable, "-c", f"from {__name__} import serve; serve()"]

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from django.conf import settings
+from django.db import connection
 
 from sayso.running import worker
 from sayso.running.preparing import check_speaker_model, prepare_database
@@ -29,6 +30,10 @@ def serve(parts: Collection[str], make_application: Callable[..., WebApplication
             application = make_application(takes_calls="calls" in parts)
             running.callback(application.switchboard.recognisers.close)
         prepare_database()
+        if connection.vendor == "sqlite":
+            # While one connection stays open, no request has to checkpoint and delete the log as it ends.
+            connection.introspection.table_names()
+            running.callback(connection.close)
         background = []
         if "worker" in parts:
             check_speaker_model()

@@ -1,6 +1,7 @@
 """Uvicorn, taught to let calls finish before it stops."""
 
 import asyncio
+import gc
 import logging
 import socket
 from functools import partial
@@ -42,6 +43,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await self.switchboard.recognisers.ready()
+        gc.freeze()  # a collection that walked all of Django would stall every call
         audio_sockets = await self._listen_for_asterisk() if self._takes_asterisk else None
         await super().startup(sockets)
         if audio_sockets:

@@ -25,8 +25,7 @@ def behind_link(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, token: str) -> HttpResponse:
         signature = links.find(token)
-        if signature and signature.signer.erased_at:
-            signature = None
+        request.path = request.path.replace(token[32:], "")  # Django logs the path of a request that fails
         with translation.override(_language(request, signature)):
             response = (
                 view(request, signature) if signature else render(request, "signing/no_link.html", status=404)

@@ -42,8 +42,8 @@ class DeclineForm(forms.Form):
     reason = forms.CharField(max_length=MAX_REASON)
 
 
-@require_safe
 @behind_link
+@require_safe
 def page(request: HttpRequest, signature: Signature) -> HttpResponse:
     return _page(request, signature)
 
@@ -65,14 +65,14 @@ def _statement(signature: Signature) -> dict[str, str]:
     }
 
 
-@require_safe
 @behind_link
+@require_safe
 def status(request: HttpRequest, signature: Signature) -> HttpResponse:
     return JsonResponse(asdict(progress_of(signature)))
 
 
-@require_safe
 @behind_link
+@require_safe
 def document(request: HttpRequest, signature: Signature) -> HttpResponse:
     """The document as it was sent, for as long as there is something to sign or to wait for."""
     if progress_of(signature).phase in (Phase.CLOSED, Phase.COMPLETED):
@@ -80,16 +80,16 @@ def document(request: HttpRequest, signature: Signature) -> HttpResponse:
     return _file(files.read(signature.document), "application/pdf", "document.pdf")
 
 
-@require_safe
 @behind_link
+@require_safe
 def in_browser(request: HttpRequest, signature: Signature) -> HttpResponse:
     if progress_of(signature).phase is not Phase.OPEN:
         return _back(signature)
     return show(request, signature, "browser", socket_path=BROWSER_PATH, **_statement(signature))
 
 
-@require_POST
 @behind_link
+@require_POST
 def call_me(request: HttpRequest, signature: Signature) -> HttpResponse:
     try:
         request_call(signature.pk, by=SIGNER)
@@ -98,8 +98,8 @@ def call_me(request: HttpRequest, signature: Signature) -> HttpResponse:
     return _back(signature)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
 @behind_link
+@require_http_methods(["GET", "HEAD", "POST"])
 def decline(request: HttpRequest, signature: Signature) -> HttpResponse:
     if progress_of(signature).phase is not Phase.OPEN:
         return _back(signature)
@@ -110,8 +110,8 @@ def decline(request: HttpRequest, signature: Signature) -> HttpResponse:
     return _back(signature)
 
 
-@require_POST
 @behind_link
+@require_POST
 def copy(request: HttpRequest, signature: Signature) -> HttpResponse:
     """A POST, because the audit trail records who fetched it."""
     if progress_of(signature).phase is not Phase.COMPLETED:

@@ -87,6 +87,14 @@ def test_a_wrong_link_shows_nothing_of_the_document(client, signature, change):
     assert (response.status_code, "Tenancy" in response.text) == (404, False)
 
 
+def test_a_failed_request_does_not_put_the_link_in_the_log(client, signature, caplog):
+    for path in (".", "/copy"):
+        client.get(links.url_for(signature) + path)
+
+    assert caplog.text.count(signature.pk.hex) == 2
+    assert links.token_for(signature) not in caplog.text
+
+
 def test_the_page_follows_the_call(client, signature):
     seen = [status_of(client, signature)]
     call = open_call(signature)

@@ -15,6 +15,7 @@ from telephony.upload import hearing_process
 from telephony.upload.channels import ChannelError, signers_channel
 from telephony.upload.hearing import hear_upload
 from tests.records import make_signature, reloaded
+from verification.engine.methods import load_engine
 
 CONSENT = "The signer agreed at 00:12."
 
@@ -155,15 +156,25 @@ def test_a_word_from_a_second_voice_is_noticed_through_crosstalk(leak):
         signers_channel((apart @ [[0.7, leak], [leak, 0.7]]).astype(np.int16), None)
 
 
-def test_every_way_of_saving_a_reading_is_accepted(shared, statement_corpus):
-    statement = parse_statement(statement_corpus.recordings["libri-3664-3"]["text"])
-    reasons = {
-        path.name: hear_upload(path.read_bytes(), None, statement, None).verdict.reason
-        for path in (shared / "inputs/same-speech").iterdir()
-    }
+def test_every_way_of_saving_a_reading_is_accepted_and_matches(
+    shared, statement_corpus, speaker_model, tmp_path
+):
+    engine = load_engine("default", speaker_model, tmp_path)
 
-    assert len(reasons) == 17
-    assert {name: reason for name, reason in reasons.items() if reason != "accepted"} == {}
+    def check(data, recording):
+        heard = hear_upload(data, None, parse_statement(statement_corpus.recordings[recording]["text"]), None)
+        return heard.verdict.reason, engine.analyse(heard.reading, heard.verdict.transcript)
+
+    voiceprint = engine.enrol(
+        [check(audio.to_wav(statement_corpus.samples("libri-3664-1")), "libri-3664-1")[1]]
+    )
+    results = {}
+    for path in (shared / "inputs/same-speech").iterdir():
+        reason, analysis = check(path.read_bytes(), "libri-3664-3")
+        results[path.name] = (reason, engine.check(voiceprint, analysis, 0.01).outcome)
+
+    assert len(results) == 17
+    assert {name: result for name, result in results.items() if result != ("accepted", "match")} == {}
 
 
 def test_a_line_on_which_nobody_speaks_is_no_speech_heard(shared, upload):

@@ -1,0 +1,120 @@
+"""The signing page, and a call from it, in real Chromium."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from sayso.demo.cast import TENANCY
+from speech import audio
+from tests.browser import axe_findings, chromium, open_page
+from tests.end_to_end.installation import digit_run, synthetic_caller
+
+FAKE_MICROPHONE = ("--use-fake-device-for-media-stream",)
+ALLOWED = (*FAKE_MICROPHONE, "--use-fake-ui-for-media-stream")
+QUICK_PROMPTS = """
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 20; start.call(this); };
+"""
+SPEAKER = "an4-mdcs2"
+
+
+@pytest.fixture(autouse=True)
+def patience():
+    expect.set_options(timeout=60_000)
+
+
+def is_sound(page):
+    assert (axe_findings(page), page.problems) == ([], [])
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def start_call(browser, signature):
+    page = open_page(browser, width=390)
+    page.add_init_script(QUICK_PROMPTS)
+    page.goto(signature["link"])
+    page.get_by_role("link", name="Sign in the browser").click()
+    page.get_by_role("button", name="Start the call").click()
+    return page
+
+
+def test_the_page_follows_a_phone_call_and_ends_with_the_signers_copy(site, signature):
+    with chromium() as browser, ThreadPoolExecutor() as elsewhere:
+        page = open_page(browser, width=320, color_scheme="dark")
+        page.goto(signature["link"])
+        is_sound(page)
+        elsewhere.submit(site.call, synthetic_caller(signature)).result()
+        expect(page.get_by_role("status")).to_contain_text("nothing was signed")
+        elsewhere.submit(site.call, synthetic_caller(signature, TENANCY)).result()
+        expect(page.get_by_role("status")).to_contain_text("signed and sealed")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download your copy").click()
+
+        assert b"/ByteRange" in download.value.path().read_bytes()
+        is_sound(page)
+
+
+def test_a_refused_microphone_leaves_a_way_on_and_the_keyboard_can_decline(site, signature):
+    with chromium(*FAKE_MICROPHONE, "--deny-permission-prompts") as browser:
+        page = start_call(browser, signature)
+        expect(page.get_by_text("The microphone was refused")).to_be_focused()
+        expect(page.get_by_role("button", name="Start the call")).to_be_visible()
+        is_sound(page)
+        page.get_by_role("link", name="Other ways to sign").press("Enter")
+        is_sound(page)
+        page.get_by_role("link", name="I do not want to sign this").press("Enter")
+        page.get_by_label("Your reason").focus()
+        is_sound(page)
+        page.keyboard.type("The rent is wrong.")
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("You have declined")
+
+    after = site.partner.read(f"/signatures/{signature['id']}")
+    assert (after["state"], after["calls"]) == ("declined", [])
+
+
+def test_the_help_key_shows_the_help_line_and_a_link_holds_one_call(site, signature):
+    with chromium(*ALLOWED) as browser:
+        page = start_call(browser, signature)
+        expect(page.get_by_role("status")).to_contain_text("press zero")
+        page.keyboard.press("1")
+        expect(page.get_by_role("status")).to_contain_text("read your statement")
+        expect(start_call(browser, signature).get_by_text("We cannot take this call")).to_be_visible()
+        is_sound(page)
+        page.get_by_role("button", name="0", exact=True).click()
+
+        expect(page.get_by_text("To talk to a person, ring").get_by_role("link")).to_have_attribute(
+            "href", "tel:+12025550111"
+        )
+
+
+def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_corpus, tmp_path):
+    site.partner.checked(site.sign_as(statement_corpus, f"{SPEAKER}-1", signer="both ways"))
+    signature = site.send(statement_corpus.recordings[f"{SPEAKER}-2"]["text"], "both ways")
+    digits, spoken = digit_run(statement_corpus, SPEAKER)
+    site.inject_digits(digits)
+    # The recording cannot listen, so each answer comes in the middle of the time allowed for it.
+    answers = [
+        audio.silence(8),
+        statement_corpus.samples(f"{SPEAKER}-2"),
+        audio.silence(7),
+        spoken,
+        audio.silence(9),
+    ]
+    (microphone := tmp_path / "microphone.wav").write_bytes(audio.to_wav(np.concatenate(answers)))
+
+    with chromium(*ALLOWED, f"--use-file-for-fake-audio-capture={microphone}%noloop") as browser:
+        page = start_call(browser, signature)
+        expect(page.get_by_role("status")).to_contain_text("press one")
+        page.get_by_role("button", name="1", exact=True).click()
+        expect(page.get_by_label("Microphone level")).to_have_attribute("value", re.compile(r"^-[123]\d\."))
+        expect(page.get_by_role("status")).to_contain_text("four digits")
+        page.wait_for_url(signature["link"], timeout=60_000)
+        assert page.problems == []
+    site.inject_digits(None)
+
+    signed = site.partner.checked(signature)
+    assert (signed["calls"][0]["route"], signed["voice_check"]["outcome"]) == ("browser", "match")
