@@ -40,7 +40,7 @@ EVENT_TYPES = {
         "An email or SMS did not reach the signer, or may not have.",
         ("message", "purpose", "channel", "problem"),
     ),
-    Kind.SIGNER_CORRECTED: EventType("A signer's details were corrected.", ("changed",)),
+    Kind.SIGNER_CORRECTED: EventType("A signer's details were corrected.", ("signer", "changed")),
     Kind.VOICE_ENROLLED: EventType("A caller enrolled words or a passphrase.", _OF_VOICE_REQUEST),
     Kind.VOICE_CHECKED: EventType(
         "A voice request, or a signer's passphrase, was checked.", _OF_VOICE_REQUEST

@@ -10,7 +10,7 @@ from signatures import audit, jobs
 from signatures.models import AuditEvent, EventKind, SignatureState
 from signatures.privacy.holdings import Holding, declare
 from signatures.queues import HTTP_QUEUE
-from signatures.schedule import every_tick
+from signatures.schedule import every_tick, now_and_then
 
 jobs.handles_lazily(WORK_ON_BATCH, "partners.bulk.batches.work", give_up="partners.bulk.batches.give_up")
 for lane, handler in {
@@ -22,8 +22,8 @@ for lane, handler in {
 
 every_tick(dispatching.wake_endpoints)
 every_tick(outbox.wake_lanes)
-every_tick(outbox.send_due_reminders)
-every_tick(forgetting.forget_old)
+now_and_then(outbox.send_due_reminders)
+now_and_then(forgetting.forget_old)
 
 _MESSAGE_FIELDS = ("created_at", "purpose", "channel", "state", "problem")
 declare(
@@ -43,6 +43,13 @@ def tell_partner(event: AuditEvent) -> None:
 def invite(event: AuditEvent) -> None:
     assert event.signature
     outbox.queue(event.signature, Purpose.SIGN_AGAIN if event.signature.supersedes_id else Purpose.INVITATION)
+
+
+@audit.on(EventKind.SIGNATURE_PHRASES_SUPPLIED)
+def invite_once_there_are_phrases(event: AuditEvent) -> None:
+    assert event.signature
+    if event.signature.state == SignatureState.PENDING and not event.signature.messages.exists():
+        invite(event)
 
 
 @audit.on(EventKind.SIGNATURE_CODE_REPLACED)

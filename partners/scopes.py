@@ -8,6 +8,6 @@ class Scope(models.TextChoices):
     WRITE_DOCUMENTS = "documents:write", "Send and change documents, and see signers' codes and links"
     EVIDENCE = "evidence", "Download sealed PDFs, bundles and recordings"
     VOICES = "voices", "Enrol and check voices without a document"
-    PRIVACY = "privacy", "Export and erase signers, and place holds"
+    PRIVACY = "privacy", "Export and erase signers"
     WEBHOOKS = "webhooks", "Manage webhook endpoints"
     KEYS = "keys", "Manage API keys"

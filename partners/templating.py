@@ -76,6 +76,10 @@ def fill(template: Template, filled: FilledTemplate) -> DocumentDraft:
     for name in wanted:
         if not filled.variables.get(name):
             raise InvalidError(f"variables.{name}", "The template needs a value for this.")
+        if name in variables.amounts_in(template.statement) and not filled.variables[name][0].isdecimal():
+            raise InvalidError(
+                f"variables.{name}", "The template has the currency's sign, so give only the number."
+            )
     values = [filled.variables | {variables.SIGNERS_NAME: signer.name} for signer in filled.signers]
     statements = [variables.fill_statement(template.statement, each) for each in values]
     return drafts.read(

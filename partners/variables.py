@@ -15,6 +15,11 @@ def names_in(*texts: str) -> list[str]:
     return [name for name in names if name != SIGNERS_NAME]
 
 
+def amounts_in(text: str) -> list[str]:
+    """The variables that stand straight after a currency's sign."""
+    return re.findall(rf"[$£€¥₹] ?{_VARIABLE.pattern}", text)
+
+
 def check(text: str) -> str:
     """Raise ValueError if the text has braces that make no variable."""
     if stray := re.search(r"[{}].{0,30}", _VARIABLE.sub("…", text)):

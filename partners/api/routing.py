@@ -96,8 +96,11 @@ def _remembering(run: View) -> View:
 
 
 def _fingerprint(request: PartnerRequest) -> str:
-    """A form is compared by its parts, because a client draws a new boundary each time."""
-    parts: list[object] = [request.get_full_path()]
+    """A form is compared by its parts, because a client draws a new boundary each time.
+
+    The scopes count too, so that no key is replayed an answer that was meant for a stronger one.
+    """
+    parts: list[object] = [request.get_full_path(), request.auth.scopes]
     if request.content_type == "multipart/form-data":
         parts += sorted(request.POST.lists())
         for name, uploads in sorted(request.FILES.lists()):

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from partners import drafts, sending, templating
-from partners.bulk import columns, sheets
+from partners.bulk import columns, damage, sheets
 from partners.models import Batch, BatchRow, Template
 from signatures import vault
 from signatures.errors import InvalidError
@@ -18,26 +18,39 @@ from signatures.services import documents, signers
 OVERFLOWS = (
     "The row has a value under no heading. Give that column one, or quote any value that holds the separator."
 )
-ROUNDED = "A spreadsheet has rounded this id. Format its column as text, and type it again."
 
 
 def from_sheet(batch: Batch, sheet: sheets.Sheet) -> Iterator[BatchRow]:
     """Unsaved rows, with the faults that show without reading a statement."""
     first_lines: dict[object, int] = {}
+    first_details: dict[tuple[str, str], tuple[str, int]] = {}
     for row in sheet.rows:
         errors = [InvalidError("row", OVERFLOWS)] if row.overflows else []
         document_id = row.cells.get("external_id")
-        if (
-            first := first_lines.setdefault(document_id or frozenset(row.cells.items()), row.line)
-        ) != row.line:
+        first = first_lines.setdefault(document_id or frozenset(row.cells.items()), row.line)
+        if first != row.line:
             errors.append(InvalidError("external_id" if document_id else "row", f"This repeats row {first}."))
+        errors += _clashes(row, first_details)
         errors += [
-            InvalidError(field, ROUNDED)
+            InvalidError(field, problem)
             for field, cell in row.cells.items()
-            if field.endswith("external_id") and re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE)
+            if (problem := damage.problem_with(field, cell))
         ]
         encrypted = vault.encrypt(json.dumps(row.cells).encode(), purpose=f"row {batch.pk} {row.line}")
         yield BatchRow(batch=batch, line=row.line, encrypted_cells=encrypted, errors=by_column(errors))
+
+
+def _clashes(
+    row: sheets.Row, first_details: dict[tuple[str, str], tuple[str, int]]
+) -> Iterator[InvalidError]:
+    """Two people under one id would get each other's documents, and share a voiceprint."""
+    for field, cell in row.cells.items():
+        person, _, detail = field.rpartition(".")
+        if detail in ("name", "email", "phone") and (person_id := row.cells.get(f"{person}.external_id")):
+            value = re.sub(r"\D", "", cell.removesuffix(".0"))[-7:] if detail == "phone" else cell.casefold()
+            first_value, line = first_details.setdefault((person_id, detail), (value, row.line))
+            if value != first_value:
+                yield InvalidError(field, f"Row {line} has the same id, with another {detail}.")
 
 
 def filled(row: BatchRow) -> drafts.FilledTemplate:

@@ -1,7 +1,9 @@
 """Reading a CSV file as a spreadsheet saves it."""
 
+import codecs
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +12,10 @@ from itertools import islice, zip_longest
 from partners.bulk import columns
 from signatures.errors import InvalidError
 
-MAX_ROWS = 100_000
+MAX_ROWS, MAX_COLUMNS = 100_000, 1000
 SEPARATORS = ",;\t|"
 HEADINGS_WITHIN = 30  # lines: a title and notes may come first
+_SPREADSHEET_ENCODINGS = re.compile(r"utf-(8|16).*|cp\d+|iso8859-\d+|mac-\w+|ascii")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u202d\u2060\ufeff"))
 
 
@@ -62,12 +65,14 @@ def _decode(data: bytes, encoding: str) -> str:
         raise InvalidError("file", "This is a workbook. Save the sheet as “CSV UTF-8”.")
     advice = "Save it as “CSV UTF-8”, or give its encoding, such as windows-1252 or utf-16."
     try:
+        if not _SPREADSHEET_ENCODINGS.fullmatch(codecs.lookup(encoding).name):
+            raise LookupError
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InvalidError("file", f"Line {line} of the file is not {encoding} text. {advice}") from None
     except (LookupError, ValueError):
-        raise InvalidError("encoding", "There is no text encoding of this name.") from None
+        raise InvalidError("encoding", "Give one such as utf-8, utf-16, windows-1252 or mac-roman.") from None
     if "\0" in text:
         raise InvalidError("file", f"The file is not {encoding} text. {advice}")
     return text.translate(_INVISIBLE)
@@ -93,7 +98,7 @@ def _records(text: str, separator: str, *, strict: bool = True) -> Iterator[tupl
     line = 0
     try:
         for line, cells in enumerate(reader, 1):
-            yield line, [cell.strip() for cell in cells]
+            yield line, [cell.strip() for cell in cells[:MAX_COLUMNS]]
     except csv.Error as error:
         if strict:
             raise InvalidError(

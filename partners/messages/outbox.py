@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from partners import lanes
 from partners.models import Channel, Message, MessageState, Purpose
-from signatures import audit
+from signatures import audit, grounds
 from signatures.errors import ConflictError
 from signatures.models import Document, EventKind, Signature, SignatureState, Signer
 from signatures.services.progress import lock_document, lock_signature
@@ -24,6 +24,8 @@ def address_of(signer: Signer, channel: str) -> str:
 
 def queue(signature: Signature, purpose: str, *, instead_of: str = "") -> Message | None:
     """Write by the first channel for which there is an address, or the first after one that failed."""
+    if purpose != Purpose.COPY and _awaits_phrases(signature):
+        return None
     document = signature.document
     channels = list(dict.fromkeys(document.deliver_by))
     untried = channels[channels.index(instead_of) + 1 :] if instead_of else channels
@@ -58,6 +60,8 @@ def remind(signature_id: UUID) -> Message:
     signature = lock_signature(signature_id)
     if signature.state != SignatureState.PENDING:
         raise ConflictError(f"The signature is {signature.state}, so there is nothing to remind anyone of.")
+    if _awaits_phrases(signature):
+        raise ConflictError("The signer cannot sign until the phrases that they repeat have been supplied.")
     lately = signature.messages.filter(
         purpose=Purpose.REMINDER, created_at__gt=timezone.now() - BETWEEN_REMINDERS
     )
@@ -70,7 +74,7 @@ def remind(signature_id: UUID) -> Message:
 
 def send_due_reminders() -> None:
     due = Document.objects.filter(remind_at__lte=timezone.now())
-    for document_id in list(due.values_list("pk", flat=True)[:20]):
+    for document_id in list(due.values_list("pk", flat=True)[:100]):
         with transaction.atomic():
             document = lock_document(document_id)
             if due.filter(pk=document_id).update(remind_at=None):
@@ -103,3 +107,7 @@ def settle(message: Message, state: MessageState, problem: str = "") -> None:
 
 def is_needed(purpose: str, signature: Signature) -> bool:
     return purpose == Purpose.COPY or signature.state == SignatureState.PENDING
+
+
+def _awaits_phrases(signature: Signature) -> bool:
+    return signature.by_repetition and not grounds.phrases_of(signature).exists()

@@ -51,40 +51,44 @@ def _attempt(delivery: Delivery) -> None:
     }
     try:
         answer = http_gate.post(delivery.endpoint.url, body, headers, TIMEOUT_SECONDS)
+        status, asked_rest = answer.status, _asked_rest(answer.headers.get("Retry-After", ""))
+        problem = None if 200 <= answer.status < 300 else f"The endpoint answered {status}, not 2xx."
     except http_gate.UnreachableError as error:
-        _note(delivery, now, None, str(error))
-    else:
-        problem = "" if 200 <= answer.status < 300 else f"The endpoint answered {answer.status}, not 2xx."
-        _note(delivery, now, answer.status, problem, _asked_rest(answer.headers.get("Retry-After", "")))
+        status, asked_rest, problem = None, timedelta(), str(error)
+    with transaction.atomic():
+        if problem:
+            _note_failure(delivery.endpoint, status, asked_rest)
+        elif delivery.endpoint.failing_since:
+            Endpoint.objects.filter(pk=delivery.endpoint_id).update(failing_since=None, resting_until=None)
+        _log(delivery, now, status, problem)
 
 
-@transaction.atomic
-def _note(
-    delivery: Delivery, at: datetime, status: int | None, problem: str, asked_rest: timedelta = timedelta()
-) -> None:
-    now, endpoint = timezone.now(), delivery.endpoint
-    state, due_at = DeliveryState.FAILED if problem else DeliveryState.DELIVERED, None
-    if problem and delivery.failures < len(RETRY_WAITS):
-        state, due_at = DeliveryState.PENDING, now + RETRY_WAITS[delivery.failures] * random.uniform(1, 1.1)
-    log = [*delivery.log, {"at": at.isoformat(), "status": status, "problem": problem or None}][-LOG_LENGTH:]
-    Delivery.objects.filter(pk=delivery.pk).update(
-        state=state, due_at=due_at, failures=delivery.failures + bool(problem), log=log
-    )
-
-    row = Endpoint.objects.filter(pk=endpoint.pk)
-    if not problem:
-        row.exclude(failing_since=None).update(failing_since=None, resting_until=None)
-        return
+def _note_failure(endpoint: Endpoint, status: int | None, asked_rest: timedelta) -> None:
+    now = timezone.now()
     failing_for = now - (endpoint.failing_since or now)
     # Any other status may be about this one event, which must not hold up the rest.
     is_down = status is None or status in OVERLOADED
     rest = max(min(failing_for / 2, LONGEST_REST), SHORTEST_REST, asked_rest) if is_down else timedelta()
-    if not row.update(failing_since=now - failing_for, resting_until=now + rest):
+    unchanged = Endpoint.objects.filter(
+        pk=endpoint.pk, url=endpoint.url, failing_since=endpoint.failing_since
+    )
+    if not unchanged.update(failing_since=now - failing_for, resting_until=now + rest):
         return
     if status == HTTPStatus.GONE:
         endpoints.disable(endpoint, by="Sayso", reason="It answered 410 Gone.")
     elif failing_for > DISABLE_AFTER:
         endpoints.disable(endpoint, by="Sayso", reason="Nothing could be delivered for three days.")
+
+
+def _log(delivery: Delivery, at: datetime, status: int | None, problem: str | None) -> None:
+    state, due_at = DeliveryState.FAILED if problem else DeliveryState.DELIVERED, None
+    if problem and delivery.failures < len(RETRY_WAITS):
+        wait = RETRY_WAITS[delivery.failures] * random.uniform(1, 1.1)
+        state, due_at = DeliveryState.PENDING, timezone.now() + wait
+    log = [*delivery.log, {"at": at.isoformat(), "status": status, "problem": problem}][-LOG_LENGTH:]
+    Delivery.objects.filter(pk=delivery.pk).update(
+        state=state, due_at=due_at, failures=delivery.failures + bool(problem), log=log
+    )
 
 
 def _asked_rest(retry_after: str) -> timedelta:

@@ -24,7 +24,10 @@ class Contact:
 
 
 def remember(organisation: Organisation, contact: Contact, *, is_test: bool = False) -> Signer:
-    """The signer with this id. A test signer is never the same person as a real one."""
+    """The signer with this id. A test signer is never the same person as a real one.
+
+    Someone who was erased, and is asked to sign again, has evidence to protect again.
+    """
     details = {
         "name": contact.name,
         "phone": read_phone(contact.phone, organisation),
@@ -35,7 +38,7 @@ def remember(organisation: Organisation, contact: Contact, *, is_test: bool = Fa
         organisation=organisation,
         is_test=is_test,
         external_id=contact.external_id,
-        defaults={name: value for name, value in details.items() if value},
+        defaults={name: value for name, value in details.items() if value} | {"erased_at": None},
     )[0]
 
 
@@ -63,18 +66,16 @@ def correct(signer_id: UUID, *, by: str, **details: str | None) -> None:
     if not changes:
         return
     Signer.objects.filter(pk=signer_id).update(**changes)
+    correction = {"signer": signer.pk, "changed": sorted(changes), "by": by}
     signatures = [signature for signature in locked if signature.state in UNSIGNED]
     for signature in signatures:
         signature.signer_name = changes.get("name") or signature.signer_name
         signature.save(update_fields=["signer_name"])
-        audit.record(
-            EventKind.SIGNER_CORRECTED, signature, changed=sorted(changes), name=signature.signer_name, by=by
-        )
+        audit.record(EventKind.SIGNER_CORRECTED, signature, name=signature.signer_name, **correction)
         if changes.keys() & {"phone", "email"}:
             replace_code(signature.pk, by=by)
     if not signatures:
-        details_of_event = {"signer": signer.pk, "changed": sorted(changes), "is_test": signer.is_test}
-        audit.record(EventKind.SIGNER_CORRECTED, signer.organisation, by=by, **details_of_event)
+        audit.record(EventKind.SIGNER_CORRECTED, signer.organisation, is_test=signer.is_test, **correction)
 
 
 @transaction.atomic

@@ -2,19 +2,12 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 from sayso.demo.partner import sample_pdf
 from tests.end_to_end.installation import sayso
-
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def examples(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", (DOCS / page).read_text(), re.MULTILINE | re.DOTALL)
+from tests.partners.examples import examples
 
 
 def test_the_guides_go_from_a_key_to_sealed_pdfs_and_a_batch(site, tmp_path):

@@ -20,6 +20,8 @@ id,name,phone,email,address,rent,document id
 4,David,,,Rose Cottage,$950,d1
 1.23457E+11,Ellen,,,Rose Cottage,$950,d5
 6,Frank,,,北京,$950,d6
+1,ALICE,+1 (202) 555-0143,,Elm Cottage,$950,d7
+1,Grace,202 555 0199,,Oak Cottage,$950,d8
 """
 
 
@@ -65,6 +67,7 @@ def test_errors_name_each_row_and_column(api):
         7: ["document_id"],
         8: ["external_id"],
         9: ["statement"],
+        11: ["name", "phone"],
     }
 
 
@@ -74,7 +77,7 @@ def test_a_sheet_with_errors_is_sent_only_if_they_are_skipped_on_purpose(api):
 
     api.send(f"batches/{batch['id']}/send", skip_invalid=True)
     run_jobs()
-    assert progress(api, batch) == ("sent", 1, 5)
+    assert progress(api, batch) == ("sent", 2, 6)
 
 
 def test_a_large_sheet_is_checked_and_sent_in_turns_and_only_once(api, monkeypatch):

@@ -11,6 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from partners import keys
 from partners.models import ApiKey
 from signatures.models import Document, Signer, VoiceCheck
+from signatures.privacy import erasure
 from signatures.services import reviews
 from tests.records import ALL_CONSENTS, PDF, make_document, make_signature, signed_and_checked
 
@@ -96,6 +97,14 @@ def test_pages_give_each_document_once_in_a_fixed_number_of_queries(
         listed, cursor = listed + [item["id"] for item in page["items"]], page["next_cursor"]
     assert sorted(listed) == sorted(made)
     assert (listed[0], listed[-1]) == (made[-1], made[0])
+
+
+def test_an_erased_signer_who_returns_is_no_longer_erased(api, organisation):
+    signature = signed_and_checked(make_signature(organisation))
+    erasure.erase_signer(signature.signer, by="test")
+    api.create()
+
+    assert Signer.objects.get().erased_at is None
 
 
 def test_filters_narrow_the_list(api):

@@ -6,7 +6,7 @@ from django.db import connection
 from partners import idempotency
 from partners.models import IdempotentRequest
 from signatures.models import Document
-from tests.partners.client import TEMPLATE
+from tests.partners.client import TEMPLATE, Api
 from tests.records import PDF
 
 ONCE = {"Idempotency-Key": "order-1"}
@@ -39,6 +39,15 @@ def test_a_key_cannot_be_used_for_another_request(api, change):
     api.create(headers=ONCE)
 
     assert api.create(headers=ONCE, **change).json()["errors"][0]["field"] == "Idempotency-Key"
+
+
+def test_a_weaker_key_is_not_replayed_a_stronger_ones_answer(api, organisation):
+    weak = Api(organisation, scopes=["keys"])
+    statuses = [
+        each.send("keys", headers=ONCE, name="New", is_test=False).status_code for each in (api, weak)
+    ]
+
+    assert statuses == [201, 422]
 
 
 def test_a_refused_request_does_not_use_up_its_key(api):

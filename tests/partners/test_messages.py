@@ -4,7 +4,8 @@ from twilio.request_validator import RequestValidator
 from partners.models import Message
 from signatures import access_codes, links
 from signatures.models import Signature, VoiceCheck
-from signatures.services import reviews
+from signatures.services import phrases, reviews
+from speech import audio
 from tests.records import STATEMENT, run_jobs, signed_and_checked
 from tests.twilio_stand_in import TOKEN
 
@@ -65,6 +66,15 @@ def test_signers_in_order_are_invited_in_turn_and_all_get_the_sealed_copy(api, m
         each["To"]: [file.get_content() for file in each.iter_attachments()] for each in mailbox.messages[2:]
     }
     assert copies == {"a@example.org": [sealed], "b@example.org": [sealed]}
+
+
+def test_a_signer_who_repeats_is_invited_once_there_are_phrases_to_repeat(api, mailbox):
+    signature = api.signature(EMAIL | {"repeat_after_me": True})
+    assert states(api, signature) == []
+
+    for _ in range(2):
+        phrases.supply(signature["id"], [(STATEMENT, audio.silence(1))], by="test")
+    assert states(api, signature) == [("email", "queued")]
 
 
 def test_a_rejected_signer_is_told_to_sign_again_with_a_new_code(api, mailbox, twilio):

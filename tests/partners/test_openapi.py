@@ -82,7 +82,7 @@ def application():
 
 def test_no_generated_request_breaks_the_documented_contract(api, known_ids, application, subtests):
     schema = schemathesis.openapi.from_dict(DOCUMENT)
-    schema.app = application
+    schema.app, succeeded = application, set()
     for operation in (result.ok() for result in schema.get_all_operations()):
         cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode])
 
@@ -95,9 +95,14 @@ def test_no_generated_request_breaks_the_documented_contract(api, known_ids, app
                 response = case.call(headers={"Authorization": f"Bearer {api.secret}"})
                 transaction.set_rollback(True)
             case.validate_response(response, checks=CHECKS)
+            if response.status_code < 300:
+                succeeded.add(case.operation.label)
 
         with subtests.test(operation.label):
             answers_as_documented()
+
+    # Refusing everything would conform too.
+    assert len(succeeded) > 0.75 * len(list(schema.get_all_operations()))
 
 
 def aim(case, known_ids, choice):

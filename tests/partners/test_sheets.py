@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from partners.bulk import sheets
+from partners.bulk import damage, sheets
 from signatures import phones
 from signatures.errors import InvalidError
 
@@ -89,3 +89,19 @@ def test_a_phone_number_is_the_same_however_it_is_spelt(typed):
 def test_a_phone_number_that_would_reach_someone_else_is_refused(typed, cause):
     with pytest.raises(ValueError, match=cause):
         phones.normalise(typed, "US")
+
+
+@pytest.mark.parametrize(
+    ("field", "spoilt", "sound"),
+    [
+        ("variables.rent", "1.2005E+03", "1200.50"),
+        ("variables.rent", "#DIV/0!", "#12"),
+        ("variables.rent", "n/a", "46461"),
+        ("variables.start_date", "46461", "2027-03-15"),
+        ("signers.0.name", "NaN", "Nan"),
+        ("signers.0.external_id", "1.23457E+11", "1e5"),
+    ],
+)
+def test_a_value_that_a_spreadsheet_spoilt_is_named(field, spoilt, sound):
+    assert spoilt in damage.problem_with(field, spoilt)
+    assert damage.problem_with(field, sound) is None

@@ -77,6 +77,16 @@ def test_a_template_that_could_never_be_sent_is_refused(api, statement, cause):
     assert (error["field"], cause in error["detail"]) == ("statement", True)
 
 
+def test_a_value_after_a_currencys_sign_must_be_a_number(api):
+    template = api.template(statement="I agree to rent {{address}}, and to pay ${{rent}} each month.").json()
+
+    assert [send(api, template, rent=rent).status_code for rent in ("950", "$950", "about 950")] == [
+        201,
+        422,
+        422,
+    ]
+
+
 def test_documents_outlive_their_template(api):
     template = api.template().json()
     document = send(api, template).json()

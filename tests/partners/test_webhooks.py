@@ -6,10 +6,12 @@ from django.db import connection
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from benchmarks.receiver import Receiver
+from partners.events import EventOut
 from partners.models import Delivery, Endpoint
 from partners.webhooks import delivering, dispatching
 from signatures import jobs
 from signatures.models import Job
+from tests.partners.examples import examples
 from tests.records import make_document, make_signature, run_jobs, signed_and_checked
 
 
@@ -32,6 +34,19 @@ def test_the_reference_library_verifies_each_event_and_the_feed_has_the_same(api
     assert (receiver.types[0], receiver.types[-1]) == ("document.created", "document.completed")
     assert verified[-1]["data"] == api.events()[-1]["data"]
     assert verified[-1]["data"]["document"]["metadata"] == {"flat": "4B"}
+
+
+def test_the_documented_receiver_takes_an_event_and_refuses_a_forgery(api, receiver):
+    exec(examples("webhooks.md", "python")[0], example := {})
+    secret = subscribe(api, receiver)["secret"]
+    api.create()
+    run_jobs()
+
+    [request] = receiver.received
+    assert example["receive"](secret, request.body, request.headers)["type"] == "document.created"
+    with pytest.raises(WebhookVerificationError):
+        example["receive"](secret, request.body + b" ", request.headers)
+    assert EventOut.model_validate_json(examples("webhooks.md", "json")[0])
 
 
 def test_an_endpoint_hears_only_its_types_its_organisation_and_its_side(api, sandbox, other_api, receiver):
@@ -59,8 +74,6 @@ def test_a_rotated_secret_signs_beside_the_new_one_for_a_day(api, receiver, late
     [request] = receiver.received
     assert Webhook(new).verify(request.body, request.headers)
     assert Webhook(endpoint["secret"]).verify(request.body, request.headers)
-    with pytest.raises(WebhookVerificationError):
-        Webhook(new).verify(request.body + b" ", request.headers)
 
     api.create()
     later(hours=25)
