@@ -30,7 +30,7 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
         form.add_error(field if field in form.fields else None, str(refusal))
 
 
-def show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+def show(request: HttpRequest, template: str, title: str, /, **context: Any) -> HttpResponse:
     return TemplateResponse(request, f"desk/{template}.html", {"title": title, **context})
 
 

@@ -47,6 +47,7 @@ class OwnedAdmin(ModelAdmin):
     introduction: ClassVar[str] = ""
     when_empty: ClassVar[str]
     tools: ClassVar[Sequence[tuple[str, str]]] = ()  # the label and name of each page linked above the list
+    list_prefetch: ClassVar[Sequence[str]] = ()
     list_template: ClassVar[str] = "desk/list.html"
 
     actions = None
@@ -117,7 +118,7 @@ class OwnedAdmin(ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django would filter by any column, and so let a visitor spell out one that is never shown."""
-        return lookup in {f"{field}__exact" for field in self.list_filter if isinstance(field, str)}
+        return lookup in {getattr(each, "parameter_name", f"{each}__exact") for each in self.list_filter}
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

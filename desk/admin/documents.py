@@ -1,8 +1,5 @@
-from typing import Any
-
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.utils import timezone
 
@@ -41,6 +38,7 @@ class DocumentAdmin(Exportable):
     tools = [("Send a document", "documents_send")]
     list_display = ("document", "progress", "sent", "ends")
     list_filter = ("state",)
+    list_prefetch = ("signatures",)
     search_fields = ("title", "=external_id")
     search_help_text = "Title or partner's id"
     exported = (
@@ -54,9 +52,6 @@ class DocumentAdmin(Exportable):
         "sha256",
         "is_test",
     )
-
-    def get_search_results(self, request: Any, rows: QuerySet[Any], words: str) -> tuple[QuerySet[Any], bool]:
-        return super().get_search_results(request, rows.prefetch_related("signatures"), words)
 
     @page("send/", Can.SEND, FORM)
     def send(self, request: StaffRequest) -> HttpResponse:

@@ -30,7 +30,7 @@ class SignatureAdmin(Exportable, Invitations):
     when_empty = "Nobody has been asked to sign yet."
     list_display = ("signature", "signing", "voice", "reviewed", "signed")
     list_filter = ("state", "voice_check", "review")
-    list_select_related = ("document",)
+    list_prefetch = ("document",)
     search_fields = SIGNATURE_SEARCH
     search_help_text = "Signer, document or partner's id"
     exported = (

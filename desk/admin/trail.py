@@ -45,11 +45,9 @@ class TrailAdmin(Exportable):
     ordering = ("-pk",)
     list_display = ("event", "when", "who", "document_concerned", "details")
     list_display_links = None
+    list_prefetch = ("document",)
     list_filter = (KindFilter,)
     exported = ("at", "kind", "document_id", "signature_id", "payload", "chain", "sequence", "digest")
-
-    def get_search_results(self, request: Any, rows: QuerySet[Any], words: str) -> tuple[QuerySet[Any], bool]:
-        return rows.select_related("document"), False
 
     @page("export.csv", Can.MANAGE)
     def export(self, request: StaffRequest) -> HttpResponse:

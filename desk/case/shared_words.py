@@ -9,6 +9,7 @@ from speech.transcript import Word
 
 MOST_PAIRS = 8
 MOST_WORDS = 4
+LONGEST_PAUSE = 0.4
 SHORTEST = 0.14  # seconds: anything briefer is heard as a click
 
 Turn = tuple[UUID, Sequence[Word]]  # a recording, and the words heard in it
@@ -58,9 +59,8 @@ def _phrases(turns: Sequence[Turn]) -> dict[str, Clip]:
     for recording, words in turns:
         for first in range(len(words)):
             for last in range(first, min(first + MOST_WORDS, len(words))):
-                if not words[last].checked or (
-                    last > first and words[last].start - words[last - 1].end > 0.4
-                ):
+                unspelt = not (words[last].checked and words[last].text[0].isalpha())
+                if unspelt or (last > first and words[last].start - words[last - 1].end > LONGEST_PAUSE):
                     break
                 text = " ".join(word.text for word in words[first : last + 1])
                 clips[text].append(Clip(recording, words[first].start, words[last].end))

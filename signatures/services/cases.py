@@ -41,7 +41,8 @@ def waiting(organisation_id: UUID) -> QuerySet[Signature]:
     flagged = Signature.objects.of(organisation_id).filter(
         review=ReviewState.FLAGGED, document__is_test=False
     )
-    return flagged.annotate(urgency=urgency).order_by("urgency", "flagged_at", "pk")
+    erased = Q(statement="")
+    return flagged.exclude(erased).annotate(urgency=urgency).order_by("urgency", "flagged_at", "pk")
 
 
 def count_waiting(organisation_id: UUID) -> dict[str, int]:

@@ -77,8 +77,9 @@ def can_confirm(signature: Signature) -> bool:
 def can_reject(signature: Signature) -> bool:
     """An unflagged signature can be rejected too: a first signature may turn out to have been the impostor's."""
     checked = signature.voice_check != VoiceCheck.QUEUED
+    erased = not signature.statement
     undecided = signature.review in (ReviewState.NONE_NEEDED, ReviewState.FLAGGED)
-    return signature.state == SignatureState.SIGNED and checked and undecided
+    return signature.state == SignatureState.SIGNED and checked and undecided and not erased
 
 
 def confirm(signature_id: UUID, *, auditor: str, note: str) -> None:

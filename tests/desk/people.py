@@ -8,6 +8,8 @@ from django_otp import DEVICE_ID_SESSION_KEY
 from desk import staff
 from desk.models import Authenticator, Member
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 
 def hire(organisation, role, username=None):
     username = username or role.value
@@ -20,7 +22,7 @@ def hire(organisation, role, username=None):
 def logged_in(member):
     """A client that has given its password and its second factor."""
     client = Client()
-    client.force_login(member.user, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(member.user, BACKEND)
     session = client.session
     session[DEVICE_ID_SESSION_KEY] = Authenticator.objects.get_or_create(user=member.user)[0].persistent_id
     session.save()

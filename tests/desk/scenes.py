@@ -59,9 +59,14 @@ def read_aloud(organisation, reading, *, signer="a", title="Tenancy agreement", 
 
 def checked(signature, outcome, *, against=(), score=-9.0):
     """Record a result in place of a worker's."""
-    details = {"score": score, "threshold": 2.5, "compared_with": [str(each.pk) for each in against]}
+    details = {
+        "score": score,
+        "threshold": 2.5,
+        "scores": {"shipped": score},
+        "compared_with": [str(each.pk) for each in against],
+    }
     reasons = [] if outcome in (VoiceCheck.REFERENCE, VoiceCheck.MATCH) else [MISMATCH]
-    details = {"speaker_model": True, **(details if against else {})}
+    details = {"speaker_model": True, "engine_version": "default-test", **(details if against else {})}
     reviews.record_voice_check(signature.pk, outcome, reasons=reasons, details=details)
     return reloaded(signature)
 
