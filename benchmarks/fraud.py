@@ -92,9 +92,10 @@ def search_cases(engine: Engine, analyses: dict[Recording, Analysis]) -> Cases:
     later = [recording for recording in vectors if firsts[recording.speaker] is not recording]
     listed = np.array([vectors[recording] for recording in firsts.values()])
     # Invented voices, drawn with the real ones' mean and covariance, make up the long lists.
-    mixing = RNG.standard_normal((100_000, len(listed)), np.float32) / len(listed) ** 0.5
+    sizes = (len(listed), 1000, 100_000 if engine.uses_speaker_model else 10_000)
+    mixing = RNG.standard_normal((sizes[-1], len(listed)), np.float32) / len(listed) ** 0.5
     invented = unit(listed.mean(axis=0) + mixing @ (listed - listed.mean(axis=0)))
-    for size in (len(listed), 1000, 100_000):
+    for size in sizes:
         keys = [*firsts, *map(str, range(size - len(listed)))]
         voices = VoiceList(keys, np.vstack([listed, invented[: size - len(listed)]]))
         found = [check_other_signers(engine, analyses[r], voices, "") for r in later]
