@@ -15,7 +15,8 @@ from piper import PiperVoice, SynthesisConfig
 from scipy.signal import resample_poly
 from tqdm import tqdm
 
-from compliance.statements import TERM_WORDS
+from compliance.engine.listening import judge, listen_for_term
+from compliance.statements import TERM_WORDS, parse_spoken
 from compliance.statements.parsing import read_text
 from sayso.demo import cast
 from speech import audio
@@ -29,6 +30,7 @@ VOICES = {
 }
 SPEECH_LEVEL = 2600  # RMS, about -22 dB from full scale
 PAUSE_SECONDS = 0.25
+TAKES = 12
 
 
 @cache
@@ -50,6 +52,16 @@ def speak(voice: str, text: str) -> audio.Samples:
         sound = sound[max(0, loud[0] - 2 * audio.CHUNK) : loud[-1] + 2 * audio.CHUNK]
         pieces += [audio.silence(PAUSE_SECONDS), sound * SPEECH_LEVEL / sound.std()]
     return np.concatenate(pieces).clip(-32000, 32000).astype(np.int16)
+
+
+def speak_word(voice: str, text: str) -> audio.Samples:
+    """Piper sometimes garbles a lone word, and differs each time. Keep the first take that can be understood."""
+    term, takes = parse_spoken(f"[{text.rstrip('.').lower()}]").term(0), []
+    for _ in range(TAKES):
+        takes.append(speak(voice, text))
+        if judge(listen_for_term(term), np.concatenate([takes[-1], audio.silence(0.5)])).accepted:
+            return takes[-1]
+    return sorted(takes, key=len)[TAKES // 2]
 
 
 def save(samples: audio.Samples, path: Path) -> None:
@@ -85,4 +97,4 @@ def wanted() -> Iterator[tuple[Path, str, str]]:
 
 if __name__ == "__main__":
     for path, voice, text in tqdm([each for each in wanted() if not each[0].exists()]):
-        save(speak(voice, text), path)
+        save((speak if " " in text else speak_word)(voice, text), path)
