@@ -46,7 +46,9 @@ def account_of(signature: Signature) -> Iterator[Row]:
             f"NOT the signer: the caller said that they were the signer's {role}. Sayso did not check that.",
         )
     yield "Statement", signature.statement
-    yield from map(_turn, _attempts_relied_on(signature, call))
+    yield from map(_turn, turns := _attempts_relied_on(signature, call))
+    if others := signature.attempts.count() - len(turns):
+        yield "Other tries", f"{others} more, on which the signature does not rest. The bundle has them all."
     if call.passphrase_matched:
         yield (
             "Passphrase",
@@ -133,7 +135,11 @@ def _consent(signature: Signature, call: Call) -> str:
         attested = evidence.get("attested", "")
         return f"Sayso did not ask for it, and has only the sender's word. {facts}\n{attested}".strip()
     if evidence.get("key") and evidence.get("notice"):
-        return f"{facts}\nThe caller pressed {evidence['key']} in answer to: “{evidence['notice']}”"
+        facts += f"\nThe caller pressed {evidence['key']} in answer to: “{evidence['notice']}”"
+        if not signature.signer.speaks_english:
+            facts += (
+                "\nThe notice may have been played in another language. The whole call has what was said."
+            )
     return facts
 
 

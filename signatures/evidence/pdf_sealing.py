@@ -43,7 +43,7 @@ class _Sealer(signers.PdfSigner):
 
 class _Update(IncrementalPdfFileWriter):
     def _update_meta(self) -> None:
-        """Leave the file's metadata alone. pyHanko would add its name, and fail on XMP that viewers ignore."""
+        """Leave the metadata alone. pyHanko would add its name, and fail on XMP that viewers ignore."""
 
 
 def open_pdf(data: bytes) -> PdfFileReader:

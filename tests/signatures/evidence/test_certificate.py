@@ -68,7 +68,7 @@ def words(text):
 
 
 def test_it_tells_who_said_what_about_which_file(organisation):
-    signature = make_signature(organisation)
+    attempt(open_call(signature := make_signature(organisation)), reason="too_few_words")
     sign(
         signature,
         reading={"asked": "i agree to pay", "words": words("i agree pay")},
@@ -95,6 +95,7 @@ def test_it_tells_who_said_what_about_which_file(organisation):
         *facts,
         "Given to: being recorded, signing electronically, a voiceprint.",
         "ends in 0123",
+        "Other tries 1 more",
     ):
         assert fact in text
     assert "4155550123" not in text
