@@ -1,4 +1,4 @@
-"""A person's own pages: second factor, recovery codes, password, and a superuser's way into an organisation."""
+"""A person's own pages: second factor, password, and a superuser's way into an organisation."""
 
 from base64 import b32encode
 from textwrap import wrap
@@ -29,6 +29,16 @@ class CodeForm(forms.Form):
     code = forms.CharField(
         max_length=20, widget=forms.TextInput({"autocomplete": "one-time-code", "autofocus": True})
     )
+
+
+class ReplacementForm(CodeForm):
+    """A session that was left open must not be enough to take the account over."""
+
+    password = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
+
+    def clean_password(self) -> None:
+        if not self.initial["user"].check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
 
 
 class JoinForm(forms.Form):
@@ -67,13 +77,14 @@ def code(request: StaffRequest) -> HttpResponse:
 
 
 def authenticator(request: StaffRequest) -> HttpResponse:
-    if stage_of(request) is Stage.PASSWORD_GIVEN and second_factor.is_set_up(request.user):
+    replacing = second_factor.is_set_up(request.user)
+    if replacing and stage_of(request) is Stage.PASSWORD_GIVEN:
         return redirect("admin:code")  # a password alone must not replace the second factor
     # Each session gets a secret of its own: someone who only looked at this page earlier learnt nothing.
     begun = Authenticator.objects.filter(user=request.user, confirmed=False, pk=request.session.get(_BEGUN))
     device = begun.first() or second_factor.begin(request.user)
     request.session[_BEGUN] = device.pk
-    form = bind(CodeForm, request)
+    form = bind(ReplacementForm if replacing else CodeForm, request, initial={"user": request.user})
     if form.is_valid():
         with refusals_shown_on(form):
             codes = second_factor.finish(device, form.cleaned_data["code"])
@@ -109,7 +120,7 @@ def password(request: StaffRequest) -> HttpResponse:
 
 
 def join(request: StaffRequest) -> HttpResponse:
-    """Only `createsuperuser` makes a superuser, so this is whoever runs the server. They join on the record."""
+    """Only `createsuperuser` makes a superuser, so this is whoever runs the server."""
     if request.member:
         return redirect("admin:index")
     if not request.user.is_superuser:

@@ -1,5 +1,6 @@
 """The one gate before every staff page: logged in, second factor given, in an organisation, and allowed."""
 
+import logging
 from collections.abc import Callable
 from enum import IntEnum, auto
 from functools import wraps
@@ -16,6 +17,9 @@ from desk import second_factor
 from desk.models import Member
 from desk.roles import Can
 from signatures.errors import RefusedError
+from signatures.files import DamagedFileError
+
+logger = logging.getLogger(__name__)
 
 View = Callable[..., HttpResponseBase]
 
@@ -69,6 +73,9 @@ def guarded(view: View, needs: Can | Stage) -> View:
             return _problem(request, 404, "Not found", "Your organisation has nothing at this address.")
         except RefusedError as refusal:
             return _problem(request, 409, "That cannot be done", str(refusal))
+        except DamagedFileError as damage:
+            logger.error("%s", damage)
+            return _problem(request, 500, "The file is damaged", f"{damage} Restore it from a backup.")
 
     gate.needs = needs  # type: ignore[attr-defined]
     return gate

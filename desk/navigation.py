@@ -19,6 +19,7 @@ MENU = {
     "Sending": [
         ("Templates", "content_copy", "templates"),
         ("Bulk sending", "table_view", "batches"),
+        ("Voice checks", "mic", "voices"),
     ],
     "Organisation": [
         ("Settings", "tune", "settings"),

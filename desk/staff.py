@@ -32,7 +32,7 @@ def admit(user: User, organisation: Organisation, *, role: Role, by: str) -> Non
 
 
 def mark_as_demo(username: str) -> None:
-    """Let one account in without a second factor. The mark is in the demo's database; there is no such setting."""
+    """Waive one account's second factor. The mark is in the demo's database, so it cannot be left on."""
     Member.objects.filter(user__username=username).update(in_demo=True)
 
 

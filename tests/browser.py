@@ -58,7 +58,7 @@ def axe_findings(page):
 
 @pytest.fixture
 def browser():
-    """Ask for it last: while Playwright runs, nothing in this thread can use asyncio.run, as PDF checks do."""
+    """Ask for it last: while Playwright runs, this thread cannot use asyncio.run, as PDF checks do."""
     with chromium() as browser:
         yield browser
 

@@ -1,4 +1,4 @@
-"""What every section shares: a list of its organisation's rows, and pages that each name the ability they need."""
+"""What every section shares: a list of the organisation's rows, and pages that name who may open them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Route:
 
 
 def page(route: str, needs: Can, methods: Sequence[str] = ("GET",)) -> Callable[[Method], Method]:
-    """Serve a method as `admin:SLUG_METHOD`. For `<uuid:row>` it is given that row, if the organisation owns it."""
+    """Serve a method as `admin:SLUG_METHOD`. `<uuid:row>` gives it that row, if the organisation owns it."""
 
     def mark(method: Method) -> Method:
         method.route = Route(route, needs, methods)  # type: ignore[attr-defined]

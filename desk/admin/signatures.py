@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -19,7 +19,7 @@ from desk.roles import Can
 from desk.site import site
 from desk.templatetags.desk import badge, moment, titled
 from signatures import audit, files
-from signatures.models import EventKind, Finding, Recording, ReviewState, Signature
+from signatures.models import Document, EventKind, Finding, Recording, ReviewState, Signature, Signer
 from signatures.services import cases, decisions
 from speech import audio
 
@@ -37,6 +37,16 @@ class SignatureAdmin(Exportable, Invitations):
         *("id", "document_id", "document__title", "signer__external_id", "signer_name", "state", "signed_at"),
         *("manner", "voice_check", "review", "flagged_at", "sampled", "document__is_test"),
     )
+
+    def get_search_results(self, request: Any, rows: QuerySet[Any], words: str) -> tuple[QuerySet[Any], bool]:
+        """Django would join both tables to every signature. Searching each by itself is much quicker."""
+        if not (words := words.strip()):
+            return rows, False
+        by_title = Document.objects.filter(title__icontains=words)
+        known_as = Signer.objects.of(request.member.organisation_id).filter(external_id__iexact=words)
+        return rows.filter(
+            Q(signer_name__icontains=words) | Q(document__in=by_title) | Q(signer__in=known_as)
+        ), False
 
     @page("<uuid:row>/", Can.LOOK)
     def show(self, request: StaffRequest, signature: Signature) -> HttpResponse:

@@ -1,8 +1,11 @@
+from uuid import UUID
+
 from django import forms
 from django.contrib import admin
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 
-from desk.admin.base import FORM, OwnedAdmin, page
+from desk.admin.base import BUTTON, FORM, OwnedAdmin, page
 from desk.admin.holds import hold_page
 from desk.gate import StaffRequest
 from desk.responses import ask, bind, done, refusals_shown_on, show
@@ -15,6 +18,7 @@ from signatures.models import Signer
 from signatures.privacy import erasure, export, voice_consent
 from signatures.privacy.report import Report
 from signatures.services import signers
+from verification.phrases import enrolments
 
 LATEST_SIGNATURES = 50
 
@@ -72,7 +76,7 @@ class SignerAdmin(OwnedAdmin):
             return self._report(
                 request, signer, "Consent withdrawn", voice_consent.withdraw(signer, by=request.by)
             )
-        text = "Do this when they withdraw their consent. Their signatures stay, and the next goes to an auditor."
+        text = "Do this when they withdraw consent. Their signatures stay; the next goes to an auditor."
         title = f"Delete the voiceprint of {signer}"
         return ask(request, form, title, submit="Delete", text=text, back=self.url_of(signer), danger=True)
 
@@ -83,10 +87,25 @@ class SignerAdmin(OwnedAdmin):
             evidence_too = form.cleaned_data["including_evidence"]
             report = erasure.erase_signer(signer, by=request.by, including_evidence=evidence_too)
             return self._report(request, signer, "Erasure", report)
-        text = f"This erases all that may go about the signer with the id {signer.external_id}. It cannot be undone."
+        text = f"All that may go about the signer with the id {signer.external_id} is erased, for good."
         return ask(
             request, form, f"Erase {signer}", submit="Erase", text=text, back=self.url_of(signer), danger=True
         )
+
+    @page("<uuid:row>/enrolments/<uuid:enrolment>/unlock/", Can.MANAGE, BUTTON)
+    def unlock(self, request: StaffRequest, signer: Signer, enrolment: UUID) -> HttpResponse:
+        enrolments.unlock(get_object_or_404(signer.enrolments, pk=enrolment, in_use=True), by=request.by)
+        return done(request, "The failed tries are forgotten.", self.url_of(signer))
+
+    @page("<uuid:row>/enrolments/<uuid:enrolment>/delete/", Can.MANAGE, FORM)
+    def unenrol(self, request: StaffRequest, signer: Signer, enrolment: UUID) -> HttpResponse:
+        form, back = bind(forms.Form, request), self.url_of(signer)
+        enrolled = get_object_or_404(signer.enrolments, pk=enrolment, in_use=True)
+        if form.is_valid():
+            enrolments.delete(enrolled, by=request.by)
+            return done(request, "It is deleted. They can enrol again.", back)
+        text = "Do this when it was forgotten or overheard."
+        return ask(request, form, f"Delete: {enrolled}", submit="Delete", text=text, back=back, danger=True)
 
     @page("<uuid:row>/hold/", Can.MANAGE, FORM)
     def hold(self, request: StaffRequest, signer: Signer) -> HttpResponse:

@@ -86,7 +86,7 @@ class MemberAdmin(OwnedAdmin):
         form = bind(forms.Form, request)
         if form.is_valid():
             return self._hand_over(request, str(member), staff.reset_access(member, by=request.by))
-        text = "They are logged out, their authenticator and recovery codes stop working, and they get a new password."
+        text = "They are logged out, lose their authenticator and recovery codes, and get a new password."
         return ask(
             request,
             form,

@@ -69,7 +69,7 @@ class TemplateAdmin(OwnedAdmin):
                 batch = batches.preview(template, sheet, encoding=encoding, options=options, by=request.by)
                 return redirect("admin:batches_show", batch.pk)
         columns = ", ".join(["id", "name", *template.variables])
-        text = f"The sheet needs these columns: {columns}. It may also have email, phone and language. Nothing is sent yet."
+        text = f"Columns needed: {columns}. Optional: email, phone, language. Nothing is sent yet."
         title = f"Send “{template}” to many"
         return ask(request, form, title, submit="Check the sheet", text=text, back=self.url_of(template))
 

@@ -44,7 +44,6 @@ class TrailAdmin(Exportable):
     when_empty = "Nothing has happened yet."
     ordering = ("-pk",)
     list_display = ("event", "when", "who", "document_concerned", "details")
-    list_display_links = None
     list_prefetch = ("document",)
     list_filter = (KindFilter,)
     exported = ("at", "kind", "document_id", "signature_id", "payload", "chain", "sequence", "digest")

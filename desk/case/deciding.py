@@ -37,7 +37,7 @@ def options_for(signature: Signature) -> list[dict[str, Any]]:
         Finding.CONFIRM: "The signer agreed. The signature stands.",
         Finding.ASK_AGAIN: f"You cannot tell. {then}",
         Finding.REJECT: f"It is someone else. {then}",
-        Finding.WRONG_REFERENCE: "This is the signer, and the first reference is not. What relied on it is reopened.",
+        Finding.WRONG_REFERENCE: "This is the signer. What relied on the first reference is reopened.",
     }
     labels = {} if signature.document.is_unfinished else {Finding.ASK_AGAIN: "Cannot confirm"}
     return [

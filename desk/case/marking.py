@@ -45,7 +45,7 @@ def _added(words: Sequence[Word]) -> list[Mark]:
 
 
 def _spans(parts: Sequence[Part], heard: list[str]) -> Iterator[range | None]:
-    """Which heard words say each part. Parts said in their usual way pin down where to look for the others."""
+    """Which heard words say each part. Those said in their usual way show where to look for the rest."""
     asked = [word for part in parts for word in part.ways[0]]
     blocks = SequenceMatcher(None, asked, heard, autojunk=False).get_matching_blocks()
     heard_at = {block.a + offset: block.b + offset for block in blocks for offset in range(block.size)}

@@ -46,7 +46,7 @@ def score_picture(details: dict[str, Any]) -> ScorePicture | None:
 
 
 def _hill(percentiles: Floats, axis: Floats, score: float) -> Hill:
-    density = np.exp(-0.5 * ((axis[:, None] - percentiles) / (0.35 * percentiles.std())) ** 2).sum(axis=1)
+    density = np.exp(-0.5 * ((axis[:, None] - percentiles) / (0.22 * percentiles.std())) ** 2).sum(axis=1)
     points = zip(np.linspace(0, WIDTH, len(axis)), FLOOR - TALLEST * density / density.max(), strict=True)
     outline = f"M0 {FLOOR}{''.join(f'L{x:.0f} {y:.1f}' for x, y in points)}V{FLOOR}Z"
     return Hill(outline, int((percentiles >= score).sum()))

@@ -63,7 +63,7 @@ class DocumentForm(OptionsForm):
     file = Upload(".pdf", label="PDF")
     statement = forms.CharField(
         widget=forms.Textarea({"rows": 3, "placeholder": drafts.STATEMENT}),
-        help_text="What each signer reads aloud. Amounts, dates and words in [brackets] must be heard exactly.",
+        help_text="Each signer reads it aloud. Amounts, dates and [bracketed] words must be exact.",
     )
     field_order = ("title", "file", "statement")
 

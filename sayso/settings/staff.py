@@ -8,7 +8,7 @@ from sayso.settings.base import SAYSO_PUBLIC_URL
 
 INSTALLED_APPS = [
     "unfold.apps.BasicAppConfig",
-    "django.contrib.admin.apps.SimpleAdminConfig",  # desk.urls loads the pages, so a worker never imports them
+    "django.contrib.admin.apps.SimpleAdminConfig",  # desk.urls loads the pages; a worker needs none
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -51,7 +51,7 @@ def count_waiting(organisation_id: UUID) -> dict[str, int]:
 
 
 def holder(signature: Signature) -> str:
-    """The auditor who has the case now, if anyone does. A claim lapses, so that a closed tab holds nothing."""
+    """The auditor who has the case now, if any. A claim lapses, so that a closed tab holds nothing."""
     return (
         signature.claimed_by if signature.claimed_until and signature.claimed_until > timezone.now() else ""
     )

@@ -75,7 +75,7 @@ def can_confirm(signature: Signature) -> bool:
 
 
 def can_reject(signature: Signature) -> bool:
-    """An unflagged signature can be rejected too: a first signature may turn out to have been the impostor's."""
+    """An unflagged signature can be rejected too: a first one may turn out to be the impostor's."""
     checked = signature.voice_check != VoiceCheck.QUEUED
     erased = not signature.statement
     undecided = signature.review in (ReviewState.NONE_NEEDED, ReviewState.FLAGGED)
@@ -88,7 +88,7 @@ def confirm(signature_id: UUID, *, auditor: str, note: str) -> None:
 
 
 def reject(signature_id: UUID, *, auditor: str, note: str, fraud: bool = False) -> None:
-    """Ask for a new signature. If the document has already ended, the finding is recorded and it stays ended."""
+    """Ask for a new signature. A document that has ended stays ended, with the finding recorded."""
     _decide_at_once(
         signature_id, Review(decision=ReviewState.REJECTED, auditor=auditor, note=note, fraud=fraud)
     )
@@ -109,7 +109,7 @@ def require_note(note: str) -> None:
 
 
 def settle(signature: Signature, reviews: Sequence[Review]) -> None:
-    """Give effect to a decision on a locked signature, with one unsaved review for each auditor who made it."""
+    """Give effect to a decision on a locked signature, given an unsaved review from each auditor."""
     for review in reviews:
         review.organisation_id, review.signature = signature.organisation_id, signature
         review.save()

@@ -1,6 +1,7 @@
 """An organisation with one of everything, and the address of every staff page for it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import timedelta
 
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
@@ -9,12 +10,15 @@ from desk.roles import Role
 from partners import drafts, keys, templating
 from partners.bulk import batches
 from partners.webhooks import endpoints
+from signatures import files
 from signatures.models import Job, JobState
 from signatures.privacy import holds
 from telephony.models import PromptPack
 from tests.desk.people import hire
 from tests.desk.scenes import flagged_case
 from tests.records import PDF, make_signature, run_jobs
+from verification.phrases import requests
+from verification.phrases.models import Enrolment, VoiceRequest
 
 STATEMENT = "I, {{name}}, have read the tenancy agreement, and I agree to pay [{{rent}}] each month."
 SHEET = b"id,name,rent,phone,floor\n1,Sample One,$950,,2\n2,Sample Two,$700,12,\n3,Sample Three,,,\n"
@@ -58,7 +62,18 @@ def furnish(organisation, mark="sample"):
         "jobs": Job.objects.create(name="check_voice", subject=case.pk, **failure),
         "languages": PromptPack.objects.create(organisation=organisation, language="ar", **pack),
     }
-    others = {"recording": case.reading.recording_id, "kind": "bundle", "number": 1, "part": 1}
+    with files.storing(b"", folder="enrolments") as stored:
+        locked = {"kind": "passphrase", "failures": 6, "last_used_at": timezone.now(), **asdict(stored)}
+        enrolment = Enrolment.objects.create(organisation=organisation, signer=case.signer, **locked)
+    asked = VoiceRequest(organisation=organisation, signer=case.signer, purpose="enrol", kind="prompted")
+    rows["voices"] = requests.create(asked, by="test", life=timedelta(hours=1))
+    others = {
+        "enrolment": enrolment.pk,
+        "recording": case.reading.recording_id,
+        "kind": "bundle",
+        "number": 1,
+        "part": 1,
+    }
     others["delivery"] = endpoint.deliveries.earliest("created_at").pk
     pages = []
     for name, parameters in routes().items():

@@ -51,10 +51,11 @@ DAILY_RATES = {
 
 def invent_a_month(organisation):
     chance = random.Random(1)
-    for back in range(1, 30):
+    Tally.objects.all().delete()
+    for back in range(30):
         signed = chance.randrange(150, 260)
         measures = ["signed", "checked"] * signed + [
-            f"score:{round(chance.gauss(11, 4))}" for _ in range(signed)
+            f"score:{round(chance.gauss(6, 2.5))}" for _ in range(signed)
         ]
         measures += [
             name for name, rate in DAILY_RATES.items() for _ in range(signed) if chance.random() < rate

@@ -15,7 +15,7 @@ from desk.case import score
 from desk.case.marking import mark_up
 from desk.case.shared_words import shared_words
 from desk.case.waveform import BARS, waveform_svg
-from signatures.models import Signature
+from signatures.models import Recording, Signature
 from signatures.privacy import erasure
 from signatures.services import documents
 from speech import audio
@@ -103,6 +103,13 @@ def test_a_recording_is_served_only_under_its_own_signature(auditor, case):
     with wave.open(io.BytesIO(answer.content)) as sound:
         assert sound.getnframes() / audio.RATE == case.reading.recording.seconds
     assert auditor.get(url("signatures_sound", case, case.reference.reading.recording)).status_code == 404
+
+
+def test_a_recording_that_was_altered_is_not_played(auditor, case):
+    Recording.objects.filter(pk=case.reading.recording_id).update(sha256="0" * 64)
+    answer = auditor.get(url("signatures_sound", case, case.reading.recording))
+
+    assert (answer.status_code, answer.context["title"]) == (500, "The file is damaged")
 
 
 def test_a_suspected_replay_and_a_lookalike_can_be_followed_up(organisation, auditor, case):

@@ -15,9 +15,8 @@ def test_an_administrator_adds_a_language_is_told_what_it_lacks_and_removes_it(a
     assert "These prompts are missing: greeting" in add().text
     assert add(english_prompts="on").status_code == 302
     assert "prompts/greeting.wav" in administrator.get(url("languages_script")).text
-    assert (
-        url("languages_remove", pack := PromptPack.objects.get()) in administrator.get(url("languages")).text
-    )
+    pack = PromptPack.objects.get()
+    assert url("languages_remove", pack) in administrator.get(url("languages")).text
     assert (pack.language, pack.words, pack.voices) == ("cy", 12, 3)
     administrator.post(url("languages_remove", pack))
     assert not PromptPack.objects.exists()

@@ -109,6 +109,16 @@ def test_the_database_holds_neither_the_secret_nor_the_recovery_codes(member):
     assert not gives(member, StaticToken.objects.first().token)
 
 
+def test_replacing_the_authenticator_takes_the_password_and_ends_the_old_one(member):
+    client, old, _ = enrol("auditor", member.password)
+    new = key_shown(client.get(url("authenticator")))
+    assert client.post(url("authenticator"), {"code": code(new), "password": "wrong"}).context["form"].errors
+
+    client.post(url("authenticator"), {"code": code(new, -1), "password": member.password})
+    assert gives(member, code(new))
+    assert not gives(member, code(old))
+
+
 def test_new_recovery_codes_replace_the_old(member):
     client, key, old = enrol("auditor", member.password)
     new = client.post(url("recovery_codes"), {"code": code(key)}).context["codes"]

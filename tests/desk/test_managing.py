@@ -10,11 +10,12 @@ from desk.models import Member
 from desk.organisation import SettingsForm
 from partners import keys
 from partners.models import ApiKey, Delivery, Endpoint
-from signatures import audit
+from signatures import access_codes, audit
 from signatures.models import AuditEvent, Document, Hold, Job, JobState, Organisation
 from signatures.privacy import retention
 from tests.desk.people import url
 from tests.records import make_signature, reloaded, signed_and_checked
+from verification.phrases.models import VoiceRequest
 
 
 def latest_event():
@@ -149,3 +150,18 @@ def test_a_failed_job_can_be_tried_again(organisation, administrator):
     administrator.post(url("jobs_show", job))
     assert Job.objects.get(name="check_voice").state == JobState.WAITING
     assert latest_event().kind == "job.retried"
+
+
+def test_a_signer_is_asked_to_enrol_and_the_request_can_be_withdrawn(organisation, administrator):
+    make_signature(organisation, "tenant-17")
+    wanted = {"external_id": "tenant-17", "purpose": "enrol", "kind": "passphrase"}
+    assert (
+        b"No signer has this id"
+        in administrator.post(url("voices_add"), wanted | {"external_id": "x"}).content
+    )
+    assert b"nothing to check" in administrator.post(url("voices_add"), wanted | {"purpose": "check"}).content
+
+    code = administrator.post(url("voices_add"), wanted).context["secrets"]["Access code"]
+    assert access_codes.reveal(asked := VoiceRequest.objects.get()) == code
+    administrator.post(url("voices_show", asked))
+    assert reloaded(asked).result == "cancelled"

@@ -1,6 +1,7 @@
 const COLOURS = ["#7c22ce", "#0f766e"];
 const canvases = document.querySelectorAll(".plot canvas");
 
+await document.fonts.ready; // labels are measured once
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.color = "#475569";
 
@@ -10,9 +11,9 @@ JSON.parse(document.querySelector("#charts").textContent).forEach(({ kind, label
     data,
     borderColor: COLOURS[number],
     backgroundColor: COLOURS[number],
-    borderDash: number ? [5, 3] : [],
+    pointStyle: number ? "triangle" : "circle",
     borderWidth: kind === "line" ? 2 : 0,
-    pointRadius: 2,
+    pointRadius: 2 + number,
     maxBarThickness: 18,
   }));
   const names = { grid: { display: false }, ticks: kind === "line" ? { maxTicksLimit: 5, maxRotation: 0 } : { autoSkip: false } };
@@ -26,7 +27,7 @@ JSON.parse(document.querySelector("#charts").textContent).forEach(({ kind, label
       spanGaps: true,
       indexAxis: kind === "line" ? "x" : "y",
       scales: kind === "line" ? { x: names, y: values } : { x: values, y: names },
-      plugins: { legend: { display: datasets.length > 1, position: "bottom", labels: { boxWidth: 10, boxHeight: 10 } } },
+      plugins: { legend: { display: datasets.length > 1, position: "bottom", labels: { boxWidth: 10, boxHeight: 10, usePointStyle: kind === "line" } } },
     },
   });
 });
