@@ -15,7 +15,7 @@ from piper import PiperVoice, SynthesisConfig
 from scipy.signal import resample_poly
 from tqdm import tqdm
 
-from compliance.engine.listening import judge, listen_for_term
+from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
 from compliance.statements import TERM_WORDS, parse_spoken
 from compliance.statements.parsing import read_text
 from sayso.demo import cast
@@ -64,6 +64,24 @@ def speak_word(voice: str, text: str) -> audio.Samples:
     return sorted(takes, key=len)[TAKES // 2]
 
 
+def speak_digit(voice: str, digit: str) -> audio.Samples:
+    """For scripted callers, whose digits must always pass: cut from a run of digits, where Piper is steadier."""
+    rng, pause = np.random.default_rng(0), audio.silence(PAUSE_SECONDS)
+    for _ in range(5 * TAKES):
+        run = "".join(map(str, rng.integers(10, size=2))) + digit
+        spoken = speak(voice, f"The number is {', '.join(prompts.digit_words(run))}.")
+        heard = judge(
+            listen_for_statement(parse_spoken("the number is " + " ".join(prompts.digit_words(run)))), spoken
+        )
+        if not heard.accepted:
+            continue
+        clip = np.concatenate([pause, spoken[round(heard.transcript.words[-1].start * audio.RATE) :]])
+        answers = (np.concatenate([audio.silence(wait), *[clip] * 4, pause]) for wait in rng.random(6) / 2)
+        if all(judge(listen_for_digits(digit * 4), answer).accepted for answer in answers):
+            return clip
+    raise RuntimeError(f"{voice} never said {digit} clearly.")
+
+
 def save(samples: audio.Samples, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w", options={"fflags": "+bitexact"}) as container:
@@ -83,9 +101,6 @@ def wanted() -> Iterator[tuple[Path, str, str]]:
     """Each file, with its voice and its text."""
     for reading in cast.READINGS:
         yield reading.path, reading.voice, _aloud(reading.text)
-    for voice in (cast.SIGNER_VOICE, cast.OTHER_VOICE):
-        for word in prompts.DIGIT_WORDS:
-            yield VOICES_FOLDER / voice / f"{word}.wav", voice, f"{word}."
     for voice in VOICES:
         for word in prompts.VOCABULARY:
             yield prompts.ENGLISH / "vocabulary" / voice / f"{word}.wav", voice, f"{word.capitalize()}."
@@ -98,3 +113,7 @@ def wanted() -> Iterator[tuple[Path, str, str]]:
 if __name__ == "__main__":
     for path, voice, text in tqdm([each for each in wanted() if not each[0].exists()]):
         save((speak if " " in text else speak_word)(voice, text), path)
+    for voice in (cast.SIGNER_VOICE, cast.OTHER_VOICE):
+        for digit, word in enumerate(prompts.DIGIT_WORDS):
+            if not (path := VOICES_FOLDER / voice / f"{word}.wav").exists():
+                save(speak_digit(voice, str(digit)), path)
