@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from speech.audio import Floats
@@ -18,7 +19,7 @@ from training.voices_base_model import likelihood_parameters, mllr_parameters
 from training.voices_scale import Trials, fit_scale
 from training.voices_takes import Take, practice_takes, read_speakers, trial_takes
 from verification.engine.cohort import Cohort, nearest_level
-from verification.engine.method import Method, Parameters
+from verification.engine.method import Method, Parameters, unit
 from verification.engine.methods import DATA, ENGINES, make_method
 from verification.engine.speaker_model import open_and_probe
 from verification.engine.utterance import Utterance
@@ -78,41 +79,37 @@ class Trainer:
         np.savez(DATA / f"{self._method.name}.npz", allow_pickle=False, **stored)
 
     def held_out_scores(self, trials: Trials) -> Floats:
-        """Cohort-normalised scores, for which no reference's speaker helped to fit anything."""
+        """Cohort-normalised scores, for which no reference's speaker helped to fit a back end or a cohort."""
         measured = self._measure(trials.takes)
         names = np.array([take.speaker.name for take in trials.takes])
-        scores = np.zeros(trials.targets.shape)
+        wanted = trials.targets | trials.impostors | trials.mixed_signers
+        scores = np.zeros(wanted.shape)
         # With no back end to overfit, it is enough to leave each speaker out of their own cohort.
         folds = FOLDS if self._smoothing else 1
         for fold in (np.unique(names)[start::folds] for start in range(folds)):
             cohort, members = self._fit(left_out=set(fold) if self._smoothing else set())
-            method, rows = cohort.method, np.isin(names[trials.references], fold)
+            method, in_fold = cohort.method, np.isin(names[trials.references], fold)
             statistics = [method.refine(one) for one in measured]
             models = np.stack([method.model([statistics[index]]) for index in trials.references])
+            against_cohort = np.array([method.score(cohort.models, one) for one in statistics])
             levels = np.array(
-                [
-                    nearest_level(method.score(cohort.models, one)[members != name])
-                    for one, name in zip(statistics, names, strict=True)
-                ]
+                [nearest_level(row[members != name]) for row, name in zip(against_cohort, names, strict=True)]
             )
             for column, one in enumerate(statistics):
-                wanted = rows & (trials.targets | trials.impostors | trials.other_signers)[:, column]
-                raw = method.score(models[wanted], one)
-                scores[wanted, column] = cohort.normalise(
-                    raw, levels[trials.references[wanted]], levels[column]
-                )
+                if (rows := in_fold & wanted[:, column]).any():
+                    raw = method.score(models[rows], one)
+                    scores[rows, column] = cohort.normalise(
+                        raw, levels[trials.references[rows]], levels[column]
+                    )
         return scores
 
     def _measure(self, takes: Sequence[Take]) -> list[Floats]:
         return [self._method.measure(take.utterance) for take in tqdm(takes, desc=self._method.name)]
 
-    def _fit(self, left_out: set[str]) -> tuple[Cohort, np.ndarray]:
+    def _fit(self, left_out: set[str]) -> tuple[Cohort, NDArray[np.str_]]:
         """A cohort, and the speaker of each of its models."""
-        kept = [
-            pair
-            for pair in zip(self._practice, self._measured, strict=True)
-            if pair[0].speaker.name not in left_out
-        ]
+        pairs = zip(self._practice, self._measured, strict=True)
+        kept = [(take, one) for take, one in pairs if take.speaker.name not in left_out]
         parameters = self._base
         if self._smoothing:
             voices = [take.voice for take, _ in kept]
@@ -123,6 +120,6 @@ class Trainer:
         for take, one in kept:
             if take.stretch == 1:
                 by_speaker[take.speaker.name].append(method.refine(one))
-        return Cohort(method, np.stack([method.model(own) for own in by_speaker.values()])), np.array(
-            list(by_speaker)
-        )
+        models = np.stack([method.model(own) for own in by_speaker.values()])
+        # A mean of several vectors is shorter than a reference, for which it stands in.
+        return Cohort(method, unit(models) if self._smoothing else models), np.array(list(by_speaker))

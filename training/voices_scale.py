@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from speech.audio import Floats
 from training.voices_takes import Take
 from verification.engine.calibration import fit_logistic
-from verification.engine.scale import Conditions, Scale, crowding
+from verification.engine.scale import Conditions, Scale, crowding, similarity_needed
 
 Mask = NDArray[np.bool_]
+
+CEILING = 0.01  # on false accepts, by default
+LONG = 6.0  # seconds of speech. Impostors score higher in long recordings, so only those set the unit.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,12 @@ class Trials:
     def references(self) -> NDArray[np.intp]:
         return np.flatnonzero([take.is_reference for take in self.takes])
 
-    def _same(self, labels: Sequence[object]) -> Mask:
+    @cached_property
+    def speakers(self) -> NDArray[np.intp]:
+        """(takes,) a number for each speaker."""
+        return np.unique([take.speaker.name for take in self.takes], return_inverse=True)[1]
+
+    def _same(self, labels: ArrayLike) -> Mask:
         values = np.array(labels)
         return values[self.references, None] == values
 
@@ -35,7 +43,7 @@ class Trials:
 
     @cached_property
     def same_speaker(self) -> Mask:
-        return self._same([take.speaker.name for take in self.takes])
+        return self._same(self.speakers)
 
     @cached_property
     def same_line(self) -> Mask:
@@ -61,8 +69,14 @@ class Trials:
         return self.impostors & self.same_line
 
     @cached_property
-    def other_signers(self) -> Mask:
-        return self.same_line & ~self.same_speaker & ~self._is_test
+    def mixed_signers(self) -> Mask:
+        """The other signers of an organisation with many accents and lines."""
+        return self._same([take.line for take in self.takes]) & ~self.same_speaker & ~self._is_test
+
+    @cached_property
+    def local_signers(self) -> Mask:
+        """The other signers of an organisation with one accent and one line."""
+        return self.mixed_signers & self.same_source
 
     def weights(self, mask: Mask) -> Floats:
         """For the masked trials, so that every source counts the same however many speakers it has."""
@@ -75,10 +89,14 @@ def fit_scale(trials: Trials, normalised: Mapping[str, Floats]) -> Scale:
     """`normalised` holds each method's cohort-normalised scores."""
     stacked = np.stack(list(normalised.values()), axis=-1)
     direction = _separate(trials, stacked[trials.targets], stacked[trials.impostors])[:-1]
-    hardest, shares = stacked[trials.hardest] @ direction, trials.weights(trials.hardest)
-    mean = shares @ hardest
-    deviation = np.sqrt(shares @ (hardest - mean) ** 2)
-    similarities = (stacked @ direction - mean) / deviation
+    fused = stacked @ direction
+    mean = trials.weights(trials.hardest) @ fused[trials.hardest]
+    deviation = fused[trials.hardest].std()
+    organisations = ((trials.mixed_signers, trials.impostors), (trials.local_signers, trials.hardest))
+    for _ in range(4):  # the cautious start is counted in the very unit that is being sought
+        excess = max(_excess(trials, (fused - mean) / deviation, *masks) for masks in organisations)
+        deviation *= excess / similarity_needed(0, CEILING)
+    similarities = (fused - mean) / deviation
 
     true, impostor = (_features(trials, similarities, mask) for mask in (trials.targets, trials.impostors))
     evidence = _separate(trials, true, impostor)
@@ -95,9 +113,23 @@ def fit_scale(trials: Trials, normalised: Mapping[str, Floats]) -> Scale:
     )
 
 
+def _excess(trials: Trials, similarities: Floats, signers: Mask, impostors: Mask) -> float:
+    """The excess over a signer's crowding that only the ceiling's share of impostors reach."""
+    long = np.array([take.utterance.seconds > LONG for take in trials.takes])
+    impostors = impostors & long & long[trials.references, None]
+    excess = similarities.copy()
+    for row, others in enumerate(signers):
+        for speaker in np.unique(trials.speakers[impostors[row]]):
+            # In life an impostor is not one of the organisation's signers.
+            own = trials.speakers == speaker
+            excess[row, own] -= crowding(similarities[row, others & ~own])
+    weights = trials.weights(impostors)
+    return float(np.quantile(excess[impostors], 1 - CEILING, weights=weights, method="inverted_cdf"))
+
+
 def _features(trials: Trials, similarities: Floats, mask: Mask) -> Floats:
     crowdings = [
-        crowding(row[others].tolist()) for row, others in zip(similarities, trials.other_signers, strict=True)
+        crowding(row[others]) for row, others in zip(similarities, trials.mixed_signers, strict=True)
     ]
     features = []
     for row, column in zip(*mask.nonzero(), strict=True):

@@ -31,7 +31,7 @@ class Outcome(StrEnum):
 class Voiceprint:
     models: dict[str, Floats]  # by method; empty if no reference had any speech
     cohort_levels: dict[str, float]
-    seconds: float
+    seconds: float  # of a typical reference
     clarity: float
     fault: str | None  # why no reference was fit to enrol
     crowding: float = 0.0  # how like this signer the likely impostors are
@@ -100,7 +100,7 @@ class Engine:
         voiceprint = Voiceprint(
             {name: c.method.model([a.statistics[name] for a in used]) for name, c in self.cohorts.items()},
             {name: float(np.mean([a.cohort_levels[name] for a in used])) for name in self.cohorts},
-            sum(analysis.seconds for analysis in used),
+            float(np.mean([analysis.seconds for analysis in used])),
             float(np.mean([analysis.clarity for analysis in used])),
             fault,
         )

@@ -51,7 +51,8 @@ class VectorMethod(Method):
         return unit(centred - nuisance @ (centred @ nuisance))
 
     def model(self, statistics: Sequence[Floats]) -> Floats:
-        return unit(np.sum(statistics, axis=0))
+        # Not rescaled to unit length: that would raise impostors' scores with every recording added.
+        return np.mean(statistics, axis=0)
 
     def score(self, models: Floats, statistics: Floats) -> Floats:
         return models @ statistics

@@ -9,6 +9,7 @@ from verification.engine.utterance import Utterance
 class Neural(VectorMethod):
     name = "neural"
     needs_transcript = False
+    cohort_shares = (0.25, 0.25)  # more helps voices like the cohort's, and harms the others
 
     def __init__(self, parameters: Parameters, speaker_model: SpeakerModel) -> None:
         super().__init__(parameters)

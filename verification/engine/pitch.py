@@ -19,7 +19,9 @@ _LOW_HARMONICS = (_FREQUENCIES > 60) / (1 + (_FREQUENCIES / 1200) ** 4)
 
 def pitch_track(samples: Samples) -> tuple[Floats, Floats]:
     """For each frame, the log of the pitch in hertz, bridged over unvoiced frames, and the periodicity."""
-    frames = sliding_window_view(np.pad((samples - samples.mean()).astype(np.float32), (_WINDOW - HOP) // 2), _WINDOW)[::HOP]
+    frames = sliding_window_view(
+        np.pad((samples - samples.mean()).astype(np.float32), (_WINDOW - HOP) // 2), _WINDOW
+    )[::HOP]
     # A power under 2 keeps one strong formant from passing for the pitch.
     correlation = fft.irfft(np.abs(fft.rfft(frames * _TAPER, _FFT_SIZE)) ** 1.2 * _LOW_HARMONICS)[
         :, :_LONGEST

@@ -1,4 +1,4 @@
-"""The shipped scale of one engine: how its methods' scores fuse, and what the result is worth as evidence."""
+"""From methods' scores to a decision's figures: fusion, weight of evidence, and each signer's threshold."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from statistics import NormalDist
 
 import numpy as np
 
+from speech.audio import Floats
 from verification.engine.cohort import nearest_level
 
 CLOSEST_SHARE = 0.25  # of the other signers: those most like this one stand for the likely impostors
-_PRIOR_SIGNERS = 3  # what the cautious start is worth, counted in other signers
+# The crowding assumed before any other signer is known: what an unfamiliar accent on a shared line brings.
 _CAUTION = 1.3
+_CAUTION_WEIGHT = 3  # counted in other signers
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,17 @@ class Conditions:
 
     def features(self, similarity: float) -> list[float]:
         brevity = (1 / self.reference_seconds + 1 / self.test_seconds) ** 0.5
-        return [similarity, self.crowding, brevity, min(self.clarity, 35) / 10]
+        # Capped where the training trials end.
+        return [similarity, self.crowding, min(brevity, 1.1), min(self.clarity, 35) / 10]
 
 
 @dataclass(frozen=True)
 class Scale:
-    """A similarity is counted in standard deviations above the hardest impostors' mean in training."""
+    """One engine's shipped scale.
+
+    A similarity of 0 is the hardest impostors' mean in training. Its unit makes their excess over a signer's
+    crowding no likelier than a standard normal's, at the default ceiling.
+    """
 
     weights: dict[str, float]  # by method
     centre: float
@@ -41,9 +48,15 @@ class Scale:
         return float(np.dot(self.evidence, [*conditions.features(similarity), 1]))
 
 
-def crowding(similarities: Sequence[float]) -> float:
-    seen = max(nearest_level(np.array(similarities), CLOSEST_SHARE), 0) if similarities else 0
-    trust = len(similarities) / (len(similarities) + _PRIOR_SIGNERS)
+def crowding(similarities: Sequence[float] | Floats) -> float:
+    """How like a signer their likely impostors are, from the signer's similarity to each other signer.
+
+    Never below 0: other signers who are all of another gender say nothing about those impostors.
+    """
+    if len(similarities) == 0:
+        return _CAUTION
+    seen = max(nearest_level(np.asarray(similarities), CLOSEST_SHARE), 0)
+    trust = len(similarities) / (len(similarities) + _CAUTION_WEIGHT)
     return trust * seen + (1 - trust) * _CAUTION
 
 

@@ -1,6 +1,7 @@
 """CAM++ in ONNX Runtime: fetching it, recognising it, and turning speech into its embedding."""
 
 import hashlib
+import logging
 import math
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from speech.audio import Floats, Samples
 from verification.engine.method import unit
 from verification.engine.probe import probe_voice
 from verification.engine.speaker_features import speaker_features
+
+logger = logging.getLogger(__name__)
 
 _RECIPE = 1  # raise it when quantisation.py changes, so that cached copies are made again
 _SAME_MODEL = 0.97  # cosine between two embeddings of the probe
@@ -84,8 +87,12 @@ class SpeakerModel:
             return self._recognised(cached)
         except SpeakerModelError:  # not made yet, or damaged
             self._recognised(self._path)
+        try:
             self._quantise(cached)
             return self._recognised(cached)
+        except (SpeakerModelError, OSError) as error:  # exports differ, and the copy only saves time
+            logger.warning("The speaker model runs unquantised, at half the speed: %s", error)
+            return self._recognised(self._path)
 
     def _recognised(self, path: Path) -> onnxruntime.InferenceSession:
         session, probe = open_and_probe(path)
