@@ -158,3 +158,8 @@ def _caption(clip: Clip) -> str:
 
 def digit_words(digits: str) -> tuple[str, ...]:
     return tuple(DIGIT_WORDS[int(digit)] for digit in digits)
+
+
+def script() -> str:
+    """What a pack's speaker must record: a line for each file."""
+    return "".join(f"prompts/{prompt.name.lower()}.wav\t{prompt.value}\n" for prompt in TRANSLATED)

@@ -50,7 +50,7 @@ class VoiceClerk:
             case voice_actions.HearWords(pack, among, (words, sound)):
                 return Likeness.of(hearing.says({w: pack.models[w] for w in among}, words, _frames(sound)))
             case voice_actions.FindAgreeing(takes):
-                return agreeing(prints.engine_for(Kind.PASSPHRASE), [sound.analysis for _, sound in takes])
+                return agreeing([_frames(sound) for _, sound in takes])
             case voice_actions.Answer(task, takes):
                 try:
                     return _answer(task, takes)

@@ -101,7 +101,7 @@ class Stage:
             [(sequence, self._call(peer, sequence)) for sequence, peer in (tried * 2)[:_IMPOSTORS]],
             [
                 (sequence, self._call(testing, self._changed(sequence, (*own, spare), changes)))
-                for changes, sequence in enumerate(tests, start=1)
+                for changes, sequence in enumerate(tests, start=len(tests[0]) - 2)
             ],
         )
 

@@ -18,12 +18,13 @@ from verification.engine.phrases.matching import Scores
 from verification.engine.phrases.method import Model, PhraseMethod
 from verification.engine.phrases.methods import Task
 from verification.engine.phrases.scale import Fusion, PhraseScale
+from verification.engine.phrases.sounds import sounds
 from verification.engine.phrases.turn import Turn
 
 # Each score's share of the voice, once its spread is 1. Regression would all but drop the spectral scores here,
 # because a word cut from running speech differs from its other cuts more than a prompted word ever does.
 VOICE_SHARES = {"speaker": 4, "fit": 1, "timbre": 1, "published": 1}
-WORD_SCORES = ("margin", "fit", "weakest")
+WORD_SCORES = {Task.PROMPTED: ("margin", "weakest"), Task.PASSPHRASE: ("fit",)}
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def _prompts(method: PhraseMethod, caller: HeardCaller) -> dict[str, Floats]:
     }
 
 
-def method_scale(method: PhraseMethod, trials: Trials) -> PhraseScale:
+def method_scale(method: PhraseMethod, trials: Trials, task: Task) -> PhraseScale:
     own, impostors, wrong = (trials.scores[kind] for kind in ("own", "impostors", "wrong"))
     shares = {name: share for name, share in VOICE_SHARES.items() if name in own[0]}
     summed = Fusion(
@@ -96,7 +97,7 @@ def method_scale(method: PhraseMethod, trials: Trials) -> PhraseScale:
         )
         for speaker, model in trials.models
     ]
-    words = fuse(own, wrong, WORD_SCORES) if "margin" in own[0] else None
+    words = fuse(own, wrong, WORD_SCORES[task]) if "fit" in own[0] else None
     return PhraseScale(similarity, voice, words, float(np.mean(levels)))
 
 
@@ -107,21 +108,23 @@ def _placed(values: Sequence[float]) -> tuple[float, float]:
 
 
 def hearing_scales(callers: Sequence[HeardCaller], projection: Floats, task: Task) -> dict[str, Any]:
-    """The checks against other voices: sequences for the prompted task, repetitions for the other."""
-    method, scores = FusedPrompted(projection, None), defaultdict(list)
+    """The checks of words alone: against prompts, another speaker's phrase, or one's own earlier take."""
+    method = FusedPrompted(projection, None)
+    scores: dict[str, dict[str, list[Scores]]] = defaultdict(lambda: defaultdict(list))
     for caller in callers:
-        frames = {
-            kind: [(w, method.measure(t)["frames"]) for w, t in each] for kind, each in caller.turns.items()
-        }
-        if task is Task.PASSPHRASE:
-            for kind, turns in (("own", frames["own"]), ("wrong", frames["wrong"][1:])):
-                scores[kind] += [repetition_scores([p], t) for _, t in turns for _, p in frames["impostors"]]
-        elif all(caller.prompts.values()):
-            prompts = _prompts(method, caller)
-            for kind in ("own", "wrong"):
-                scores[kind] += [sequence_scores(prompts, words, turn) for words, turn in frames[kind]]
-    name = "sequence" if task is Task.PROMPTED else "repetition"
-    return {name: asdict(fuse(scores["own"], scores["wrong"], WORD_SCORES))}
+        frames = {kind: [(w, sounds(t, projection)) for w, t in each] for kind, each in caller.turns.items()}
+        prompts = _prompts(method, caller) if task is Task.PROMPTED and all(caller.prompts.values()) else {}
+        if task is Task.PASSPHRASE:  # these checks tell one phrase from another, not one word
+            frames["wrong"] = frames["wrong"][-1:]
+        for kind in ("own", "wrong"):
+            for words, turn in frames[kind]:
+                if task is Task.PASSPHRASE:
+                    for name, others in (("repetition", frames["impostors"]), ("takes", frames["enrolment"])):
+                        scores[name][kind] += [repetition_scores(other, turn) for _, other in others[:2]]
+                elif prompts:
+                    scores["sequence"][kind].append(sequence_scores(prompts, words, turn))
+    names = WORD_SCORES[task] if task is Task.PROMPTED else ("fit", "margin")
+    return {name: asdict(fuse(each["own"], each["wrong"], names)) for name, each in scores.items()}
 
 
 def fuse(true: Sequence[Scores], false: Sequence[Scores], names: Sequence[str]) -> Fusion:

@@ -40,7 +40,7 @@ def build(corpus: Corpus, speaker_model: Path) -> None:
             callers = [heard(caller) for caller in tqdm(made, desc=f"Hearing {task} callers")]
             fused = {fused_name(task, each): FUSED[task](projection, each) for each in (neural, None)}
             for name, method in tqdm((PUBLISHED[task] | fused).items(), desc="Methods"):
-                scales[name] = asdict(method_scale(method, tried(method, callers, task)))
+                scales[name] = asdict(method_scale(method, tried(method, callers, task), task))
             scales |= hearing_scales(callers, projection, task)
     np.save(DATA / "timbre.npy", projection)
     (DATA / "scales.json").write_text(json.dumps(scales, indent=1) + "\n")

@@ -23,7 +23,7 @@ class PackForm(forms.Form):
     english_prompts = forms.BooleanField(
         label="Play in English any prompt that is missing",
         required=False,
-        help_text="A signer cannot consent to a notice that they do not understand. Use this only for a trial.",
+        help_text="Only for a trial: a signer cannot consent to a notice that they do not understand.",
     )
 
 
@@ -62,7 +62,7 @@ class LanguageAdmin(OwnedAdmin):
                     )
                 except folders.PackError as error:
                     form.add_error("file", forms.ValidationError(list(error.problems)))
-        text = "Sayso learns the words from the recordings, and names any that is missing, clipped or too like another."
+        text = "Sayso learns the words, and names any that is missing, clipped or too like another."
         return ask(request, form, "Add a language", submit="Check and add", text=text, back=self.url())
 
     @page("<uuid:row>/", Can.MANAGE, FORM)
@@ -72,5 +72,5 @@ class LanguageAdmin(OwnedAdmin):
         if (form := bind(forms.Form, request)).is_valid():
             library.remove(pack, by=request.by)
             return done(request, f"Removed {pack}.", self.url())
-        text = "Signers of this language will hear English. To change the recordings, add the language again instead."
+        text = "Its signers will hear English. To change the recordings, add the language again instead."
         return ask(request, form, f"Remove {pack}", submit="Remove", text=text, back=self.url(), danger=True)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from signatures.errors import RefusedError
 from speech import audio
 from speech.activity import speech_spans
 from telephony.packs.pack import Pack
@@ -25,7 +26,7 @@ MAX_SECONDS = 15 * 60  # of all the recordings together
 MAX_NAME = 40
 
 
-class PackError(ValueError):
+class PackError(RefusedError):
     def __init__(self, *problems: str) -> None:
         super().__init__("\n".join(problems))
         self.problems = problems

@@ -10,12 +10,26 @@ import numpy as np
 
 from speech import audio, mulaw
 from telephony import prompts
-from telephony.prompts import DIGIT_WORDS, Clip, Prompt
+from telephony.prompts import DIGIT_WORDS, Clip, Prompt, Recorded
 from telephony.softphone.phone import Exchange, Phone, dial
 
 VOICES_FOLDER = Path(__file__).parent / "voices"
-USUAL_KEYS = {Prompt.ASK_CONSENT: "1", Prompt.OFFER_DECLINE: "1", Prompt.OFFER_AUDITOR: "3"}
-REQUESTS_TO_SPEAK = (Prompt.ASK_STATEMENT, Prompt.ASK_STATEMENT_AGAIN, Prompt.ASK_TERM, Prompt.ASK_DIGITS)
+USUAL_KEYS = {
+    Prompt.ASK_CONSENT: "1",
+    Prompt.ASK_VOICE_CONSENT: "1",
+    Prompt.CONFIRM_PHRASES: "5",
+    Prompt.OFFER_DECLINE: "1",
+    Prompt.OFFER_AUDITOR: "3",
+}
+REQUESTS_TO_SPEAK = (
+    Prompt.ASK_STATEMENT,
+    Prompt.ASK_STATEMENT_AGAIN,
+    Prompt.ASK_TERM,
+    Prompt.ASK_DIGITS,
+    Prompt.CHOOSE_PASSPHRASE,
+    Prompt.ASK_PASSPHRASE,
+    Prompt.ASK_PASSPHRASE_AGAIN,
+)
 
 
 def digits_from(folder: Path) -> Callable[[Sequence[str]], audio.Samples]:
@@ -30,14 +44,15 @@ def print_dialogue(who: str, what: str) -> None:
 
 @cache
 def _known_sounds() -> list[tuple[Clip, bytes]]:
-    clips: list[Clip] = [*Prompt, *DIGIT_WORDS, *sorted(prompts.recorded_words())]
+    clips: list[Prompt | str] = [*Prompt, *DIGIT_WORDS, *sorted(prompts.recorded_words())]
     return [(clip, mulaw.encode(prompts.sound_of(clip))) for clip in clips]
 
 
-def recognise(sound: bytes) -> list[Clip]:
+def recognise(sound: bytes, also: Sequence[Recorded] = ()) -> list[Clip]:
     """The prompts and words that make up what was played, as far as they are known."""
     clips, position = [], 0
-    while found := next((each for each in _known_sounds() if sound.startswith(each[1], position)), None):
+    known = [*_known_sounds(), *((clip, mulaw.encode(clip.samples)) for clip in also)]
+    while found := next((each for each in known if sound.startswith(each[1], position)), None):
         clips.append(found[0])
         position += len(found[1])
     return clips
@@ -58,6 +73,8 @@ class ScriptedCaller:
         default_factory=dict
     )  # answers to menus, where they are not the usual ones
     show: Callable[[str, str], None] = lambda who, what: None
+    knows: Sequence[Recorded] = ()  # a pack's words, or a partner's phrases
+    repeat: Callable[[list[str]], audio.Samples] | None = None  # says those, given their captions
     heard: list[Clip] = field(default_factory=list)
 
     async def call(self, exchange: Exchange, *, number: str = "anonymous", speed: float = 1.0) -> list[Clip]:
@@ -67,7 +84,7 @@ class ScriptedCaller:
     async def follow(self, phone: Phone, *, until: Prompt | None = None) -> list[Clip]:
         """Answer each prompt until the call ends, `until` is played, or there is nothing left to say."""
         while (sound := await phone.hear()) is not None:
-            clips = recognise(sound)
+            clips = recognise(sound, self.knows)
             self.heard += clips
             self.show("Sayso", prompts.text_of(clips))
             if until in clips or not await self.answer(phone, clips):
@@ -80,6 +97,8 @@ class ScriptedCaller:
         if isinstance(request, Prompt) and request in keys:
             self.show("Caller", f"(keys {keys[request]})")
             await phone.press("".join(filter(str.isdecimal, keys[request])))
+        elif self.repeat and (asked := [clip.caption for clip in clips if isinstance(clip, Recorded)]):
+            self._speak(phone, Speech(" ".join(asked), self.repeat(asked)))
         elif request is Prompt.ASK_DIGITS:
             words = [clip for clip in clips if isinstance(clip, str)]
             self._speak(phone, Speech(" ".join(words), self.say_digits(words)))

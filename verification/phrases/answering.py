@@ -11,12 +11,12 @@ from django.utils import timezone
 
 from signatures import audit, files
 from signatures.errors import ConflictError
-from signatures.models import Call, EventKind, Organisation
+from signatures.models import Call, EventKind
 from signatures.privacy import voice_consent
 from signatures.services.calls import lock_signature_of
 from speech.word_hmms import Models
 from verification.engine.engine import Decision, Outcome
-from verification.engine.phrases.engine import Take
+from verification.engine.phrases.engine import Take, ceiling_for_try
 from verification.phrases import enrolments, identification, prints, requests
 from verification.phrases.models import MAX_FAILURES, Enrolment, Kind, Result, VoiceRequest
 
@@ -65,7 +65,9 @@ def check(request_id: UUID, takes: Sequence[Take]) -> Result:
 def identify(request_id: UUID, take: Take) -> Result:
     request = _lock_consented(request_id)
     request.tries += 1
-    found, decision = identification.identify(request, take[1], _ceiling(request.organisation, request.tries))
+    found, decision = identification.identify(
+        request, take[1], ceiling_for_try(request.organisation.max_false_accepts, request.tries)
+    )
     if found and decision:
         Enrolment.objects.filter(pk=found.pk).update(last_used_at=timezone.now())
         request.signer_id, request.name = found.signer_id, found.name
@@ -97,7 +99,10 @@ def decide(candidates: QuerySet[Enrolment], takes: Sequence[Take], nth_try: int)
     unlocked = candidates.filter(failures__lt=MAX_FAILURES)
     if not (rows := list(unlocked.select_related("organisation", "signer"))):
         return None
-    engine, ceiling = prints.engine_for(rows[0].kind), _ceiling(rows[0].organisation, nth_try)
+    engine, ceiling = (
+        prints.engine_for(rows[0].kind),
+        ceiling_for_try(rows[0].organisation.max_false_accepts, nth_try),
+    )
     decisions = [engine.check(each, takes, {}, ceiling) for each in prints.among_others(rows)]
     best = max(decisions, key=lambda decision: (decision.outcome is Outcome.MATCH, decision.score))
     if best.outcome is Outcome.MATCH:
@@ -106,11 +111,6 @@ def decide(candidates: QuerySet[Enrolment], takes: Sequence[Take], nth_try: int)
     else:
         unlocked.update(failures=F("failures") + 1)
     return best
-
-
-def _ceiling(organisation: Organisation, nth_try: int) -> float:
-    """Later tries are judged harder, or each would be a fresh chance for an impostor."""
-    return organisation.max_false_accepts / nth_try**2
 
 
 def _lock_consented(request_id: UUID) -> VoiceRequest:

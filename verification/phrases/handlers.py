@@ -2,7 +2,7 @@
 
 from signatures import jobs
 from signatures.privacy.holdings import Holding, declare
-from signatures.schedule import every_tick
+from signatures.schedule import now_and_then
 from verification.phrases import requests
 from verification.phrases.models import Enrolment, VoiceRequest
 
@@ -22,7 +22,7 @@ declare(
         exported=("id", "created_at", "purpose", "kind", "name", "consented_at", "result", "finished_at"),
     ),
 )
-every_tick(requests.expire_overdue)
+now_and_then(requests.expire_overdue)
 jobs.handles_lazily(
     "rebuild_enrolment",
     "verification.phrases.rebuilding.rebuild_one",

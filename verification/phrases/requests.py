@@ -14,7 +14,6 @@ from signatures.models import Call, EventKind, Signer
 from verification.phrases import enrolments
 from verification.phrases.models import Kind, Purpose, Result, VoiceRequest
 
-LIFE = timedelta(hours=1)
 TRIES = 3
 MAX_PASSPHRASES = 5  # for each signer
 FIRST_NAME = "main"
@@ -27,7 +26,7 @@ _ENDINGS = {
 
 
 @transaction.atomic
-def create(request: VoiceRequest, *, by: str, life: timedelta = LIFE) -> VoiceRequest:
+def create(request: VoiceRequest, *, by: str, life: timedelta) -> VoiceRequest:
     """Save a new request, with an access code."""
     if request.name and request.kind != Kind.PASSPHRASE:
         raise InvalidError("name", "Only passphrases have names. A signer has one set of words.")

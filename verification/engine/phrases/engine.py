@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from verification.engine.phrases.method import Model, PhraseMethod
 from verification.engine.phrases.phraseprint import Phraseprint
 from verification.engine.phrases.scale import Fusion, PhraseScale
 from verification.engine.phrases.turn import Turn
-from verification.engine.scale import CLOSEST_SHARE, crowding, similarity_needed
 
 Take = tuple[Words, Analysis]  # the words that were asked for, and the turn that followed
 
@@ -23,6 +23,11 @@ MEASURABLE = 0.1  # seconds of speech
 ENOUGH = 0.45  # seconds of speech: three short words, said quickly
 MAX_OTHERS = 50  # other users whom a threshold is learnt from
 UNSURE = -3.0  # a score above this that is no match is worth a second turn
+# Crowding, in standard deviations. The training impostors already share words, gender and accent with the user,
+# so the start is less cautious than a signature's.
+_CAUTION = 0.3
+_CAUTION_IN_USERS = 3  # what that start is worth beside the other users
+_CLOSEST_SHARE = 0.25  # of the other users, who stand for the likely impostors
 _CROWDING_IN_SCORE = 0.7  # the rest counts in the threshold alone
 _REASONS = {
     (Outcome.MATCH, "voice"): "The voice and the words match the enrolment.",
@@ -57,13 +62,15 @@ class PhraseEngine:
         said = [(words, analysis.statistics) for words, analysis in takes if analysis.statistics]
         if not said:
             raise ValueError("No speech was heard in any take.")
-        return Phraseprint(self.version, self.method.enrol(said, prompts), crowding([]))
+        return Phraseprint(self.version, self.method.enrol(said, prompts), _CAUTION)
 
     def among(self, phraseprint: Phraseprint, others: Sequence[Phraseprint]) -> Phraseprint:
         """Set the user's own threshold from the enrolments of the organisation's other users."""
         self._require_current([phraseprint, *others])
         seen = strangers(self.method, self.scale.similarity, phraseprint.model, [o.model for o in others])
-        return replace(phraseprint, crowding=crowding([level - self.scale.usual_crowding for level in seen]))
+        excess = max(closest_level(seen) - self.scale.usual_crowding, 0)
+        crowding = np.average([excess, _CAUTION], weights=[len(seen), _CAUTION_IN_USERS])
+        return replace(phraseprint, crowding=float(crowding))
 
     def check(
         self,
@@ -100,7 +107,7 @@ class PhraseEngine:
             return self.scale.voice({"similarity": similarity - _CROWDING_IN_SCORE * phraseprint.crowding})
 
         voice = evidence(scores["similarity"])
-        threshold = evidence(similarity_needed(phraseprint.crowding, max_false_accepts))
+        threshold = evidence(phraseprint.crowding - NormalDist().inv_cdf(max_false_accepts))
         words = self.words_evidence(scores)
         # Another voice and other words are two ways to be wrong, so their odds add.
         score = float(-np.logaddexp(-voice, -words))
@@ -121,6 +128,11 @@ class PhraseEngine:
             )
 
 
+def ceiling_for_try(max_false_accepts: float, nth_try: int) -> float:
+    """Later tries are judged harder, or each would be a fresh chance for an impostor."""
+    return max_false_accepts / nth_try
+
+
 def strangers(method: PhraseMethod, similarity: Fusion, model: Model, others: Sequence[Model]) -> list[float]:
     """How like the user each other one is. The closest may be the same person, and counts as the second."""
     seen = sorted(similarity.share_of(scores) for scores in method.strangers(model, others))
@@ -128,4 +140,4 @@ def strangers(method: PhraseMethod, similarity: Fusion, model: Model, others: Se
 
 
 def closest_level(seen: Sequence[float]) -> float:
-    return nearest_level(np.array(seen), CLOSEST_SHARE) if seen else 0.0
+    return nearest_level(np.array(seen), _CLOSEST_SHARE) if seen else 0.0

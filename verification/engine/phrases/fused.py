@@ -12,7 +12,7 @@ from verification.engine.neural import Neural
 from verification.engine.phrases.matching import (
     HMMS,
     Scores,
-    follow_phrases,
+    expected_frames,
     follow_words,
     learn_word,
     likeness,
@@ -81,10 +81,11 @@ class FusedPassphrase(_Fused):
 
     def compare(self, models: Sequence[Model], said: Said, prompts: Models) -> list[Scores]:
         statistics = {**said[1], "frames": without_pauses(said[1]["frames"])}
-        followed = follow_phrases([model.words[PASSPHRASE[0]] for model in models], statistics["frames"])
+        frames = statistics["frames"]
+        followed = expected_frames([model.words[PASSPHRASE[0]] for model in models], frames)
         return [
-            scores | self._voice_scores(model, expected, statistics)
-            for model, (expected, scores) in zip(models, followed, strict=True)
+            {"fit": likeness(expected, frames)} | self._voice_scores(model, expected, statistics)
+            for model, expected in zip(models, followed, strict=True)
         ]
 
     def model_key(self, model: Model) -> Floats:

@@ -7,14 +7,14 @@ from speech.audio import Floats, Samples
 from speech.word_hmms import Models, Words
 from verification.engine.phrases.engine import MEASURABLE
 from verification.engine.phrases.fused import prompt_states
-from verification.engine.phrases.matching import Scores, follow_phrases, follow_words, learn_word
+from verification.engine.phrases.matching import Scores, follow_phrase, follow_words, learn_word
 from verification.engine.phrases.methods import shipped_scales, timbre_projection
 from verification.engine.phrases.scale import Fusion
 from verification.engine.phrases.sounds import sounds, without_pauses, wording
 from verification.engine.phrases.turn import Turn
 
 # Log-likelihood ratios of the right words against others.
-SURE, HOPELESS = 1.0, -2.0
+SURE, HOPELESS = 0.0, -2.0
 
 
 class Likeness(StrEnum):
@@ -41,9 +41,8 @@ def learn_vocabulary(recordings: Mapping[str, Sequence[Samples]]) -> dict[str, F
     }
 
 
-def repetition_scores(prompts: Sequence[Floats], repetition: Floats) -> Scores:
-    ((_, scores),) = follow_phrases([wording(learn_word(prompts))], wording(without_pauses(repetition)))
-    return scores
+def repetition_scores(prompt: Floats, repetition: Floats) -> Scores:
+    return follow_phrase(wording(learn_word([prompt])), wording(without_pauses(repetition)))
 
 
 def sequence_scores(prompts: Models, words: Words, frames: Floats) -> Scores:
@@ -56,7 +55,7 @@ def repeats(prompt: Samples, repetition: Floats) -> float:
     """The evidence that the frames say what the prompt does."""
     if (frames := hear(prompt)) is None:
         raise ValueError("The prompt holds no speech.")
-    return Fusion(**shipped_scales()["repetition"])(repetition_scores([frames], repetition))
+    return Fusion(**shipped_scales()["repetition"])(repetition_scores(frames, repetition))
 
 
 def says(prompts: Models, words: Words, frames: Floats) -> float:

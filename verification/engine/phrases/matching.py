@@ -43,33 +43,25 @@ def fit(expected: Floats, frames: Floats) -> Scores:
     return {"fit": likeness(expected, frames), "weakest": float(weakest)}
 
 
-def follow_phrases(chains: Sequence[Floats], frames: Floats) -> list[tuple[Floats, Scores]]:
-    """The expected frames and the scores for each phrase.
-
-    A phrase's rival is itself backwards: the same voice and sounds, so only their order earns a margin.
-    """
-    both = expected_frames([*chains, *(states[::-1] for states in chains)], frames)
-    return [
-        (
-            forwards,
-            fit(forwards, frames) | {"margin": likeness(forwards, frames) - likeness(backwards, frames)},
-        )
-        for forwards, backwards in zip(both, both[len(chains) :], strict=False)
-    ]
+def follow_phrase(states: Floats, frames: Floats) -> Scores:
+    """A phrase's rival is itself backwards: the same voice and sounds, so only their order earns a margin."""
+    forwards, backwards = expected_frames([states, states[::-1]], frames)
+    return {"fit": (along := likeness(forwards, frames)), "margin": along - likeness(backwards, frames)}
 
 
 def follow_words(models: Models, words: Words, frames: Floats) -> tuple[Floats, Scores]:
-    """As above, for a sequence of words. Its rivals are all the sequences that differ in one word."""
+    """The expected frames and the scores. A rival drops one of the words, and puts any word in any place."""
     (expected,) = expected_frames([chain(models, words)], frames)
     if not expected.any():
         return expected, fit(expected, frames) | {"margin": -_WORST_MARGIN}
     tables = {word: HMMS.likelihoods(states, frames) for word, states in models.items()}
-    rivals = [
-        (*words[:place], other, *words[place + 1 :])
-        for place, word in enumerate(words)
+    shortened = [words[:place] + words[place + 1 :] for place in range(len(words))]
+    rivals = {
+        (*rest[:place], other, *rest[place:])
+        for rest in shortened
+        for place in range(len(words))
         for other in models
-        if other != word
-    ]
+    } - {words}
     joined = [np.hstack([tables[word] for word in sequence]) for sequence in (words, *rivals)]
     asked, *others = best_scores([Trellis(table, np.full(table.shape[1], HMMS.skip)) for table in joined])
     margin = np.clip(asked - max(others, default=0), -_WORST_MARGIN, _WORST_MARGIN)

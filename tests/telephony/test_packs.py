@@ -1,0 +1,127 @@
+import io
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+
+from compliance.engine.listening import Turn
+from speech import audio
+from telephony import prompts
+from telephony.packs import folders, library
+from telephony.packs.folders import PackError
+from telephony.prompts import Prompt
+from telephony.sound_listener import SoundListener
+from verification.phrases.prints import choice_for
+
+WORDS = prompts.VOCABULARY[:5]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Five of the English words, in two voices."""
+    for voice in ("john", "cori"):
+        (tmp_path / "vocabulary" / voice).mkdir(parents=True)
+        for word in WORDS:
+            shutil.copy(prompts.ENGLISH / f"vocabulary/{voice}/{word}.wav", tmp_path / "vocabulary" / voice)
+    return tmp_path
+
+
+def problems_of(entries, **options):
+    with pytest.raises(PackError) as refusal:
+        folders.read_pack("xx", entries, **{"english_prompts": True} | options)
+    return list(refusal.value.problems)
+
+
+def test_the_shipped_pack_passes_the_checks_that_any_other_must():
+    untranslated = {prompt.name.lower() for prompt in set(Prompt) - set(prompts.TRANSLATED)}
+    entries = [entry for entry in folders.in_folder(prompts.ENGLISH) if entry.path.stem not in untranslated]
+
+    pack = folders.read_pack("en", entries)
+
+    assert (set(pack.vocabulary), set(pack.prompts)) == (set(prompts.VOCABULARY), set(prompts.TRANSLATED))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "fault"),
+    [
+        (None, "is missing"),
+        (np.zeros_like, "holds no speech"),
+        (
+            lambda sound: (sound * 30.0).clip(-32767, 32767).astype(np.int16),
+            "is clipped: it was recorded too loudly",
+        ),
+        (lambda sound: sound[np.abs(sound).argmax() :], "is clipped: its start is cut off"),
+        (
+            lambda sound: sound[: np.abs(sound[: -audio.RATE // 10]).argmax() + 80],
+            "is clipped: its end is cut off",
+        ),
+        (lambda sound: prompts.sound_of(Prompt.NOTICE), "is longer than two seconds"),
+    ],
+)
+def test_a_spoilt_recording_is_named(folder, spoil, fault):
+    path = folder / "vocabulary/john/yellow.wav"
+    path.write_bytes(audio.to_wav(spoil(audio.load(path)))) if spoil else path.unlink()
+
+    assert problems_of(folders.in_folder(folder)) == [f"The word “yellow” in the voice “john” {fault}."]
+
+
+def test_two_words_that_sound_alike_are_named(folder):
+    for voice in (folder / "vocabulary").iterdir():
+        (voice / "تفاحة.wav").write_bytes(audio.to_wav(audio.load(voice / "apple.wav") // 2))
+
+    assert problems_of(folders.in_folder(folder)) == ["The words “apple” and “تفاحة” sound too alike."]
+
+
+def test_missing_unknown_and_broken_files_are_all_named_at_once(folder):
+    (folder / "prompts").mkdir()
+    shutil.copy(prompts.path_of(Prompt.NOTICE), folder / "prompts/notise.wav")
+    (folder / "prompts/goodbye.wav").write_text("not audio")
+    (folder / "prompts/.DS_Store").write_text("left by a desktop")
+
+    broken, unknown, missing = problems_of(folders.in_folder(folder), english_prompts=False)
+
+    assert "prompts/goodbye.wav" in broken
+    assert "“notise”" in unknown
+    assert missing.startswith("These prompts are missing: greeting, notice, ask_consent")
+
+
+def test_a_zip_is_read_no_further_than_the_limits():
+    def zipped(members):
+        with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in members.items():
+                archive.writestr(name, data)
+        return folders.in_zip(file)
+
+    assert "larger than" in problems_of(zipped({"xx/prompts/notice.wav": bytes(30_000_000)}))[0]
+    assert "The limit is" in problems_of(zipped({f"vocabulary/a/{n}.wav": b"" for n in range(500)}))[0]
+    with pytest.raises(PackError, match="not a ZIP"):
+        folders.in_zip(io.BytesIO(b"PK, but no more"))
+
+
+def test_a_call_uses_the_nearest_pack_of_its_own_organisation(organisation, other_organisation, folder):
+    (folder / "prompts").mkdir()
+    shutil.copy(prompts.path_of(Prompt.SIGNED), folder / "prompts/goodbye.wav")
+    for language in ("pt", "pt-BR", "pt"):
+        library.add(organisation, language, folders.in_folder(folder), english_prompts=True, by="test")
+
+    chosen = [library.pack_for(organisation.pk, tag) for tag in ("pt-BR", "pt-PT", "ar")]
+    goodbye, notice = chosen[0].spoken((Prompt.GOODBYE, Prompt.NOTICE))
+
+    assert [pack.language for pack in chosen] == ["pt-br", "pt", "en"]
+    assert library.pack_for(other_organisation.pk, "pt") is library.english()
+    assert np.array_equal(goodbye.samples, prompts.sound_of(Prompt.SIGNED))
+    assert (goodbye.caption, notice) == ("[pt-br] Goodbye.", Prompt.NOTICE)
+
+
+def test_a_turn_waits_longer_for_a_caller_who_has_only_begun():
+    def seconds_until_over(words):
+        listener, speech = (
+            SoundListener(choice_for("prompted"), 1.8),
+            prompts.render(library.english().say(words)),
+        )
+        assert listener.feed(audio.silence(3)) is Turn.WAITING
+        listener.feed(speech)
+        return next(count / 10 for count in range(60) if listener.feed(audio.silence(0.1)) is Turn.OVER)
+
+    assert 1 < seconds_until_over(WORDS[:3]) < 2 < seconds_until_over(WORDS[:1]) < 3.5

@@ -1,0 +1,99 @@
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from speech import audio
+from tests.arabic import IMPOSTOR, USER, arabic  # noqa: F401
+from verification.engine.engine import Outcome
+from verification.engine.phrases.directory import SHORTLIST, Directory
+from verification.engine.phrases.method import PASSPHRASE
+from verification.engine.phrases.methods import EngineChoice, Task
+from verification.engine.phrases.phraseprint import Phraseprint
+from verification.engine.phrases.sequences import enrolment_sequences
+
+
+@pytest.fixture(scope="module")
+def engine(speaker_model, request):
+    return EngineChoice(Task.PASSPHRASE, speaker_model, request.config.cache.mkdir("speaker-model")).load()
+
+
+@pytest.fixture(scope="module")
+def take(engine, arabic):  # noqa: F811
+    return lambda *which, **who: (PASSPHRASE, engine.analyse(arabic.passphrase(*which, **who)))
+
+
+@pytest.fixture(scope="module")
+def prints(engine, take):
+    return {who: engine.enrol([take(n, speaker=who) for n in range(4)], {}) for who in (USER, IMPOSTOR)}
+
+
+def test_each_word_is_enrolled_in_every_place_and_never_twice_beside_the_same_word():
+    sequences = enrolment_sequences(tuple("abcde"))
+
+    assert all(sorted(place) == list("abcde") for place in zip(*sequences, strict=True))
+    assert max(Counter(pair for words in sequences for pair in pairwise(words)).values()) == 1
+
+
+def test_a_stored_print_decides_as_it_did_before(engine, take, prints):
+    stored = Phraseprint.from_bytes(prints[USER].to_bytes())
+
+    assert engine.check(stored, [take(4)], {}) == engine.check(prints[USER], [take(4)], {})
+    with pytest.raises(ValueError, match="enrol its takes again"):
+        engine.check(replace(stored, version="older"), [take(4)], {})
+
+
+@pytest.mark.parametrize("seconds", [0, 0.01, 0.3, 4])
+def test_silence_and_noise_of_any_length_never_match(engine, prints, seconds):
+    for sound in (audio.silence(seconds), np.random.default_rng(0).normal(0, 2000, int(seconds * 8000))):
+        decision = engine.check(prints[USER], [(PASSPHRASE, engine.analyse(sound.astype(np.int16)))], {})
+        assert decision.outcome is not Outcome.MATCH
+        assert -100 < decision.score < 0
+
+
+def test_half_of_a_passphrase_does_not_match_and_a_long_wait_does_no_harm(engine, prints, arabic):  # noqa: F811
+    whole = arabic.passphrase(4)
+    half, late = whole[: len(whole) // 2], np.concatenate([np.tile(whole[:1600], 40), whole])
+
+    outcomes = [
+        engine.check(prints[USER], [(PASSPHRASE, engine.analyse(s))], {}).outcome for s in (half, late)
+    ]
+
+    assert outcomes == [Outcome.MISMATCH, Outcome.MATCH]
+
+
+def test_a_second_take_is_judged_with_the_first_unless_that_had_other_words(engine, take, prints):
+    def similarity(*takes):
+        return engine.check(prints[USER], takes, {}).scores["similarity"]
+
+    impostor, own, other_words = take(0, of=USER), take(4), take(4, number=1)
+
+    assert similarity(impostor) < similarity(impostor, own) < similarity(own) == similarity(other_words, own)
+
+
+def test_the_threshold_starts_cautious_and_rises_with_users_who_sound_alike(engine, take, prints):
+    alone, alike = prints[USER], engine.enrol([take(n, number=1) for n in range(4)], {})
+    apart, one_double, crowded = (
+        engine.among(alone, [alike] * doubles + [prints[IMPOSTOR]] * (12 - doubles)) for doubles in (0, 1, 6)
+    )
+
+    assert apart.crowding == one_double.crowding < alone.crowding < crowded.crowding
+
+
+def test_a_shortlist_finds_the_user_among_many_and_fetches_only_a_few(engine, take, prints):
+    everyone, fetched = [prints[IMPOSTOR]] * 70 + [prints[USER]] + [prints[IMPOSTOR]] * 30, []
+    whole = Directory.of(engine, range(len(everyone)), everyone)
+    directory = replace(whole, fetch=lambda entries: fetched.extend(entries) or whole.fetch(entries))
+
+    assert directory.identify(take(4)[1]).found == 70
+    assert len(fetched) == SHORTLIST
+
+
+def test_two_users_who_both_match_are_nobody_but_one_users_two_entries_are_not(engine, take, prints):
+    def found(users):
+        return Directory.of(engine, users, [prints[USER]] * len(users)).identify(take(4)[1]).found
+
+    assert (found("ab"), found("")) == (None, None)
+    assert found("aa") is not None
