@@ -1,4 +1,4 @@
-"""Asterisk's side of a call, as strict as Asterisk: it runs the dialplan's requests and then the AudioSocket."""
+"""Asterisk's side of a call, as strict as Asterisk: the dialplan's requests, and the AudioSocket."""
 
 import asyncio
 import re

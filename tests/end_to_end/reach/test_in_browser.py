@@ -18,7 +18,7 @@ QUICK_PROMPTS = """
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 20; start.call(this); };
 """
-SPEAKER = "an4-mdcs2"
+SPEAKER = "an4-fjlp"
 
 
 @pytest.fixture(autouse=True)
