@@ -4,7 +4,7 @@ from partners import feed, forgetting
 from partners.bulk import WORK_ON_BATCH
 from partners.event_types import EVENT_TYPES
 from partners.messages import outbox
-from partners.models import BatchRow, Channel, Message, Purpose
+from partners.models import BatchRow, Channel, Message, MessagePurpose
 from partners.webhooks import dispatching
 from signatures import audit, jobs
 from signatures.models import AuditEvent, EventKind, SignatureState
@@ -42,7 +42,10 @@ def tell_partner(event: AuditEvent) -> None:
 @audit.on(EventKind.SIGNATURE_OPENED)
 def invite(event: AuditEvent) -> None:
     assert event.signature
-    outbox.queue(event.signature, Purpose.SIGN_AGAIN if event.signature.supersedes_id else Purpose.INVITATION)
+    outbox.queue(
+        event.signature,
+        MessagePurpose.SIGN_AGAIN if event.signature.supersedes_id else MessagePurpose.INVITATION,
+    )
 
 
 @audit.on(EventKind.SIGNATURE_PHRASES_SUPPLIED)
@@ -56,11 +59,11 @@ def invite_once_there_are_phrases(event: AuditEvent) -> None:
 def send_new_code(event: AuditEvent) -> None:
     assert event.signature
     if event.signature.state == SignatureState.PENDING:
-        outbox.queue(event.signature, Purpose.NEW_CODE)
+        outbox.queue(event.signature, MessagePurpose.NEW_CODE)
 
 
 @audit.on(EventKind.DOCUMENT_COMPLETED)
 def send_copies(event: AuditEvent) -> None:
     assert event.document
     for signature in event.document.signatures.filter(state=SignatureState.SIGNED):
-        outbox.queue(signature, Purpose.COPY)
+        outbox.queue(signature, MessagePurpose.COPY)

@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field
 
 from partners.drafts import STATEMENT
-from partners.models import Channel, MessageState, Purpose
+from partners.models import Channel, MessagePurpose, MessageState
 from signatures.models import (
     DocumentState,
     EvidenceKind,
@@ -35,7 +35,7 @@ class SignerOut(Out):
 
 class MessageOut(Out):
     id: UUID
-    purpose: Purpose
+    purpose: MessagePurpose
     channel: Channel
     state: MessageState
     problem: str = Field(description="Why it failed, or why it is waiting to be tried again.", examples=[""])

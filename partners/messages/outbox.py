@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from partners import lanes
-from partners.models import Channel, Message, MessageState, Purpose
+from partners.models import Channel, Message, MessagePurpose, MessageState
 from signatures import audit, grounds
 from signatures.errors import ConflictError
 from signatures.models import Document, EventKind, Signature, SignatureState, Signer
@@ -24,7 +24,7 @@ def address_of(signer: Signer, channel: str) -> str:
 
 def queue(signature: Signature, purpose: str, *, instead_of: str = "") -> Message | None:
     """Write by the first channel for which there is an address, or the first after one that failed."""
-    if purpose != Purpose.COPY and _awaits_phrases(signature):
+    if purpose != MessagePurpose.COPY and _awaits_phrases(signature):
         return None
     document = signature.document
     channels = list(dict.fromkeys(document.deliver_by))
@@ -37,9 +37,9 @@ def queue(signature: Signature, purpose: str, *, instead_of: str = "") -> Messag
         purpose=purpose,
         channel=channel,
         due_at=timezone.now(),
-        in_bulk=bool(document.batch_id) and purpose == Purpose.INVITATION,
+        in_bulk=bool(document.batch_id) and purpose == MessagePurpose.INVITATION,
     )
-    if document.remind_every_days and purpose != Purpose.COPY:
+    if document.remind_every_days and purpose != MessagePurpose.COPY:
         document.remind_at = timezone.now() + timedelta(days=document.remind_every_days)
         document.save(update_fields=["remind_at"])
     if document.is_test:
@@ -63,11 +63,11 @@ def remind(signature_id: UUID) -> Message:
     if _awaits_phrases(signature):
         raise ConflictError("The signer cannot sign until the phrases that they repeat have been supplied.")
     lately = signature.messages.filter(
-        purpose=Purpose.REMINDER, created_at__gt=timezone.now() - BETWEEN_REMINDERS
+        purpose=MessagePurpose.REMINDER, created_at__gt=timezone.now() - BETWEEN_REMINDERS
     )
     if lately.exclude(state=MessageState.FAILED).exists():
         raise ConflictError("This signer was reminded less than an hour ago.")
-    if not (message := queue(signature, Purpose.REMINDER)):
+    if not (message := queue(signature, MessagePurpose.REMINDER)):
         raise ConflictError("The signer has no address for any of this document's channels. Print a letter.")
     return message
 
@@ -79,7 +79,7 @@ def send_due_reminders() -> None:
             document = lock_document(document_id)
             if due.filter(pk=document_id).update(remind_at=None):
                 for signature in document.signatures.filter(state=SignatureState.PENDING):
-                    queue(signature, Purpose.REMINDER)
+                    queue(signature, MessagePurpose.REMINDER)
 
 
 @transaction.atomic
@@ -106,7 +106,7 @@ def settle(message: Message, state: MessageState, problem: str = "") -> None:
 
 
 def is_needed(purpose: str, signature: Signature) -> bool:
-    return purpose == Purpose.COPY or signature.state == SignatureState.PENDING
+    return purpose == MessagePurpose.COPY or signature.state == SignatureState.PENDING
 
 
 def _awaits_phrases(signature: Signature) -> bool:

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from partners import lanes
 from partners.messages import outbox, wording
-from partners.models import Channel, Message, MessageState, Purpose
+from partners.models import Channel, Message, MessagePurpose, MessageState
 from signatures import jobs
 from signatures.errors import ConflictError
 from signatures.evidence import downloads
@@ -92,7 +92,7 @@ def _send_email(message: Message, address: str) -> None:
 
 def _compose(message: Message, address: str) -> EmailMessage:
     signature = message.signature
-    copies = downloads.signers_copy(signature, by="email") if message.purpose == Purpose.COPY else []
+    copies = downloads.signers_copy(signature, by="email") if message.purpose == MessagePurpose.COPY else []
     if sum(len(copy.data) for copy in copies) > MAX_ATTACHED_BYTES:
         copies = []
     subject, body = wording.email(signature, message.purpose, attached=bool(copies))

@@ -6,16 +6,16 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import dateformat, timezone
 
-from partners.models import Purpose
+from partners.models import MessagePurpose
 from signatures import access_codes, links, phones
 from signatures.models import Signature
 
 SUBJECTS = {
-    Purpose.INVITATION: "{organisation} asks you to sign: {title}",
-    Purpose.REMINDER: "Reminder: {organisation} asks you to sign: {title}",
-    Purpose.NEW_CODE: "Your new code for signing: {title}",
-    Purpose.SIGN_AGAIN: "Please sign again: {title}",
-    Purpose.COPY: "Your signed copy: {title}",
+    MessagePurpose.INVITATION: "{organisation} asks you to sign: {title}",
+    MessagePurpose.REMINDER: "Reminder: {organisation} asks you to sign: {title}",
+    MessagePurpose.NEW_CODE: "Your new code for signing: {title}",
+    MessagePurpose.SIGN_AGAIN: "Please sign again: {title}",
+    MessagePurpose.COPY: "Your signed copy: {title}",
 }
 
 
@@ -37,7 +37,7 @@ def facts(signature: Signature) -> dict[str, Any]:
 def email(signature: Signature, purpose: str, *, attached: bool) -> tuple[str, str]:
     """A subject and a body."""
     known = facts(signature) | {"purpose": purpose, "attached": attached}
-    return SUBJECTS[Purpose(purpose)].format(**known), render_to_string("partners/email.txt", known)
+    return SUBJECTS[MessagePurpose(purpose)].format(**known), render_to_string("partners/email.txt", known)
 
 
 def sms(signature: Signature, purpose: str) -> str:

@@ -2,4 +2,4 @@
 from partners.models.bulk import Batch, BatchRow, BatchState, Template
 from partners.models.events import Delivery, DeliveryState, Endpoint, Event, Feed
 from partners.models.keys import ApiKey, IdempotentRequest
-from partners.models.messages import Channel, Message, MessageState, Purpose
+from partners.models.messages import Channel, Message, MessagePurpose, MessageState

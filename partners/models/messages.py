@@ -8,7 +8,7 @@ class Channel(models.TextChoices):
     SMS = "sms", "SMS"
 
 
-class Purpose(models.TextChoices):
+class MessagePurpose(models.TextChoices):
     INVITATION = "invitation"
     REMINDER = "reminder"
     NEW_CODE = "new_code"
@@ -31,7 +31,7 @@ class Message(Owned):
     """An email or SMS to a signer. Its address and words are looked up as it leaves, and are not kept."""
 
     signature = models.ForeignKey("signatures.Signature", models.PROTECT, related_name="messages")
-    purpose = models.CharField(max_length=20, choices=Purpose)
+    purpose = models.CharField(max_length=20, choices=MessagePurpose)
     channel = models.CharField(max_length=10, choices=Channel)
     state = models.CharField(max_length=20, choices=MessageState, default=MessageState.QUEUED)
     problem = models.CharField(max_length=300, blank=True)

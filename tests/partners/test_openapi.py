@@ -1,6 +1,7 @@
 """The OpenAPI document, and Schemathesis against every operation in it."""
 
 import json
+from collections import defaultdict
 
 import pytest
 import schemathesis
@@ -9,16 +10,17 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from ninja.openapi.schema import OpenAPISchema
 from schemathesis import GenerationMode, checks
 
 from partners.api.root import api as rest
 from partners.event_types import EVENT_TYPES
 from partners.models import Delivery
 from signatures.models import Signature
-from tests.records import PDF, signed_and_checked
+from tests.records import PDF, STATEMENT, signed_and_checked
 
 DOCUMENT = json.loads(json.dumps(rest.get_openapi_schema(), default=str))
-SHEET = b"id,name,address,rent\n1,Alice,Rose Cottage,$950\n2,,,"
+SHEET = b"id,name,address,rent\n1,Alice,Rose Cottage,$950"
 CHECKS = [
     checks.not_a_server_error,
     checks.status_code_conformance,
@@ -33,6 +35,20 @@ def test_the_document_is_valid_and_describes_every_webhook():
     assert DOCUMENT["webhooks"].keys() == EVENT_TYPES.keys()
     body = DOCUMENT["webhooks"]["document.completed"]["post"]["requestBody"]["content"]["application/json"]
     assert body["schema"] == {"$ref": "#/components/schemas/EventOut"}
+
+
+def test_no_two_schemas_share_a_name(monkeypatch):
+    """django-ninja would let the later one stand for both."""
+    found = defaultdict(set)
+
+    def note(document, definitions):
+        for name, schema in definitions.items():
+            found[name].add(frozenset(schema.get("properties") or schema.get("enum", ())))
+
+    monkeypatch.setattr(OpenAPISchema, "add_schema_definitions", note)
+    rest.get_openapi_schema()
+    assert len(found) > 50
+    assert [name for name, shapes in found.items() if len(shapes) > 1] == []
 
 
 def test_the_examples_make_a_document_and_fill_a_template(api):
@@ -51,10 +67,10 @@ def test_the_examples_make_a_document_and_fill_a_template(api):
 
 
 @pytest.fixture
-def known_ids(api):
-    """Rows for the generated requests to act on. No job runs, so nothing is sent anywhere."""
+def known_ids(api, twilio):
+    """Values for the generated requests to use. No job runs, so nothing is sent anywhere."""
     endpoint = api.send("webhooks", url="https://example.org").json()
-    pending, signed = api.signature({"email": "signer@example.org"}), api.signature()
+    pending, signed = api.signature({"email": "signer@example.org", "phone": "202 555 0143"}), api.signature()
     reading = signed_and_checked(Signature.objects.get(pk=signed["id"])).reading
     template = api.template().json()
     return {
@@ -66,7 +82,12 @@ def known_ids(api):
         "endpoint_id": [endpoint["id"]],
         "delivery_id": [Delivery.objects.first().pk],
         "key_id": [api.send("keys", name="Spare", is_test=False).json()["id"]],
+        "request_id": [api.send("voice-requests/identifications").json()["id"]],
         "external_id": ["a"],
+        "url": ["https://example.org/sayso"],
+        "statement": [STATEMENT],
+        "cursor": [""],
+        "encoding": ["utf-8"],
     }
 
 
@@ -102,12 +123,14 @@ def test_no_generated_request_breaks_the_documented_contract(api, known_ids, app
             answers_as_documented()
 
     # Refusing everything would conform too.
-    assert len(succeeded) > 0.75 * len(list(schema.get_all_operations()))
+    labels = {result.ok().label for result in schema.get_all_operations()}
+    assert len(succeeded) > 0.75 * len(labels), sorted(labels - succeeded)
 
 
 def aim(case, known_ids, choice):
     details = case.body.get("details") if isinstance(case.body, dict) else None
-    for values in (case.path_parameters or {}, details if isinstance(details, dict) else {}):
+    parts = (case.path_parameters, case.query, case.body, details)
+    for values in (part for part in parts if isinstance(part, dict)):
         for name in values.keys() & known_ids.keys():
             values[name] = str(known_ids[name][choice % len(known_ids[name])])
     if details is not None:
