@@ -32,9 +32,7 @@ class RequestForm(forms.Form):
 @admin.register(VoiceRequest, site=site)
 class VoiceCheckAdmin(OwnedAdmin):
     slug, title, needs = "voices", "Voice checks", Can.MANAGE
-    introduction = (
-        "Enrolments and checks without a document. Only a match says that the caller is the signer."
-    )
+    introduction = "Calls without a document. Only a match says that the caller is the signer."
     when_empty = "Nobody has been asked to enrol, or to have their voice checked."
     tools = [("Ask someone to ring", "voices_add")]
     list_display = ("who", "purpose", "kind", "outcome", "tries", "asked")
@@ -53,9 +51,7 @@ class VoiceCheckAdmin(OwnedAdmin):
                     organisation=organisation, signer=signer, language=signer.language, **form.cleaned_data
                 )
                 code = access_codes.reveal(requests.create(row, by=request.by, life=CODE_LASTS)) or ""
-                text = (
-                    "It works for an hour. Whoever keys it is taken for this signer, so be sure who gets it."
-                )
+                text = "It works for an hour. Give it only to someone whom you have identified."
                 return shown_once(
                     request, f"Code for {signer}", {"Access code": code}, text=text, then=self.url()
                 )

@@ -162,6 +162,7 @@ def test_a_signer_is_asked_to_enrol_and_the_request_can_be_withdrawn(organisatio
     assert b"nothing to check" in administrator.post(url("voices_add"), wanted | {"purpose": "check"}).content
 
     code = administrator.post(url("voices_add"), wanted).context["secrets"]["Access code"]
-    assert access_codes.reveal(asked := VoiceRequest.objects.get()) == code
+    asked = VoiceRequest.objects.get()
+    assert access_codes.reveal(asked) == code
     administrator.post(url("voices_show", asked))
     assert reloaded(asked).result == "cancelled"
