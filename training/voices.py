@@ -93,7 +93,10 @@ class Trainer:
             models = np.stack([method.model([statistics[index]]) for index in trials.references])
             against_cohort = np.array([method.score(cohort.models, one) for one in statistics])
             levels = np.array(
-                [nearest_level(row[members != name]) for row, name in zip(against_cohort, names, strict=True)]
+                [
+                    nearest_level(row[members != name], method.nearest_share)
+                    for row, name in zip(against_cohort, names, strict=True)
+                ]
             )
             for column, one in enumerate(statistics):
                 if (rows := in_fold & wanted[:, column]).any():

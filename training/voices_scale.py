@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from speech.audio import Floats
 from training.voices_takes import Take
 from verification.engine.calibration import fit_logistic
+from verification.engine.neural import Neural
 from verification.engine.scale import Conditions, Scale, crowding, similarity_needed
 
 Mask = NDArray[np.bool_]
@@ -92,7 +93,9 @@ def fit_scale(trials: Trials, normalised: Mapping[str, Floats]) -> Scale:
     fused = stacked @ direction
     mean = trials.weights(trials.hardest) @ fused[trials.hardest]
     deviation = fused[trials.hardest].std()
-    organisations = ((trials.mixed_signers, trials.impostors), (trials.local_signers, trials.hardest))
+    # A shared line sways the classical methods so much that their impostors are always assumed to have it.
+    anywhere = trials.impostors if Neural.name in normalised else trials.hardest
+    organisations = ((trials.mixed_signers, anywhere), (trials.local_signers, trials.hardest))
     for _ in range(4):  # the cautious start is counted in the very unit that is being sought
         excess = max(_excess(trials, (fused - mean) / deviation, *masks) for masks in organisations)
         deviation *= excess / similarity_needed(0, CEILING)

@@ -15,8 +15,7 @@ from speech.lines import simulate_line
 from speech.transcript import Transcript
 from verification.engine.utterance import HOP, Utterance
 
-STRETCHES = (0.9, 1.0, 1.1)  # slowing or hurrying a recording makes a new voice of it
-LINES_FOR_PRACTICE = 4
+LINES_BY_STRETCH = {0.9: 4, 1.0: 8, 1.1: 4}  # slowing or hurrying a recording makes a new voice of it
 LINES_FOR_TRIALS = ("whole", "whole", "whole", "short", "short", "digits", "digits")
 MOST_SPEAKERS = 60  # of one source, in the trials
 _DIGITS = {"zero", "oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}
@@ -63,12 +62,12 @@ def practice_takes(speakers: list[Speaker]) -> list[Take]:
     """For base models, back ends and cohorts. A voice's takes differ in both line and words."""
     rng = np.random.default_rng(0)
     return [
-        Take(speaker, _through_line(_halves(stretched)[line % 2], rng), stretch)
+        Take(speaker, _through_line(halves[line % 2], rng), stretch)
         for speaker in tqdm(speakers, desc="Practice")
         for recording in speaker.recordings
-        for stretch in STRETCHES
-        for stretched in [_stretched(recording, stretch)]
-        for line in range(LINES_FOR_PRACTICE)
+        for stretch, lines in LINES_BY_STRETCH.items()
+        for halves in [_halves(_stretched(recording, stretch))]
+        for line in range(lines)
     ]
 
 

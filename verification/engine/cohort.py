@@ -6,9 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from speech.audio import Floats
-from verification.engine.method import Method
-
-NEAREST_SHARE = 0.1
+from verification.engine.method import NEAREST_SHARE, Method
 
 Score = TypeVar("Score", float, Floats)
 
@@ -20,7 +18,7 @@ class Cohort:
 
     def level(self, statistics: Floats) -> float:
         """The recording's mean score against the nearest of the cohort."""
-        return nearest_level(self.method.score(self.models, statistics))
+        return nearest_level(self.method.score(self.models, statistics), self.method.nearest_share)
 
     def normalise(self, raw: Score, reference_level: Score, test_level: float) -> Score:
         of_reference, of_test = self.method.cohort_shares

@@ -12,12 +12,12 @@ from verification.engine.analysis import Analysis
 from verification.engine.calibration import Calibration
 from verification.engine.cohort import Cohort
 from verification.engine.neural import Neural
-from verification.engine.scale import Conditions, Scale, crowding, similarity_needed
+from verification.engine.scale import Conditions, Scale, crowding, crowding_by_noise, similarity_needed
 from verification.engine.utterance import Utterance
 
 MEASURABLE = 0.3  # seconds of speech
 ENOUGH = 1.2  # seconds of speech
-CLEAR_ENOUGH = 8.0  # decibels
+CLEAR_ENOUGH = 12.0  # decibels
 FEW_OTHERS = 10
 
 
@@ -135,10 +135,11 @@ class Engine:
             return Decision(Outcome.INCONCLUSIVE, 0.0, 0.0, {}, (*faults, *self._caveats(voiceprint)))
 
         scores = self.compare(voiceprint, analysis)
-        clarity = min(voiceprint.clarity, analysis.clarity)
-        conditions = Conditions(voiceprint.seconds, analysis.seconds, clarity, voiceprint.crowding)
+        poorer, clearer = sorted([voiceprint.clarity, analysis.clarity])
+        crowded = max(voiceprint.crowding, crowding_by_noise(clearer))
+        conditions = Conditions(voiceprint.seconds, analysis.seconds, poorer, crowded)
         shipped = self.scale.log_likelihood_ratio(scores["similarity"], conditions)
-        needed = similarity_needed(voiceprint.crowding, max_false_accepts)
+        needed = similarity_needed(crowded, max_false_accepts)
         calibration = calibration or Calibration()
         score = calibration.score(shipped)
         threshold = calibration.threshold(self.scale.log_likelihood_ratio(needed, conditions))
@@ -147,7 +148,7 @@ class Engine:
             Outcome.INCONCLUSIVE if faults else outcome,
             score,
             threshold,
-            {**scores, "crowding": voiceprint.crowding, "shipped": shipped},
+            {**scores, "crowding": crowded, "shipped": shipped},
             (*(faults or [reason]), *self._caveats(voiceprint)),
         )
 

@@ -11,12 +11,15 @@ from verification.engine.utterance import Utterance
 
 Parameters = Mapping[str, Floats]
 
+NEAREST_SHARE = 0.1  # as published
+
 
 class Method(ABC):
     name: ClassVar[str]  # its parameters are shipped as data/<name>.npz
     needs_transcript: ClassVar[bool] = True
     # How much of the reference's and of the test's cohort level to subtract from a score.
     cohort_shares: ClassVar[tuple[float, float]] = (0.0, 1.0)
+    nearest_share: ClassVar[float] = NEAREST_SHARE  # of the cohort, whose scores make that level
 
     def __init__(self, parameters: Parameters) -> None:
         self.parameters = parameters
@@ -45,6 +48,7 @@ class VectorMethod(Method):
     """Voices as directions, once the ways in which one speaker's recordings vary are shrunk."""
 
     cohort_shares = (0.5, 0.5)
+    nearest_share = 0.03
 
     def refine(self, measured: Floats) -> Floats:
         centred, nuisance = measured - self.parameters["centre"], self.parameters["nuisance"]

@@ -13,6 +13,8 @@ CLOSEST_SHARE = 0.25  # of the other signers: those most like this one stand for
 # The crowding assumed before any other signer is known: what an unfamiliar accent on a shared line brings.
 _CAUTION = 1.3
 _CAUTION_WEIGHT = 3  # counted in other signers
+_CLEAN = 20  # decibels of clarity; few training lines are noisier
+_CROWDING_PER_DECIBEL = 0.5
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,11 @@ def crowding(similarities: Sequence[float] | Floats) -> float:
     seen = max(nearest_level(np.asarray(similarities), CLOSEST_SHARE), 0)
     trust = len(similarities) / (len(similarities) + _CAUTION_WEIGHT)
     return trust * seen + (1 - trust) * _CAUTION
+
+
+def crowding_by_noise(clarity: float) -> float:
+    """Voices under the same loud noise sound alike. `clarity` is that of the clearer side."""
+    return max(_CLEAN - clarity, 0) * _CROWDING_PER_DECIBEL
 
 
 def similarity_needed(crowding: float, max_false_accepts: float) -> float:

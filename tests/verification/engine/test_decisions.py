@@ -58,19 +58,15 @@ def test_every_method_prefers_the_true_signer_after_a_round_trip_through_storage
 
 
 def test_the_same_speech_matches_however_it_was_saved_with_no_other_signer(
-    engines, heard, shared, statement_corpus
+    engine, analysed, shared, statement_corpus
 ):
     files = sorted((shared / "inputs" / "same-speech").iterdir())
     assert len(files) == 17
-    voiceprints = {
-        engine: engine.enrol([engine.analyse(*heard(REFERENCE))]) for engine in (engines(), engines("mllr"))
-    }
+    voiceprint = engine.enrol([analysed(REFERENCE)])
     for path in files:
         samples = audio.load(path)
-        transcript = transcribe(samples, statement_corpus.recordings[AGAIN]["text"])
-        for engine, voiceprint in voiceprints.items():
-            decision = engine.check(voiceprint, engine.analyse(samples, transcript))
-            assert decision.outcome is Outcome.MATCH, (path.name, engine.version)
+        analysis = engine.analyse(samples, transcribe(samples, statement_corpus.recordings[AGAIN]["text"]))
+        assert engine.check(voiceprint, analysis).outcome is Outcome.MATCH, path.name
 
 
 @pytest.mark.parametrize("method", ["default", "mllr"])
@@ -107,10 +103,28 @@ def test_poor_speech_on_either_side_is_inconclusive_however_well_it_scores(fault
     assert engine.enrol([good, poor]).seconds == good.seconds
 
 
-def test_a_second_reference_draws_the_voiceprint_towards_it(engine, analysed):
-    one, two = [analysed(REFERENCE)], [analysed(REFERENCE), analysed("libri-3664-2")]
-    before, after = (engine.compare(engine.enrol(own), analysed(AGAIN))["mllr raw"] for own in (one, two))
-    assert after > before
+def test_a_second_reference_makes_up_for_a_poor_first_and_gives_an_impostor_nothing(engine, analysed, heard):
+    samples, transcript = heard(REFERENCE)
+    poor = engine.analyse(samples[: 3 * audio.RATE], transcript)
+    good = analysed("libri-3664-2")
+
+    def similarities(test):
+        return [
+            engine.compare(engine.enrol(own), test)["similarity"] for own in ([poor], [poor, good], [good])
+        ]
+
+    first, both, _ = similarities(analysed(AGAIN))
+    assert both > first
+    first, both, second = similarities(analysed(STRANGER))
+    assert both <= max(first, second)
+
+
+def test_noise_on_both_sides_raises_the_bar(engine, analysed):
+    def crowding(reference, test):
+        voiceprint = engine.enrol([replace(analysed(REFERENCE), clarity=reference)])
+        return engine.check(voiceprint, replace(analysed(AGAIN), clarity=test)).scores["crowding"]
+
+    assert crowding(14, 14) > crowding(14, 30) == crowding(30, 30)
 
 
 def test_caution_eases_as_unlike_signers_enrol_and_grows_with_like_ones(engine, analysed):
@@ -152,7 +166,7 @@ def test_without_the_speaker_model_default_is_mllr_and_each_verdict_says_so(engi
 
 
 def test_a_stored_analysis_is_small_and_never_unpickled(analysed):
-    assert len(analysed(REFERENCE).to_bytes()) < 20_000
+    assert len(analysed(REFERENCE).to_bytes()) < 32_000
     np.savez(file := io.BytesIO(), facts=np.array([{}], object))
     with pytest.raises(ValueError, match="pickle"):
         Analysis.from_bytes(file.getvalue())

@@ -48,9 +48,8 @@ def test_the_features_are_kaldis_for_the_same_sound_at_16_khz():
     bank.accept_waveform(2 * RATE, signal.resample(noisy, 2 * len(noisy)).tolist())
     direct = np.array([bank.get_frame(index) for index in range(bank.num_frames_ready)])
     features = speaker_features(noisy)
-    assert (
-        np.median(np.abs(features - (direct - direct.mean(axis=0)))[:, :TELEPHONE_BANDS], axis=0).max() < 0.15
-    )
+    errors = np.median(np.abs(features - (direct - direct.mean(axis=0))), axis=0)
+    assert errors[1:TELEPHONE_BANDS].max() < 0.1  # the lowest band holds only what its neighbours leak
     assert not features[:, TELEPHONE_BANDS:].any()
 
 

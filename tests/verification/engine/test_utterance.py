@@ -32,18 +32,19 @@ def test_speech_that_the_recogniser_missed_is_kept(transcript):
 def test_phones_stay_with_their_frames_when_pauses_are_cut():
     samples = np.zeros(3 * RATE, np.int16)
     samples[RATE : RATE + 800], samples[2 * RATE : 2 * RATE + 800] = 1, 2
+    samples[1::2] = -9  # a constant would be digital silence
     words = [
         Word("oh", start, start + 0.1, (Phone(name, start, start + 0.1),))
         for name, start in (("A", 1), ("B", 2))
     ]
     utterance = Utterance.of_words(samples, Transcript(tuple(words)))
     assert [["", "A", "B"][level] for level in utterance.samples[::HOP]] == utterance.phones.tolist()
-    assert utterance.seconds < 0.5
+    assert 0.2 < utterance.seconds < 0.5
 
 
 def test_very_long_speech_is_cut_short():
     words = Transcript((Word("oh", 0, 200),))
-    assert Utterance.of_words(np.ones(200 * RATE, np.int16), words).seconds == MAX_SPEECH
+    assert Utterance.of_words(np.resize(np.int16([1, -1]), 200 * RATE), words).seconds == MAX_SPEECH
 
 
 @pytest.mark.parametrize("hertz", [75, 120, 210, 330])
