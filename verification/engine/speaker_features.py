@@ -1,29 +1,33 @@
-"""What the speaker model hears: Kaldi's filterbank for 16 kHz, filled in from telephone audio."""
+"""What the speaker model hears: Kaldi's filterbank for 16 kHz, filled in from telephone audio.
 
-import kaldi_native_fbank
+At half the rate, half the window and half the FFT give the same frequency bins, so nothing is resampled.
+"""
+
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft
 
 from speech.audio import RATE, Floats, Samples
 
 BANDS = 80
-# The bands that lie under 4 kHz. Upsampling would fill the rest with the resampler's own leakage.
+# The bands that lie under 4 kHz. The rest stay flat, where upsampling would put the resampler's leakage.
 TELEPHONE_BANDS = 59
+
+_WINDOW, _HOP, _FFT_SIZE = 200, 80, 256
+_TAPER = (np.hanning(_WINDOW) ** 0.85).astype(np.float32)
+_EDGES = np.linspace(np.log1p(20 / 700), np.log1p(8000 / 700), BANDS + 2)  # in mels, but for a factor
+_BINS = np.log1p(fft.rfftfreq(_FFT_SIZE, 1 / RATE) / 700)
+_FILTERS = np.array(
+    [np.interp(_BINS, _EDGES[n : n + 3], [0, 1, 0]) for n in range(TELEPHONE_BANDS)], np.float32
+)
 
 
 def speaker_features(samples: Samples) -> Floats:
-    """(frames, BANDS), less each band's mean."""
-    options = kaldi_native_fbank.FbankOptions()
-    options.frame_opts.samp_freq, options.frame_opts.dither = RATE, 0
-    options.mel_opts.num_bins, options.mel_opts.high_freq = TELEPHONE_BANDS, _upper_edge()
-    bank = kaldi_native_fbank.OnlineFbank(options)
-    bank.accept_waveform(RATE, samples.tolist())
-    bank.input_finished()
-    frames = np.array([bank.get_frame(index) for index in range(bank.num_frames_ready)], np.float32)
-    frames = np.maximum(frames, frames.mean() - 12)  # digital silence would drag the means down
-    return np.pad(frames - frames.mean(axis=0), ((0, 0), (0, BANDS - TELEPHONE_BANDS)))
-
-
-def _upper_edge() -> float:
-    """Where the last telephone band ends when 80 bands lie evenly, in mels, from 20 Hz to 8 kHz."""
-    edges = np.linspace(np.log1p(20 / 700), np.log1p(8000 / 700), BANDS + 2)
-    return float(700 * np.expm1(edges[TELEPHONE_BANDS + 1]))
+    """(frames, BANDS), less each band's mean. Faster than kaldi-native-fbank, and tested against it."""
+    frames = sliding_window_view(samples.astype(np.float32), _WINDOW)[::_HOP]
+    frames = frames - frames.mean(axis=1, keepdims=True)
+    frames -= 0.97 * np.hstack([frames[:, :1], frames[:, :-1]])
+    spectra = fft.rfft(frames * _TAPER, _FFT_SIZE)
+    bands = np.log(np.maximum((spectra.real**2 + spectra.imag**2) @ _FILTERS.T, np.finfo(np.float32).eps))
+    bands = np.maximum(bands, bands.mean() - 12)  # digital silence would drag the means down
+    return np.pad(bands - bands.mean(axis=0), ((0, 0), (0, BANDS - TELEPHONE_BANDS)))

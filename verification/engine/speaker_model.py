@@ -84,21 +84,30 @@ class SpeakerModel:
     def session(self) -> onnxruntime.InferenceSession:
         cached = self._cache_dir / f"speaker-{_sha256(self._path)[:16]}-int8-{_RECIPE}.onnx"
         try:
-            return self._recognised(cached)
+            session, probe = open_and_probe(cached)
         except SpeakerModelError:  # not made yet, or damaged
-            self._recognised(self._path)
-        try:
-            self._quantise(cached)
-            return self._recognised(cached)
-        except (SpeakerModelError, OSError) as error:  # exports differ, and the copy only saves time
-            logger.warning("The speaker model runs unquantised, at half the speed: %s", error)
-            return self._recognised(self._path)
-
-    def _recognised(self, path: Path) -> onnxruntime.InferenceSession:
-        session, probe = open_and_probe(path)
-        if probe.shape != self._expected_probe.shape or not probe @ self._expected_probe > _SAME_MODEL:
-            raise SpeakerModelError(f"{path} does not hear voices as Sayso's CAM++ model does.")
+            self._published()
+            try:
+                self._quantise(cached)
+                session, probe = open_and_probe(cached)
+            except (SpeakerModelError, OSError) as error:  # exports differ, and the copy only saves time
+                return self._unquantised(str(error))
+        if not self._recognises(probe):
+            return self._unquantised("the int8 copy is inexact, as it can be on processors without VNNI")
         return session
+
+    def _published(self) -> onnxruntime.InferenceSession:
+        session, probe = open_and_probe(self._path)
+        if not self._recognises(probe):
+            raise SpeakerModelError(f"{self._path} does not hear voices as Sayso's CAM++ model does.")
+        return session
+
+    def _unquantised(self, reason: str) -> onnxruntime.InferenceSession:
+        logger.warning("The speaker model runs unquantised, at half the speed: %s", reason)
+        return self._published()
+
+    def _recognises(self, probe: Floats) -> bool:
+        return probe.shape == self._expected_probe.shape and bool(probe @ self._expected_probe > _SAME_MODEL)
 
     def _quantise(self, target: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -121,9 +130,6 @@ def open_and_probe(path: Path) -> tuple[onnxruntime.InferenceSession, Floats]:
     """A session, and its embedding of a fixed signal: the same for every export of the same weights."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.add_session_config_entry(
-        "session.x64quantprecision", "1"
-    )  # or int8 overflows on older processors
     try:
         session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         # Exports differ in how they pool a last, partial segment, so the probe has none.
