@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import pocketsphinx
 
@@ -16,10 +16,12 @@ PAUSE: Phones = ("SIL",)
 UNKNOWN_SPEECH: Phones = ("+SPN+",)
 
 # What a frame of unknown speech costs beside a perfect match. A word that fits worse than this goes unheard.
-UNKNOWN_COST = 5.5
+UNKNOWN_COST = 8.5
 
 _FILLERS = {PAUSE: "<sil>", UNKNOWN_SPEECH: "[SPEECH]"}
-BEAM = 45  # paths that fall this far behind the best are dropped
+_EMPTY_ARC = "(NULL)"
+_MAX_ACTIVE = 1500  # phones in play at once, beyond which the beam narrows
+BEAM = 56  # paths that fall this far behind the best are dropped
 
 
 class Arc(NamedTuple, Generic[Label]):
@@ -52,18 +54,27 @@ class Decoder(Generic[Label]):
             bestpath=False,
             lw=1.0,
             wip=1.0,
+            maxhmmpf=_MAX_ACTIVE,
             beam=math.exp(-beam),
             pbeam=math.exp(-beam),
             wbeam=math.exp(-beam),
         )
         names: dict[tuple[Label | None, Phones], str] = {(None, p): name for p, name in _FILLERS.items()}
-        transitions = []
+        arcs = list(arcs)
+        states = 1 + max(max(arc.source, arc.target) for arc in arcs)
+        # PocketSphinx charges an arc's cost at its last phone, so it would search unlikely words in full.
+        # An empty arc to a state of their own charges them at the start.
+        tolls: dict[tuple[int, float], int] = {}
+        transitions: list[tuple[Any, ...]] = []
         for source, target, phones, cost, label in arcs:
             name = names.get((label, phones))
             if name is None:
                 name = names[label, phones] = str(len(names))
                 self._decoder.add_word(name, " ".join(phones), update=False)
+            if cost and label is not None:
+                source, cost = tolls.setdefault((source, cost), states + len(tolls)), 0
             transitions.append((source, target, math.exp(-cost), name))
+        transitions += [(source, toll, math.exp(-cost)) for (source, cost), toll in tolls.items()]
         self._words = {name: word for word, name in names.items()}
         self._decoder.add_fsg("turn", self._decoder.create_fsg("turn", 0, 0, transitions))
         self._decoder.activate_search("turn")
@@ -79,4 +90,5 @@ class Decoder(Generic[Label]):
         return [
             Segment(*self._words[segment.word], segment.start_frame, segment.end_frame + 1)
             for segment in self._decoder.seg() or ()
+            if segment.word != _EMPTY_ARC
         ]

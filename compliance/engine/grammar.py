@@ -13,6 +13,7 @@ from compliance.engine.rivals import (
     NEGATED,
     NUMBERS,
     REFUSALS,
+    is_near_miss,
     rivals_of,
 )
 from compliance.engine.script import Script, Slot
@@ -43,17 +44,18 @@ class Cost:
     """How much better than the statement each departure must fit the sound, in natural logarithms."""
 
     PAUSE = 2.0
-    SKIP = 12.0
-    GO_BACK = 20.0
-    UNKNOWN = 12.0
+    SKIP = 20.0
+    GO_BACK = 36.0
+    UNKNOWN = 16.0
     UNKNOWN_NAME = 2.0
     REFUSAL = 22.0
     NEGATION = 22.0
     OUTSIDE = 12.0  # a refusal or courtesy before or after the statement
-    HESITATION = 16.0
+    HESITATION = 24.0
     FLIPPED = 10.0
-    RIVAL = 4.0
-    ADDED_NUMBER = 12.0
+    RIVAL = 10.0
+    NEAR_MISS = 3.0
+    ADDED_NUMBER = 18.0
 
 
 _NEARBY = 4  # parts that a reader may jump over, either way, in one pause
@@ -77,6 +79,8 @@ def _reading(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     """The word is said, or skipped, or said past recognition."""
     guessed = script.statement.parts[slot.part].guessed
     yield from _saying(slot, slot.source, slot.target, 0)
+    if slot.text == "not":  # many accents lose the t, which must not turn the statement's word into a refusal
+        yield from (Arc(slot.source, slot.target, phones, Cost.SKIP, slot) for phones in pronunciations("no"))
     for following in script.leaving[slot.target]:
         yield from _saying(following, slot.source, following.target, Cost.SKIP)
     yield Arc(slot.source, slot.target, UNKNOWN_SPEECH, Cost.UNKNOWN_NAME if guessed else Cost.UNKNOWN)
@@ -90,7 +94,8 @@ def _contesting(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     if term is None:
         return
     for rival in rivals_of(slot.text):
-        yield from _saying(Intruder(rival, Kind.RIVAL, term), slot.source, slot.target, Cost.RIVAL)
+        cost = Cost.NEAR_MISS if is_near_miss(slot.text, rival) else Cost.RIVAL
+        yield from _saying(Intruder(rival, Kind.RIVAL, term), slot.source, slot.target, cost)
     if slot.text in NUMBERS:
         for number, node in product(sorted(NUMBERS - {"oh"}), (slot.source, slot.target)):
             yield from _saying(Intruder(number, Kind.RIVAL, term), node, node, Cost.ADDED_NUMBER)

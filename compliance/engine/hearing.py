@@ -1,7 +1,6 @@
 """From the decoder's best path to what can be believed of it."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from compliance.engine.grammar import Intruder, Kind, Token
 from compliance.engine.script import Script, Slot
@@ -13,19 +12,24 @@ from speech.transcript import Phone
 
 
 class Fit:
-    """The least mean phone score at which a word is believed. Clear speech scores about -2."""
+    """Bounds on a word's fit, the mean score of its phones. Clear speech fits at about -2."""
 
-    WORD = -6.5
-    TERM = -5.0
-    TERM_EVIDENCE = 2.0  # summed over its phones, since a short word fits by chance more easily
+    WORD = -7.0  # to be counted
+    TERM = -5.5  # each phone of a term that fits better than this is evidence for it
+    TERM_EVIDENCE = 2.0
+    LOOSE_END = 4.0  # evidence lost where other speech runs into the term
     RIVAL = -4.8
-    ADDED = -3.4  # a refusal or negation among words that are all there
-    ALONE = -5.0  # such a refusal, between pauses
-    INSTEAD = -2.0  # one where words are missing: more often it is those words, said with an accent
+    LONE_INTRUDER = -4.4  # a refusal or negation that stands apart, with no words missing
+    LONG_INTRUDER = -3.0
+    INTRUDER_AND_NEIGHBOUR = -3.7  # any other, with a share of the worst fit beside it
+    FLIPPED_AND_NEIGHBOUR = -4.0
+    NOT_A_WORD = -6.5  # stands for a neighbour that is missing or unknown
 
 
+_NEIGHBOUR_WEIGHT = 0.4
+_APART = 0.25  # seconds of pause
+_SHORT = 5  # phones
 _FEW_WORDS = 3
-_PAUSE = 0.15  # seconds
 
 
 @dataclass(frozen=True)
@@ -34,13 +38,13 @@ class Heard:
     start: float
     end: float
     phones: tuple[Phone, ...] = ()
-    fit: float = 0
+    fit: float = Fit.NOT_A_WORD
 
 
 def hear(
     script: Script, model: AcousticModel, vectors: Floats, segments: list[Segment[Token]]
 ) -> list[Heard]:
-    """Everything said, in order and without the pauses. A doubtful intruder becomes unknown."""
+    """Everything said, in order and without the pauses. A doubtful intruder becomes unknown speech."""
     alignments = iter(align(model, vectors, segments))
     heard = []
     for segment in segments:
@@ -51,27 +55,34 @@ def hear(
         elif segment.phones != PAUSE:
             heard.append(Heard(None, start, end))
     return [
-        replace(item, token=None)
-        if isinstance(item.token, Intruder)
-        and item.fit < _least_fit(item.token.kind, missing, _alone(heard, index))
-        else item
+        item if _believed(item, neighbours(heard, index, _APART), missing) else replace(item, token=None)
         for index, (item, missing) in enumerate(zip(heard, _words_missing(script, heard), strict=True))
     ]
 
 
-def _least_fit(kind: Kind, words_missing: bool, alone: bool) -> float:
+def neighbours(heard: list[Heard], index: int, pause: float) -> list[Heard]:
+    """The items before and after, unless a pause of that length sets them apart."""
+    item = heard[index]
+    before = [other for other in heard[max(index - 1, 0) : index] if item.start - other.end < pause]
+    return before + [other for other in heard[index + 1 : index + 2] if other.start - item.end < pause]
+
+
+def _believed(item: Heard, beside: list[Heard], words_missing: bool) -> bool:
+    """A short "no" or "not" among words that fit badly is most often a piece of them, said with an accent."""
+    if not isinstance(item.token, Intruder):
+        return True
+    kind = item.token.kind
     if kind is Kind.RIVAL:
-        return Fit.RIVAL
+        return item.fit >= Fit.RIVAL
+    fits = [other.fit for other in beside]
     if words_missing and kind is not Kind.FLIPPED:
-        return Fit.INSTEAD
-    return Fit.ALONE if alone and kind is Kind.REFUSAL else Fit.ADDED
-
-
-def _alone(heard: list[Heard], index: int) -> bool:
-    """Whether pauses set the item apart from the words on both sides."""
-    return all(
-        after.start - before.end >= _PAUSE for before, after in pairwise(heard[max(index - 1, 0) : index + 2])
-    )
+        fits.append(Fit.NOT_A_WORD)
+    if not fits:
+        return item.fit >= Fit.LONE_INTRUDER
+    if len(item.phones) > _SHORT:
+        return item.fit >= Fit.LONG_INTRUDER
+    least = Fit.FLIPPED_AND_NEIGHBOUR if kind is Kind.FLIPPED else Fit.INTRUDER_AND_NEIGHBOUR
+    return item.fit + _NEIGHBOUR_WEIGHT * min(fits) >= least
 
 
 def _words_missing(script: Script, heard: list[Heard]) -> list[bool]:
@@ -83,4 +94,4 @@ def _words_missing(script: Script, heard: list[Heard]) -> list[bool]:
             missing += [item.token.part > expected] * (index + 1 - len(missing))
             expected = item.token.part + 1
     # A caller who breaks off to refuse leaves many words unread, and is not mispronouncing them.
-    return missing + [0 < script.end - expected <= _FEW_WORDS] * (len(heard) - len(missing))
+    return missing + [expected > 0 and 0 < script.end - expected <= _FEW_WORDS] * (len(heard) - len(missing))

@@ -1,10 +1,11 @@
 """The rules that turn what was heard into a verdict."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
 from compliance.engine.grammar import Intruder, Kind
-from compliance.engine.hearing import Fit, Heard
+from compliance.engine.hearing import Fit, Heard, neighbours
 from compliance.engine.rivals import NUMBERS
 from compliance.engine.script import Script, Slot
 from compliance.engine.statement import Part
@@ -14,6 +15,7 @@ from speech.transcript import Transcript, Word
 
 _UNREAD_WORDS = 3  # more than this, left off the end, is stopping early
 _WORDS_PER_SECOND = 4
+_TOUCHING = 0.05  # seconds
 
 
 class Reading:
@@ -54,14 +56,13 @@ class Reading:
         return Verdict(reason, self._transcript(), count, len(content), terms)
 
     def refused(self) -> bool:
-        """A refusal outright, or a negation by itself, before a word of assent or after the last word."""
-        ends = [index for index, slot in self._read.items() if slot.target == self._script.end]
+        """A refusal outright, or a negation outside the reading or before a word of assent."""
+        first = min(self._read, default=len(self._heard))
+        last = max((i for i, slot in self._read.items() if slot.target == self._script.end), default=math.inf)
         for index, intruder in self._intruders.items():
-            following = self._read.get(index + 1)
-            against = (
-                not self._read or (following and following.text in ASSENT) or (ends and index > ends[-1])
-            )
-            if intruder.kind is Kind.REFUSAL or (intruder.text in NEGATIONS and against):
+            before_assent = index + 1 in self._read and self._read[index + 1].text in ASSENT
+            refusing = intruder.kind is Kind.NEGATION and (before_assent or not first < index < last)
+            if refusing or intruder.kind is Kind.REFUSAL:
                 return True
         return False
 
@@ -84,9 +85,14 @@ class Reading:
             return False
         run = runs[-1]
         contested = any(i >= run.start - 1 and rival.term == term for i, rival in self._intruders.items())
-        words = self._heard[run.start : run.stop]
-        clear = sum((word.fit - Fit.TERM) * len(word.phones) for word in words) >= Fit.TERM_EVIDENCE
-        return clear and not contested and not self._number_doubled(run)
+        return self._evidence(run) >= Fit.TERM_EVIDENCE and not contested and not self._number_doubled(run)
+
+    def _evidence(self, run: range) -> float:
+        """Summed over phones, since a short word fits by chance more easily, or fits part of a longer one."""
+        touching = {item for end in (run[0], run[-1]) for item in neighbours(self._heard, end, _TOUCHING)}
+        loose_ends = sum(not isinstance(item.token, Slot) for item in touching)
+        fits = sum((word.fit - Fit.TERM) * len(word.phones) for word in self._heard[run.start : run.stop])
+        return fits - loose_ends * Fit.LOOSE_END
 
     def _number_doubled(self, run: range) -> bool:
         """Saying "five five one" may be a stammer, but it is not "five one"."""

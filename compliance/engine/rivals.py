@@ -16,7 +16,7 @@ REFUSALS = (
 # Harmless, and known so that they are not taken for the nearest refusal.
 HESITATIONS = ("um", "uh", "sorry")
 COURTESIES = ("okay", "yes", "yeah", "hello", "thank you", "thanks")
-ADDED_NEGATIONS = ("not", "never", "don't", "can't", "won't", "cannot")
+ADDED_NEGATIONS = ("not", "never", "don't", "can't", "won't", "cannot", "do not", "did not")
 
 NEGATED = {
     **{verb: f"{verb}n't" for verb in word_set("is are was were has have had does did could would should")},
@@ -48,6 +48,11 @@ _FAMILIES = (
     word_set("hourly daily weekly monthly quarterly yearly"),
     frozenset(f"{letter}." for letter in "abcdefghijklmnopqrstuvwxyz"),
 )
+
+
+def is_near_miss(word: str, rival: str) -> bool:
+    """Such as fifteen and fifty, which differ in too little sound to give either much of a start."""
+    return word[:3] == rival[:3]
 
 
 def rivals_of(word: str) -> list[str]:
