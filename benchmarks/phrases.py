@@ -1,4 +1,4 @@
-"""Errors and speed of the checks that need no spelling: `python -m benchmarks.phrases CORPORA SPEAKER_MODEL`."""
+"""Errors and speed of the phrase checks: `python -m benchmarks.phrases CORPORA SPEAKER_MODEL`."""
 
 import argparse
 import time
@@ -38,8 +38,9 @@ def errors(enrolled: EnrolledCorpus) -> Iterator[str]:
         for kind in ("target", "impostor", "target-wrong-text")
     }
     size = np.mean([each.model.size for each in enrolled.prints.values()])
-    yield f"EER {equal_error_rate(*impostors):.2%}; accepted there: own voice, wrong words {own_voice:.2%}, both wrong {both:.2%}"
-    yield f"match: {', '.join(f'{kind} {share:.2%}' for kind, share in matched.items())}; numbers stored {size:,.0f}"
+    yield f"EER {equal_error_rate(*impostors):.2%}; numbers stored {size:,.0f}"
+    yield f"accepted there: own voice, wrong words {own_voice:.2%}, both wrong {both:.2%}"
+    yield f"match: {', '.join(f'{kind} {share:.2%}' for kind, share in matched.items())}"
     if enrolled.task is Task.PASSPHRASE:
         yield str(identified(enrolled))
     if enrolled.engine.version.startswith("tcvq"):
@@ -73,6 +74,7 @@ def later_tries(enrolled: EnrolledCorpus) -> Iterator[str]:
 def by_sound(enrolled: EnrolledCorpus) -> Iterator[str]:
     """Words against recordings in other voices: a pack's prompts, or another speaker's take of a phrase."""
     counts: dict[str, Counter[Likeness]] = defaultdict(Counter)
+    hopeless = hearing.HOPELESS if enrolled.task is Task.PROMPTED else hearing.HOPELESS_REPETITION
     prompts = {trial["model"]: trial["recording"] for trial in enrolled.trials if trial["kind"] == "impostor"}
     for trial in enrolled.trials:
         frames = enrolled.analyses[trial["recording"]].statistics.get("frames")
@@ -84,7 +86,9 @@ def by_sound(enrolled: EnrolledCorpus) -> Iterator[str]:
             evidence = hearing.repeats(enrolled.corpus.samples(prompts[trial["model"]]), frames)
         else:
             continue
-        counts["right words" if trial["kind"] == "target" else "wrong words"][Likeness.of(evidence)] += 1
+        counts["right words" if trial["kind"] == "target" else "wrong words"][
+            Likeness.of(evidence, hopeless)
+        ] += 1
     for kind, count in counts.items():
         yield f"by sound alone, {kind}: " + ", ".join(
             f"{each} {count[each] / count.total():.1%}" for each in Likeness

@@ -26,7 +26,7 @@ def phrases_of(signature: Signature) -> QuerySet[Phrase]:
 
 
 def require(call: Call, manner: Manner) -> list[Attempt]:
-    """The attempts that the signature rests on, its reading first. Raises ConflictError if they fall short."""
+    """The attempts that the signature rests on, its reading first. ConflictError if they fall short."""
     if not (call.consents.get("recording") and call.consents.get("signing")):
         raise ConflictError("The caller has not consented.")
     assert call.signature

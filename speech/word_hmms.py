@@ -66,7 +66,7 @@ def chain(models: Models, words: Words) -> Floats:
 class MeanHmms(WordHmms):
     """Each state is a Gaussian of which only the mean is learnt, since three takes cannot teach a variance.
 
-    The origin stands for silence. A word's first and last states stay there, and take up pauses and stray sounds.
+    The origin stands for silence. A word's first and last states stay there, and take up the pauses.
     """
 
     skip: float = -0.2

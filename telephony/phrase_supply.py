@@ -48,7 +48,7 @@ def _decoded(data: bytes, field: str) -> tuple[audio.Samples, float]:
 
 
 def _require_whole_terms(signature: Signature, texts: Sequence[str]) -> None:
-    """Each phrase is checked alone, so an amount or a "do not agree" that was cut in two would go unchecked."""
+    """Each phrase is checked alone, so an amount or a "do not agree" cut in two would go unchecked."""
     try:
         whole = _terms(read_text(signature.statement, signature.locale))
         parts = [read_text(text, signature.locale) for text in texts]

@@ -45,9 +45,13 @@ class Prompt(Enum):
         "No voiceprint will be made. To agree to the recording, and to signing electronically, press one. "
         "If you do not agree, press three."
     )
-    ASK_ASSENT = "If you have read the document and your statement, and you sign it, press five. Otherwise, press three."
+    ASK_ASSENT = (
+        "If you have read the document and your statement, and you sign it, press five. "
+        "Otherwise, press three."
+    )
     OFFER_AUDITOR = (
-        "We could not check your words. To sign anyway, and have a person listen to your recording, press seven. "
+        "We could not check your words. "
+        "To sign anyway, and have a person listen to your recording, press seven. "
         "To try again later, press three."
     )
     ASK_STATEMENT = "Please read your statement aloud now."
@@ -90,7 +94,10 @@ class Prompt(Enum):
     WRONG_DIGITS = "Those were not the digits that we asked for."
     OUR_FAULT = "Sorry, we had a fault on our side."
     CALL_AGAIN = "Please call again."
-    OFFER_DECLINE = "It sounded as if you do not want to sign. To try again, press one. To decline this document, press nine."
+    OFFER_DECLINE = (
+        "It sounded as if you do not want to sign. To try again, press one. "
+        "To decline this document, press nine."
+    )
     SIGNED = "Thank you. Your signature has been recorded."
     UNDER_REVIEW = "A person will review it before it takes effect."
     TRANSFERRING = "Putting you through now."

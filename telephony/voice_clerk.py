@@ -61,34 +61,40 @@ class VoiceClerk:
     def _compare(self, turn: Listen, sound: Sound) -> Heard:
         if not sound.analysis.statistics:
             return Heard(Verdict(Reason.NO_SPEECH, Transcript()), sound.samples)
-        scores: dict[str, Any] = {}
-        voice_doubted = False
-        if isinstance(turn.expected, FreshWords):
-            evidence = hearing.says(turn.expected.among.models, turn.expected.words, _frames(sound))
-            if turn.step == Step.OWN_WORDS:
-                decision = self._against_enrolment((turn.expected.words, sound.analysis))
-                voice_doubted = decision is None or decision.outcome is not Outcome.MATCH
-                if decision:
-                    evidence = decision.scores["words"] if voice_doubted else hearing.SURE
-                    scores = {"voice": decision.outcome, "voice_score": decision.score}
-        else:
-            assert isinstance(turn.expected, prompts.Recorded)
+        if isinstance(turn.expected, prompts.Recorded):
             evidence = hearing.repeats(turn.expected.samples, _frames(sound))
-        likeness = Likeness.of(evidence)
-        doubt = {Likeness.DOUBTFUL: Doubt.SOUND, Likeness.ALIKE: Doubt.VOICE if voice_doubted else None}.get(
-            likeness
-        )
-        verdict = Verdict(
-            Reason.TOO_FEW_WORDS if likeness is Likeness.UNLIKE else Reason.ACCEPTED,
-            guess_transcript(sound.samples),
-        )
-        return Heard(verdict, sound.samples, doubt, {"by_sound": likeness, "sound_score": evidence, **scores})
+            return _heard(sound, evidence, hearing.HOPELESS_REPETITION)
+        assert isinstance(turn.expected, FreshWords)
+        words, among = turn.expected.words, turn.expected.among
+        if turn.step == Step.WORDS:
+            return _heard(sound, hearing.says(among.models, words, _frames(sound)))
+        if (
+            decision := self._against_enrolment((words, sound.analysis))
+        ) is None:  # locked since the call began
+            return _heard(
+                sound, hearing.says(among.models, words, _frames(sound)), voice=Outcome.INCONCLUSIVE
+            )
+        return _heard(sound, decision.scores["words"], voice=decision.outcome)
 
     @transaction.atomic
     def _against_enrolment(self, take: Take) -> Decision | None:
         signer_id = Call.objects.values_list("signature__signer", flat=True).get(pk=self.call_id)
         voice_consent.lock_signer(signer_id)
         return answering.decide(enrolments.of(signer_id, Kind.PROMPTED), [take], nth_try=1)
+
+
+def _heard(
+    sound: Sound, evidence: float, hopeless: float = hearing.HOPELESS, voice: Outcome | None = None
+) -> Heard:
+    """Other words fail the turn. Another voice never does, because only an auditor may reject a signature."""
+    likeness, doubt = Likeness.of(evidence, hopeless), None
+    if likeness is Likeness.DOUBTFUL:
+        doubt = Doubt.SOUND
+    elif likeness is Likeness.ALIKE and voice not in (None, Outcome.MATCH):
+        doubt = Doubt.VOICE
+    reason = Reason.TOO_FEW_WORDS if likeness is Likeness.UNLIKE else Reason.ACCEPTED
+    scores = {"by_sound": likeness, "sound_score": evidence, "voice": voice}
+    return Heard(Verdict(reason, guess_transcript(sound.samples)), sound.samples, doubt, scores)
 
 
 def _answer(task: VoiceTask, takes: tuple[Spoken, ...]) -> Result:

@@ -21,8 +21,8 @@ from verification.engine.phrases.scale import Fusion, PhraseScale
 from verification.engine.phrases.sounds import sounds
 from verification.engine.phrases.turn import Turn
 
-# Each score's share of the voice, once its spread is 1. Regression would all but drop the spectral scores here,
-# because a word cut from running speech differs from its other cuts more than a prompted word ever does.
+# Each score's share of the voice, once its spread is 1. Regression would all but drop the spectral ones,
+# because cuts of a word from running speech differ far more than takes of a prompted word do.
 VOICE_SHARES = {"speaker": 4, "fit": 1, "timbre": 1, "published": 1}
 WORD_SCORES = {Task.PROMPTED: ("margin", "weakest"), Task.PASSPHRASE: ("fit",)}
 

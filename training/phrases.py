@@ -1,4 +1,4 @@
-"""Builds the phrase checks' shipped data. It depends on the acoustic network and the speaker model's back end."""
+"""Builds the phrase checks' shipped data, on the acoustic network and the speaker model's back end."""
 
 import json
 from collections.abc import Mapping

@@ -97,7 +97,7 @@ class EnrolmentQuery(PageQuery):
 
 @router.post("/voice-requests/enrolments", response={201: VoiceRequestOut})
 def request_enrolment(request: PartnerRequest, details: EnrolmentIn) -> Status[VoiceRequest]:
-    """Whoever keys the access code is enrolled as this signer, so give it only to someone you have identified."""
+    """Whoever keys the access code is enrolled as this signer, so identify the person first."""
     contact = signers.Contact(details.external_id, details.signer_name, language=details.language or "")
     with transaction.atomic():
         signer = signers.remember(request.auth.organisation, contact, is_test=request.auth.is_test)

@@ -90,14 +90,14 @@ def phrase_report(enrolled: EnrolledCorpus, scored: list[ScoredTrial]) -> Iterat
             yield f"{label:<24}{100 * equal_error_rate(*scores):>8.2f}{100 * accepted[label]:>10.2f}"
     if enrolled.task is Task.PASSPHRASE and (found := identified(enrolled)).tests:
         yield f"\nIdentification of {found.tests} recordings among {len(enrolled.prints)} passphrases"
-        yield f"  errors, with an answer forced: {found.closest_wrong} ({found.closest_wrong / found.tests:.1%})"
-        yield f"  at the defaults: {found.answered_wrongly} named wrongly, {found.answered_nobody} answered “nobody”"
+        yield f"  errors, forced to answer: {found.closest_wrong} ({found.closest_wrong / found.tests:.1%})"
+        yield f"  at the defaults: {found.answered_wrongly} wrong, {found.answered_nobody} “nobody”"
         yield f"  with their passphrase not enrolled: {found.strangers_named} named"
     if (
         isinstance(enrolled.engine.method, CodeBook)
         and (other := misidentified_from_other_speech(enrolled))[1]
     ):
-        yield f"  errors with the code trained on the user's other speech: {other[0]} ({other[0] / other[1]:.1%})"
+        yield f"  errors, trained on the user's other speech: {other[0]} ({other[0] / other[1]:.1%})"
     sizes = [each.model.size for each in enrolled.prints.values()]
     yield f"\nNumbers stored for each user: {np.mean(sizes or [0]):,.0f}"
 

@@ -16,7 +16,7 @@ class Call(Row):
     consents = models.JSONField(default=dict, blank=True)
     passphrase_matched = models.BooleanField(default=False)
     speaker = models.CharField(max_length=20, choices=Speaker, default=Speaker.SIGNER)
-    # The whole call from the notice on, the caller on the left and Sayso on the right, and what happened when.
+    # The whole call from the notice on (caller left, Sayso right), and what happened when.
     recording = models.OneToOneField("Recording", models.PROTECT, null=True, blank=True, related_name="call")
     timeline = models.JSONField(default=list, blank=True)
     answered_at = models.DateTimeField(null=True, blank=True)

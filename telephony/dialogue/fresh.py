@@ -1,4 +1,4 @@
-"""Something drawn on the spot, so that a recording cannot sign: digits in English, and words in other languages."""
+"""Something drawn on the spot, so that a recording cannot sign: digits in English, or else words."""
 
 from signatures.models import Step
 from telephony.actions import DrawDigits, FreshWords, Listen, Script, Task

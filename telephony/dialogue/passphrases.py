@@ -1,4 +1,4 @@
-"""Choosing a passphrase, and giving it before signing. Nobody is told whether the words or the voice failed."""
+"""Choosing a passphrase, and giving it before signing. Nobody is told whether words or voice failed."""
 
 from telephony.actions import Say, Script
 from telephony.dialogue.turns import capture_speech

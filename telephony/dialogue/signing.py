@@ -30,7 +30,7 @@ def sign(task: Task) -> Script[Outcome]:
 
 
 def hear_signature(task: Task) -> Script[tuple[Manner, bool]]:
-    """The manner, and whether a check was left in doubt. The record counts the tries, and ends these loops."""
+    """The manner, and whether a check was left in doubt. The record counts the tries."""
     request = Prompt.ASK_STATEMENT
     while True:
         turns = Turns()

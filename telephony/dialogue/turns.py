@@ -64,7 +64,7 @@ class Turns:
         return heard
 
     def insist(self, turn: Listen, afresh: Callable[[], Script[Listen]] | None = None) -> Script[Heard]:
-        """Ask until the turn is accepted, or goes to an auditor. A doubt earns one more asking, and no more."""
+        """Ask until the turn is accepted, or goes to an auditor. A doubt earns just one more asking."""
         advice: tuple[Clip, ...] = ()
         asked_in_doubt = False
         while True:

@@ -33,7 +33,7 @@ def answer(site, purpose, details, readings=(), **caller):
 
 def test_arabic_is_added_from_its_prompts_and_a_caller_enrols_and_is_verified(site, arabic, tmp_path):  # noqa: F811
     folder, recordings = arabic.pack_folder(tmp_path), arabic.prompts()
-    # The corpus has no Arabic sentences, so one more of its words stands in for one of the dialogue's prompts.
+    # The corpus has no Arabic sentences, so one more of its words stands in for a prompt.
     (folder / "prompts").mkdir()
     shutil.copyfile(arabic.prompted.folder / "prompts/ar36-ar-04.wav", folder / "prompts/goodbye.wav")
     refused = sayso(site.environment, "language", "add", "ar", str(folder), check=False)

@@ -35,7 +35,7 @@ def row(signature):
 
 @pytest.fixture
 def in_arabic(api, organisation, arabic, tmp_path):
-    """Makes a signature whose phrases were recorded by other speakers."""
+    """Makes a signature to be repeated. benchmarks/phrases.py measures prompts in other voices."""
     library.add(
         organisation, "ar", folders.in_folder(arabic.pack_folder(tmp_path)), english_prompts=True, by="test"
     )
@@ -46,7 +46,7 @@ def in_arabic(api, organisation, arabic, tmp_path):
         assert (
             DirectCall(signature["access_code"]).outcome is Outcome.NOT_OPEN
         )  # there is nothing to play yet
-        sounds = [arabic.passphrase(0, of=USER, number=number) for number in (0, 1)]
+        sounds = [arabic.passphrase(5, number=number) for number in (0, 1)]
         assert supply(api, signature, PHRASES, sounds).status_code == 201
         return signature
 
@@ -128,12 +128,11 @@ def test_enrolled_words_stand_in_for_the_digits_and_another_voice_is_flagged(api
 
 def test_phrases_that_have_been_heard_are_evidence_and_serve_a_second_signing(api, arabic, in_arabic):
     repeating(arabic, signature := in_arabic())
-    api.signature()  # another document changes nothing
     Signature.objects.filter(pk=signature["id"]).update(voice_check="mismatch")
     reviews.reject(signature["id"], auditor="auditor", note="Not them.")
     again = api.again({"id": row(signature).successor.pk})
 
-    assert supply(api, again, PHRASES, [arabic.passphrase(0)] * 2).status_code == 409
+    assert supply(api, again, PHRASES, [arabic.passphrase(0, number=1)] * 2).status_code == 409
     assert repeating(arabic, again).outcome is Outcome.SIGNED
 
 

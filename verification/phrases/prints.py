@@ -83,7 +83,7 @@ def print_of(enrolment: Enrolment) -> Phraseprint:
 
 
 def among_others(enrolments: Sequence[Enrolment]) -> list[Phraseprint]:
-    """The prints of enrolments of one kind, with thresholds learnt from others who enrolled in their language."""
+    """The prints of enrolments of one kind, with thresholds learnt from other users of their language."""
     cohorts: dict[str, list[tuple[UUID, Phraseprint]]] = {}
     prints = []
     for enrolment in enrolments:

@@ -23,9 +23,10 @@ MEASURABLE = 0.1  # seconds of speech
 ENOUGH = 0.45  # seconds of speech: three short words, said quickly
 MAX_OTHERS = 50  # other users whom a threshold is learnt from
 UNSURE = -3.0  # a score above this that is no match is worth a second turn
-# Crowding, in standard deviations. The training impostors already share words, gender and accent with the user,
-# so the start is less cautious than a signature's.
+# Crowding, in standard deviations. The training impostors already share words, gender and accent with the
+# user, so the start is less cautious than a signature's.
 _CAUTION = 0.3
+_CAUTION_FOR_RAW_SCORES = 1.3  # the published methods' scores shift with the language and the words
 _CAUTION_IN_USERS = 3  # what that start is worth beside the other users
 _CLOSEST_SHARE = 0.25  # of the other users, who stand for the likely impostors
 _CROWDING_IN_SCORE = 0.7  # the rest counts in the threshold alone
@@ -62,14 +63,14 @@ class PhraseEngine:
         said = [(words, analysis.statistics) for words, analysis in takes if analysis.statistics]
         if not said:
             raise ValueError("No speech was heard in any take.")
-        return Phraseprint(self.version, self.method.enrol(said, prompts), _CAUTION)
+        return Phraseprint(self.version, self.method.enrol(said, prompts), self._caution)
 
     def among(self, phraseprint: Phraseprint, others: Sequence[Phraseprint]) -> Phraseprint:
         """Set the user's own threshold from the enrolments of the organisation's other users."""
         self._require_current([phraseprint, *others])
         seen = strangers(self.method, self.scale.similarity, phraseprint.model, [o.model for o in others])
         excess = max(closest_level(seen) - self.scale.usual_crowding, 0)
-        crowding = np.average([excess, _CAUTION], weights=[len(seen), _CAUTION_IN_USERS])
+        crowding = np.average([excess, self._caution], weights=[len(seen), _CAUTION_IN_USERS])
         return replace(phraseprint, crowding=float(crowding))
 
     def check(
@@ -120,6 +121,10 @@ class PhraseEngine:
             {"words": words} if self.scale.words else {}
         )
         return Decision(outcome, score, threshold, scores | stages, (reason,))
+
+    @property
+    def _caution(self) -> float:
+        return _CAUTION if self.scale.words else _CAUTION_FOR_RAW_SCORES
 
     def _require_current(self, made: Sequence[Phraseprint | Analysis]) -> None:
         if stale := {each.version for each in made} - {self.version}:

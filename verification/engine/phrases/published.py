@@ -82,7 +82,7 @@ class PasswordHmm(PhraseMethod):
 
 
 class CodeBook(PhraseMethod):
-    """Text-conditioned vector quantisation: the distortion under 8 code vectors from the user's own phrase."""
+    """Text-conditioned vector quantisation: the distortion under 8 code vectors of the user's phrase."""
 
     def measure(self, turn: Turn) -> dict[str, Floats]:
         cepstra = _mfccs(turn.speech())[:, 1:]

@@ -15,5 +15,5 @@ def draw(words: Collection[str], count: int = SEQUENCE) -> Words:
 
 
 def enrolment_sequences(own: Words) -> list[Words]:
-    """Five sequences in which each word comes once first, once second and once last, between different words."""
+    """Five sequences in which each word comes once in each place, and between different words."""
     return [tuple(own[(first + step) % OWN_WORDS] for step in (0, 1, 3)) for first in range(OWN_WORDS)]

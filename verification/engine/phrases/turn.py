@@ -46,7 +46,7 @@ class Turn:
 
 
 def _levelled(samples: Samples) -> Samples:
-    """Each word as loud as the loudest, or the network would take a faint one for background. Noise stays low."""
+    """Each word as loud as the loudest, or the network would take a faint one for background."""
     if (count := len(samples) // FRAME) == 0:
         return samples
     levels = np.diff(samples[: count * FRAME].astype(float), prepend=0).reshape(count, FRAME).std(axis=1) + 1

@@ -9,6 +9,7 @@ from speech import audio
 from tests.arabic import IMPOSTOR, USER, arabic  # noqa: F401
 from verification.engine.engine import Outcome
 from verification.engine.phrases.directory import SHORTLIST, Directory
+from verification.engine.phrases.hearing import HOPELESS_REPETITION, hear, repeats
 from verification.engine.phrases.method import PASSPHRASE
 from verification.engine.phrases.methods import EngineChoice, Task
 from verification.engine.phrases.phraseprint import Phraseprint
@@ -97,3 +98,10 @@ def test_two_users_who_both_match_are_nobody_but_one_users_two_entries_are_not(e
 
     assert (found("ab"), found("")) == (None, None)
     assert found("aa") is not None
+
+
+def test_a_repetition_is_more_like_its_own_phrase_in_other_voices_than_like_another(arabic):  # noqa: F811
+    first, second = (hear(arabic.passphrase(1, number=number)) for number in (0, 1))
+
+    for other_voice in (arabic.passphrase(take, of=USER, number=1) for take in range(3)):
+        assert repeats(other_voice, first) < HOPELESS_REPETITION < repeats(other_voice, second)
