@@ -3,8 +3,8 @@
 import secrets
 import subprocess
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -98,6 +98,17 @@ class Cluster:
 
     def of_kind(self, kind: str) -> list[Part]:
         return [part for part in self.parts if part.kind == kind]
+
+    @contextmanager
+    def paused(self, kind: str) -> Iterator[None]:
+        processes = [process for part in self.of_kind(kind) for process in part.family()]
+        for process in processes:
+            process.suspend()
+        try:
+            yield
+        finally:
+            for process in processes:
+                process.resume()
 
     def exchange(self, calls: Part) -> Exchange:
         return SplitExchange(self.url, self._token, calls.port)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import boto3
+import psutil
 import psycopg
 import redis
 from botocore.config import Config
@@ -34,7 +35,7 @@ class Server(ABC):
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix=f"sayso-{self.program}-"))
         self.user: str | None = None
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: psutil.Popen | None = None
 
     @classmethod
     def find(cls) -> str | None:
@@ -57,7 +58,7 @@ class Server(ABC):
         if not (program := self.find()):
             raise FileNotFoundError(f"{self.program} is not installed.")
         with (self.folder / "log").open("ab") as log:
-            self._process = subprocess.Popen(
+            self._process = psutil.Popen(
                 [program, *self.arguments()], cwd=self.folder, stdout=log, stderr=log, user=self.user
             )
         deadline = time.monotonic() + START_SECONDS
@@ -68,9 +69,12 @@ class Server(ABC):
         self.stop()
         raise RuntimeError(f"{self.program} did not start.\n{(self.folder / 'log').read_text()[-2000:]}")
 
+    def family(self) -> list[psutil.Process]:
+        return [self._process, *self._process.children(recursive=True)] if self._process else []
+
     def stop(self) -> None:
         """Stop abruptly, as a crash would."""
-        if self._process:
+        if self._process and self._process.poll() is None:
             self._process.send_signal(self.stop_signal)
             self._process.wait()
 

@@ -56,15 +56,9 @@ class Injuries:
 
     def flush_redis(self) -> None:
         """With the workers paused, so that there are messages to lose."""
-        paused = [process for part in self.cluster.of_kind("worker") for process in part.family()]
-        for process in paused:
-            process.suspend()
-        try:
+        with self.cluster.paused("worker"):
             self._wait_until(self.redis.holds_messages)
             self.redis.flush()
-        finally:
-            for process in paused:
-                process.resume()
 
     def restart_redis(self) -> None:
         _interrupt(self.redis)
