@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import io
 import json
 import os
 import random
@@ -19,17 +18,16 @@ from uuid import uuid4
 import django
 import httpx
 import numpy as np
-from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.calls import DATA, log
 from benchmarks.load.usage import Usage
 from benchmarks.receiver import Receiver
+from benchmarks.sealing import text_pdf
 from benchmarks.servers import Postgres
 from sayso.demo import cast
 from sayso.demo.partner import Partner
 from sayso.running.sandbox import enter_sandbox, running
 
-PDF_BYTES = 100_000
 WARM_UP = 5
 CALL_SPEED = 20  # the goodbye is over at once, so hardly any of the voice check happens before the hang-up
 WEBHOOK_WITHIN = 120
@@ -97,22 +95,10 @@ def prepare(documents: int) -> tuple[str, list[Any]]:
     return key, list(Document.objects.values_list("pk", flat=True))
 
 
-def text_pdf() -> bytes:
-    """Twenty pages of text, about PDF_BYTES in all."""
-    canvas, chance = Canvas(file := io.BytesIO(), pageCompression=0), random.Random(0)
-    for _ in range(20):
-        text = canvas.beginText(40, 780)
-        text.textLines([chance.randbytes(40).hex() for _ in range(PDF_BYTES // 20 // 100)])
-        canvas.drawText(text)
-        canvas.showPage()
-    canvas.save()
-    return file.getvalue()
-
-
 class Bench:
     def __init__(self, key: str, usage: Usage) -> None:
         self.url = f"http://127.0.0.1:{os.environ['SAYSO_PORT']}"
-        self.partner, self.usage, self.pdf = Partner(self.url, key), usage, text_pdf()
+        self.partner, self.usage, self.pdf = Partner(self.url, key), usage, text_pdf(20)
         self.http = self.partner.http
 
     def upload(self, path: str, file: bytes, **details: Any) -> httpx.Response:

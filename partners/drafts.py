@@ -2,14 +2,13 @@
 
 import unicodedata
 from datetime import UTC, datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from django.core import exceptions, validators
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from partners import variables
-from partners.models import Channel
 from signatures.errors import InvalidError
 
 MAX_SIGNERS = 50
@@ -45,6 +44,7 @@ def _in_range(moment: datetime) -> datetime:
     return moment.astimezone(UTC)
 
 
+ChannelName = Literal["email", "sms"]  # spelt out, because an upload has a Channel in the OpenAPI document
 Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 Text = Annotated[str, AfterValidator(storable)]
 Label = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
@@ -95,9 +95,9 @@ class Options(Draft):
 
     in_order: bool = Field(False, description="Each signer is asked only once those before them stand.")
     expires_at: Moment | None = Field(None, description="By default, 30 days from now.")
-    deliver_by: list[Channel] = Field(
-        [Channel.EMAIL],
-        max_length=len(Channel),
+    deliver_by: list[ChannelName] = Field(
+        ["email"],
+        max_length=2,
         description="In order of preference: each signer gets the first for which there is an address, "
         "and the next if that fails. With an empty list Sayso sends nothing.",
     )

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from partners.drafts import STATEMENT
-from partners.models import Channel, MessagePurpose, MessageState
+from partners.drafts import STATEMENT, ChannelName
+from partners.models import MessagePurpose, MessageState
 from signatures.models import (
     DocumentState,
     EvidenceKind,
@@ -36,7 +36,7 @@ class SignerOut(Out):
 class MessageOut(Out):
     id: UUID
     purpose: MessagePurpose
-    channel: Channel
+    channel: ChannelName
     state: MessageState
     problem: str = Field(description="Why it failed, or why it is waiting to be tried again.", examples=[""])
     created_at: datetime
@@ -109,7 +109,7 @@ class DocumentOut(Out):
     template_id: UUID | None
     batch_id: UUID | None
     in_order: bool
-    deliver_by: list[Channel]
+    deliver_by: list[ChannelName]
     remind_every_days: int | None
     created_at: datetime
     expires_at: datetime
