@@ -13,6 +13,7 @@ class UncountedList(ChangeList):
 
     formset = None
     model_admin: Any
+    filter_specs: list[Any]
 
     def get_filters_params(self, params: Any = None) -> dict[str, Any]:
         """A select box that is left at "Any" sends an empty value."""

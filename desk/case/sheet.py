@@ -47,7 +47,7 @@ def case_sheet(signature: Signature) -> dict[str, Any]:
         "lookalikes": Signer.objects.of(signature.organisation_id).filter(pk__in=suspected),
         "history": others.select_related("document", "signed_in").order_by("-created_at")[:HISTORY],
         "calls": calls[:CALLS],
-        "repeated": passed.exclude(step=Step.STATEMENT).exclude(pk=signature.reading_id),
+        "repeated": passed.exclude(step__in=(Step.STATEMENT, Step.REPETITION)),
     }
 
 
@@ -75,7 +75,7 @@ def _turns(signatures: list[Signature]) -> defaultdict[UUID | None, list[Turn]]:
 
 
 def _marks(signature: Signature) -> list[Mark]:
-    """None where no recogniser followed the words, as in another language."""
+    """Empty where no recogniser followed the words, as in another language."""
     reading = signature.reading
     if reading is None or reading.step != Step.STATEMENT:
         return []
