@@ -5,6 +5,7 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from http import HTTPStatus
 
 import httpx
 from websockets.exceptions import WebSocketException
@@ -52,8 +53,10 @@ class Errand:
             "/documents",
             data={"details": json.dumps(details)},
             files={"file": _PDF},
-            headers={"Idempotency-Key": self.name},
+            headers={"Idempotency-Key": self.name.replace(" ", "-")},
         )
+        if response.status_code == HTTPStatus.UNPROCESSABLE_ENTITY:
+            raise RuntimeError(f"No retry will mend this: {response.text}")
         return response.raise_for_status().json()
 
     async def _ring(self, exchange: Exchange, code: str) -> None:
