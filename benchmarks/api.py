@@ -197,10 +197,10 @@ class Bench:
         return time.monotonic()
 
     def _figure(self, what: str, seconds: Iterator[float]) -> Figure:
-        self.usage.wait_until_idle()
+        self.usage.let_workers_settle()
         before, taken = self.usage.cpu_seconds().total(), 1000 * np.array(list(seconds))
         cpu = 1000 * (self.usage.cpu_seconds().total() - before) / len(taken)
-        return Figure(what, *np.percentile(taken, [50, 95]), cpu)
+        return Figure(what, float(np.median(taken)), float(np.percentile(taken, 95)), cpu)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,8 @@ def filled(row: BatchRow) -> drafts.FilledTemplate:
 
 def errors_in(row: BatchRow, template: Template) -> list[InvalidError]:
     """Every cell that is wrong, so that one round of corrections is enough."""
-    fields, errors = _fields(row), []
+    fields = _fields(row)
+    errors: list[InvalidError] = []
     try:
         request = drafts.FilledTemplate.model_validate(fields)
     except ValidationError as invalid:
