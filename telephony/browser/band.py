@@ -5,8 +5,9 @@ import numpy as np
 from speech import audio, mulaw
 
 MICROPHONE_RATE = 2 * audio.RATE
-LOW_HZ, HIGH_HZ = 300, 3400
-_TAPS = 193
+# The edges lie outside 300 to 3,400 Hz, as a line's do. Edges on those limits lowered true signers' scores.
+LOW_HZ, HIGH_HZ = 200, 3600
+_TAPS = 257
 
 
 def _low_pass(hertz: float) -> audio.Floats:

@@ -19,7 +19,7 @@ def tone(hertz):
 
 
 @pytest.mark.parametrize(
-    ("hertz", "passes"), [(50, False), (500, True), (3100, True), (3700, False), (7000, False)]
+    ("hertz", "passes"), [(50, False), (300, True), (3400, True), (3800, False), (7000, False)]
 )
 def test_a_microphone_is_brought_to_the_telephone_band(hertz, passes):
     narrow = TelephoneBand().narrow(tone(hertz))

@@ -1,8 +1,8 @@
 // The microphone and the loudspeaker.
 
 const PROMPT_RATE = 8000;
-// Noise suppression reshapes a voice, and the voice is the signature.
-const MICROPHONE = { channelCount: 1, echoCancellation: true, noiseSuppression: false };
+// Noise suppression and gain control reshape a voice, and the voice is the signature.
+const MICROPHONE = { channelCount: 1, echoCancellation: true, noiseSuppression: false, autoGainControl: false };
 
 export class Sound {
   #context = new AudioContext(); // made during the click, or the browser would keep it silent

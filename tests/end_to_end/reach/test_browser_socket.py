@@ -1,6 +1,7 @@
 """The browser's socket, used without the page."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 from websockets.exceptions import ConnectionClosedError
@@ -9,10 +10,11 @@ from websockets.sync.client import connect
 from telephony.browser.stream import BROWSER_PATH, CALLS_PER_HOUR
 
 
+@contextmanager
 def open_socket(site, token):
-    socket = connect(site.exchange.url.replace("http", "ws") + BROWSER_PATH, proxy=None)
-    socket.send(json.dumps({"token": token}))
-    return socket
+    with connect(site.exchange.url.replace("http", "ws") + BROWSER_PATH, proxy=None) as socket:
+        socket.send(json.dumps({"token": token}))
+        yield socket
 
 
 def token_of(signature):

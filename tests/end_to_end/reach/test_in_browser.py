@@ -93,13 +93,13 @@ def test_the_help_key_shows_the_help_line_and_a_link_holds_one_call(site, signat
 
 def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_corpus, tmp_path):
     site.partner.checked(site.sign_as(statement_corpus, f"{SPEAKER}-1", signer="both ways"))
-    signature = site.send(statement_corpus.recordings[f"{SPEAKER}-2"]["text"], "both ways")
+    signature = site.send(statement_corpus.recordings[f"{SPEAKER}-3"]["text"], "both ways")
     digits, spoken = digit_run(statement_corpus, SPEAKER)
     site.inject_digits(digits)
     # The recording cannot listen, so each answer comes in the middle of the time allowed for it.
     answers = [
         audio.silence(8),
-        statement_corpus.samples(f"{SPEAKER}-2"),
+        statement_corpus.samples(f"{SPEAKER}-3"),
         audio.silence(7),
         spoken,
         audio.silence(9),
