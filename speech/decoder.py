@@ -21,7 +21,7 @@ UNKNOWN_COST = 8.5
 _FILLERS = {PAUSE: "<sil>", UNKNOWN_SPEECH: "[SPEECH]"}
 _EMPTY_ARC = "(NULL)"
 _MAX_ACTIVE = 1500  # phones in play at once, beyond which the beam narrows
-BEAM = 56  # paths that fall this far behind the best are dropped
+BEAM = 58  # paths that fall this far behind the best are dropped
 
 
 class Arc(NamedTuple, Generic[Label]):

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
 
+from compliance.engine.accents import accented
 from compliance.engine.rivals import (
     ADDED_NEGATIONS,
     AFFIRMED,
@@ -44,18 +45,20 @@ class Cost:
     """How much better than the statement each departure must fit the sound, in natural logarithms."""
 
     PAUSE = 2.0
+    ACCENT = 4.0
     SKIP = 20.0
-    GO_BACK = 36.0
+    GO_BACK = 46.0
     UNKNOWN = 16.0
     UNKNOWN_NAME = 2.0
     REFUSAL = 22.0
     NEGATION = 22.0
+    NEGATION_IN_TERM = 12.0
     OUTSIDE = 12.0  # a refusal or courtesy before or after the statement
     HESITATION = 24.0
     FLIPPED = 10.0
-    RIVAL = 10.0
+    RIVAL = 16.0
     NEAR_MISS = 3.0
-    ADDED_NUMBER = 18.0
+    ADDED_NUMBER = 20.0
 
 
 _NEARBY = 4  # parts that a reader may jump over, either way, in one pause
@@ -79,8 +82,7 @@ def _reading(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     """The word is said, or skipped, or said past recognition."""
     guessed = script.statement.parts[slot.part].guessed
     yield from _saying(slot, slot.source, slot.target, 0)
-    if slot.text == "not":  # many accents lose the t, which must not turn the statement's word into a refusal
-        yield from (Arc(slot.source, slot.target, phones, Cost.SKIP, slot) for phones in pronunciations("no"))
+    yield from (Arc(slot.source, slot.target, phones, Cost.ACCENT, slot) for phones in accented(slot.text))
     for following in script.leaving[slot.target]:
         yield from _saying(following, slot.source, following.target, Cost.SKIP)
     yield Arc(slot.source, slot.target, UNKNOWN_SPEECH, Cost.UNKNOWN_NAME if guessed else Cost.UNKNOWN)
@@ -93,12 +95,19 @@ def _contesting(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     term = script.statement.parts[slot.part].term
     if term is None:
         return
+    if _continues_term(script, slot):
+        yield from _saying(Intruder("not", Kind.NEGATION), slot.source, slot.source, Cost.NEGATION_IN_TERM)
     for rival in rivals_of(slot.text):
         cost = Cost.NEAR_MISS if is_near_miss(slot.text, rival) else Cost.RIVAL
         yield from _saying(Intruder(rival, Kind.RIVAL, term), slot.source, slot.target, cost)
     if slot.text in NUMBERS:
         for number, node in product(sorted(NUMBERS - {"oh"}), (slot.source, slot.target)):
             yield from _saying(Intruder(number, Kind.RIVAL, term), node, node, Cost.ADDED_NUMBER)
+
+
+def _continues_term(script: Script, slot: Slot) -> bool:
+    parts = script.statement.parts
+    return slot.part > 0 and parts[slot.part - 1].term == parts[slot.part].term
 
 
 def _interrupting(node: int, outside: bool) -> Iterator[Arc[Token]]:

@@ -14,19 +14,22 @@ from speech.transcript import Phone
 class Fit:
     """Bounds on a word's fit, the mean score of its phones. Clear speech fits at about -2."""
 
-    WORD = -7.0  # to be counted
+    WORD = -8.0  # to be counted
     TERM = -5.5  # each phone of a term that fits better than this is evidence for it
     TERM_EVIDENCE = 2.0
     LOOSE_END = 4.0  # evidence lost where other speech runs into the term
     RIVAL = -4.8
-    LONE_INTRUDER = -4.4  # a refusal or negation that stands apart, with no words missing
-    LONG_INTRUDER = -3.0
-    INTRUDER_AND_NEIGHBOUR = -3.7  # any other, with a share of the worst fit beside it
-    FLIPPED_AND_NEIGHBOUR = -4.0
+    # A refusal or negation is believed if it meets any one of these that applies:
+    LONE = -4.4  # between pauses, with no words missing
+    LONE_INSTEAD = -2.5  # between pauses, where words are missing
+    BESIDE_PAUSE = -1.8
+    LONG = -3.0
+    WITH_NEIGHBOUR = -3.7  # after adding a share of the worst fit beside it
+    FLIPPED_WITH_NEIGHBOUR = -4.0
     NOT_A_WORD = -6.5  # stands for a neighbour that is missing or unknown
 
 
-_NEIGHBOUR_WEIGHT = 0.4
+_NEIGHBOUR_SHARE = 0.4
 _APART = 0.25  # seconds of pause
 _SHORT = 5  # phones
 _FEW_WORDS = 3
@@ -74,15 +77,19 @@ def _believed(item: Heard, beside: list[Heard], words_missing: bool) -> bool:
     kind = item.token.kind
     if kind is Kind.RIVAL:
         return item.fit >= Fit.RIVAL
-    fits = [other.fit for other in beside]
-    if words_missing and kind is not Kind.FLIPPED:
-        fits.append(Fit.NOT_A_WORD)
-    if not fits:
-        return item.fit >= Fit.LONE_INTRUDER
+    words_missing = words_missing and kind is not Kind.FLIPPED
+    worst = min([other.fit for other in beside] + [Fit.NOT_A_WORD if words_missing else 0])
+    bounds = [
+        (Fit.FLIPPED_WITH_NEIGHBOUR if kind is Kind.FLIPPED else Fit.WITH_NEIGHBOUR)
+        - _NEIGHBOUR_SHARE * worst
+    ]
+    if not beside:
+        bounds.append(Fit.LONE_INSTEAD if words_missing else Fit.LONE)
+    if len(beside) < 2:
+        bounds.append(Fit.BESIDE_PAUSE)
     if len(item.phones) > _SHORT:
-        return item.fit >= Fit.LONG_INTRUDER
-    least = Fit.FLIPPED_AND_NEIGHBOUR if kind is Kind.FLIPPED else Fit.INTRUDER_AND_NEIGHBOUR
-    return item.fit + _NEIGHBOUR_WEIGHT * min(fits) >= least
+        bounds.append(Fit.LONG)
+    return item.fit >= min(bounds)
 
 
 def _words_missing(script: Script, heard: list[Heard]) -> list[bool]:

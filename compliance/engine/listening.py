@@ -17,7 +17,7 @@ from speech.activity import is_speech
 from speech.audio import Samples, chunks
 from speech.decoder import Decoder
 
-DEFAULT_MIN_SHARE = 0.65
+DEFAULT_MIN_SHARE = 0.6
 
 # Seconds. A turn is over after this much silence:
 WAIT_AFTER_LAST_WORD = 1.1  # long enough for a "no" that takes it back

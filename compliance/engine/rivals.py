@@ -5,6 +5,7 @@ from compliance.engine.vocabulary import word_set
 REFUSALS = (
     "no",
     "nope",
+    "nah",
     "stop",
     "cancel",
     "refuse",
@@ -15,7 +16,7 @@ REFUSALS = (
 )
 # Harmless, and known so that they are not taken for the nearest refusal.
 HESITATIONS = ("um", "uh", "sorry")
-COURTESIES = ("okay", "yes", "yeah", "hello", "thank you", "thanks")
+COURTESIES = ("okay", "yes", "yeah", "thank you", "thanks")
 ADDED_NEGATIONS = ("not", "never", "don't", "can't", "won't", "cannot", "do not", "did not")
 
 NEGATED = {

@@ -1,0 +1,38 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from compliance.engine.grammar import Intruder, Kind, grammar
+from compliance.engine.script import Script
+from compliance.engine.statement import Part, Statement
+from compliance.statements import parse_spoken
+
+WAYS = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map(tuple), min_size=1, max_size=4)
+
+
+def paths(script, node, last):
+    if node == last:
+        return {()}
+    return {(slot.text, *rest) for slot in script.leaving[node] for rest in paths(script, slot.target, last)}
+
+
+@given(st.lists(WAYS, min_size=1, max_size=4))
+def test_the_script_allows_exactly_the_ways_of_each_part(parts):
+    script = Script.of(Statement(tuple(Part(tuple(ways)) for ways in parts)))
+    assert [paths(script, n, n + 1) for n in range(len(parts))] == [set(ways) for ways in parts]
+
+
+def rivals(text):
+    labels = (arc.label for arc in grammar(Script.of(parse_spoken(text))))
+    return {label.text for label in labels if isinstance(label, Intruder) and label.kind is Kind.RIVAL}
+
+
+def test_only_terms_have_rivals_and_they_are_of_the_same_kind():
+    assert rivals("pay fifty in june") == set()
+    assert "fifteen" in rivals("pay [fifty] in june")
+    assert "july" in rivals("pay fifty in [june]") - rivals("pay [fifty] in june")
+
+
+def test_the_grammar_grows_in_step_with_the_statement():
+    sentence = "i agree to pay [fifty dollars] on the first day of each month until the loan ends "
+    usual, long = (len(list(grammar(Script.of(parse_spoken(sentence * n))))) for n in (1, 10))
+    assert long < 11 * usual

@@ -1,0 +1,197 @@
+"""The whole check on audio: the demo's synthetic voices, and real speakers where the corpus is at hand."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from benchmarks.words_speakers import Reader
+from compliance.engine.listening import (
+    Turn,
+    judge,
+    judge_whole,
+    listen_for_digits,
+    listen_for_statement,
+    listen_for_term,
+)
+from compliance.engine.verdict import Reason
+from compliance.statements import parse_spoken, parse_statement
+from sayso.demo import cast
+from speech import audio
+from speech.audio import RATE, silence
+from telephony import softphone
+
+NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+TENANCY = parse_statement(cast.TENANCY.text, "en-US")
+
+
+@cache
+def tenancy():
+    samples = cast.TENANCY.samples()
+    return Reader(samples, judge(listen_for_statement(TENANCY), samples).transcript.text.split(), "", "")
+
+
+def digits(text, voice="john"):
+    folder = Path(softphone.__file__).parent / "voices" / voice
+    clips = [audio.decode((folder / f"{NAMES[int(digit)]}.wav").read_bytes()) for digit in text]
+    return np.concatenate([piece for clip in clips for piece in (silence(0.15), clip)])
+
+
+def heard(text, samples):
+    return judge(listen_for_statement(parse_statement(text, "en-US")), samples)
+
+
+def seconds_until_over(listener, samples):
+    turns = [listener.feed(chunk) for chunk in audio.chunks(samples)]
+    return turns.index(Turn.OVER) * audio.CHUNK / RATE
+
+
+@pytest.mark.parametrize("reading", cast.READINGS[:4], ids=lambda reading: reading.name)
+def test_each_demo_reading_passes_its_own_statement_and_no_other(reading):
+    other = cast.PAYMENT if reading is cast.TENANCY else cast.TENANCY
+    assert heard(reading.text, reading.samples()).accepted
+    assert not heard(other.text, reading.samples()).accepted
+
+
+@pytest.mark.parametrize("amount", ["$915", "$550", "$900", "$50", "$955"])
+def test_a_near_miss_of_the_amount_is_a_missed_term(amount):
+    verdict = heard(cast.TENANCY.text.replace("$950", amount), tenancy().samples)
+    assert verdict.reason is Reason.TERM_MISSED
+    assert [term.heard for term in verdict.terms] == [True, False]
+
+
+def test_a_negation_added_or_dropped_changes_the_verdict():
+    assert heard(cast.BENEFIT.text.replace(" not ", " "), cast.BENEFIT.samples()).reason is Reason.NEGATION
+    assert (
+        heard(cast.PAYMENT.text.replace("will be", "will not be"), cast.PAYMENT.samples()).reason
+        is Reason.NEGATION
+    )
+
+
+def test_a_name_that_sounds_nothing_like_its_guess_costs_nothing():
+    assert heard(cast.TENANCY.text.replace("Station", "Xwqzyplk"), tenancy().samples).accepted
+
+
+def test_the_verdict_depends_neither_on_chunks_nor_on_earlier_turns():
+    samples = np.concatenate([tenancy().samples, silence(3), cast.MISREADING.samples()])
+    expected = judge(listen_for_statement(TENANCY), samples)
+    for seed, pieces in enumerate([0, 7, 900]):
+        listener, other = listen_for_statement(TENANCY), listen_for_digits("1234")
+        for piece in np.split(
+            samples, np.sort(np.random.default_rng(seed).integers(len(samples), size=pieces))
+        ):
+            listener.feed(piece)
+            other.feed(piece[::-1])
+        assert listener.finish() == listener.finish() == expected
+
+
+def test_words_and_phones_have_times_even_in_a_failed_reading():
+    verdict = judge(listen_for_statement(TENANCY), tenancy().cut(0, 15))
+    assert verdict.reason is Reason.STOPPED_EARLY
+    assert "tenancy agreement" in verdict.transcript.text
+    for word in verdict.transcript.words:
+        times = [word.start, *(time for phone in word.phones for time in (phone.start, phone.end)), word.end]
+        assert times[::2] == times[1::2]
+        assert times == sorted(times)
+
+
+def test_the_turn_ends_soon_after_the_last_word_but_not_in_a_pause():
+    reader = tenancy()
+    samples = np.concatenate([reader.cut(0, 10), silence(3), reader.cut(11, -1)])
+    listener = listen_for_statement(TENANCY)
+    over = seconds_until_over(listener, np.concatenate([samples, silence(6)]))
+    assert 1 < over - audio.seconds(samples) < 2
+    assert listener.finish().accepted
+
+
+def test_a_voice_that_never_stops_cannot_hold_the_turn_open():
+    samples = np.concatenate([tenancy().samples, np.tile(cast.WRONG_PAGE.samples(), 5)])
+    assert seconds_until_over(listen_for_statement(TENANCY), samples) < audio.seconds(tenancy().samples) + 12
+
+
+def test_a_recording_is_cut_off_as_a_call_would_be_unless_it_is_judged_whole():
+    samples = np.concatenate([tenancy().cut(0, 10), silence(6), tenancy().cut(11, -1)])
+    assert judge(listen_for_statement(TENANCY), samples).reason is Reason.STOPPED_EARLY
+    assert judge_whole(listen_for_statement(TENANCY), samples).accepted
+
+
+def test_a_false_start_and_repeated_words_are_forgiven():
+    reader = tenancy()
+    pieces = [reader.cut(0, 4), silence(0.5), reader.cut(0, 9), silence(0.3), reader.cut(7, -1)]
+    assert judge(listen_for_statement(TENANCY), np.concatenate(pieces)).accepted
+
+
+def test_a_missed_term_can_be_said_alone():
+    start = tenancy().words.index("nine")
+    amount = tenancy().cut(start, tenancy().words.index("dollars"))
+    assert judge(listen_for_term(TENANCY.term(1)), amount).accepted
+    assert judge(listen_for_term(TENANCY.term(0)), amount).reason is Reason.TERM_MISSED
+
+
+@pytest.mark.parametrize("voice", ["john", "cori"])
+@pytest.mark.parametrize("asked", ["0123", "4567", "8899", "6050"])
+def test_the_right_digits_pass(voice, asked):
+    assert judge(listen_for_digits(asked), digits(asked, voice)).accepted
+
+
+@pytest.mark.parametrize("said", ["2749", "7241", "274", "27418", "92741", "27741", "0123456789"])
+def test_other_digits_fail(said):
+    assert judge(listen_for_digits("2741"), digits(said)).reason is Reason.WRONG_DIGITS
+
+
+@pytest.mark.parametrize("text", ["", "12a4", "١٢٣٤"])
+def test_only_digits_can_be_asked_for(text):
+    with pytest.raises(ValueError, match="not a string of digits"):
+        listen_for_digits(text)
+
+
+def test_a_failure_on_a_bad_line_blames_the_line():
+    wrong = cast.MISREADING.samples()
+    hiss = np.random.default_rng(0).normal(0, wrong.std() / 2.5, len(wrong))
+    assert judge(listen_for_statement(TENANCY), wrong // 60).reason is Reason.TOO_QUIET
+    assert (
+        judge(listen_for_statement(TENANCY), ((wrong + hiss) / 2).astype(np.int16)).reason is Reason.TOO_NOISY
+    )
+
+
+def test_a_turn_without_audio_is_no_speech():
+    assert listen_for_digits("1234").finish().reason is Reason.NO_SPEECH
+
+
+def test_every_format_of_the_same_speech_is_accepted(shared, statement_corpus):
+    statement = parse_spoken(statement_corpus.recordings["libri-3664-3"]["text"])
+    files = sorted((shared / "inputs" / "same-speech").iterdir())
+    reasons = {
+        f.name: judge(listen_for_statement(statement), audio.decode(f.read_bytes())).reason for f in files
+    }
+    assert len(files) == 17
+    assert reasons == dict.fromkeys(reasons, Reason.ACCEPTED)
+
+
+@pytest.mark.parametrize("name", ["busy-tone", "line-noise", "silence"])
+def test_an_empty_line_is_no_speech_and_interrupts_no_prompt(shared, name):
+    listener = listen_for_statement(TENANCY)
+    assert (
+        listener.feed(audio.decode((shared / "inputs" / "no-speech" / f"{name}.wav").read_bytes()))
+        is Turn.WAITING
+    )
+    assert listener.finish().reason is Reason.NO_SPEECH
+
+
+def test_a_real_speakers_no_is_a_refusal_before_within_and_after(statement_corpus):
+    def reader(name):
+        return Reader(
+            statement_corpus.samples(name), statement_corpus.recordings[name]["text"].split(), "", ""
+        )
+
+    name = next(n for n, row in statement_corpus.recordings.items() if "an4" in n and " no " in row["text"])
+    donor = reader(name)
+    no = np.concatenate([silence(0.3), donor.cut(*[donor.words.index("no")] * 2), silence(0.3)])
+    host = tenancy()
+    for joint in (0, host.bounds[11][0], host.bounds[-1][1]):
+        samples = np.concatenate([host.samples[:joint], no, host.samples[joint:]])
+        assert judge(listen_for_statement(TENANCY), samples).reason is Reason.REFUSAL
+    assert judge(listen_for_digits("2741"), np.concatenate([digits("2741"), no])).reason is Reason.REFUSAL
+    assert judge(listen_for_term(TENANCY.term(1)), no).reason is Reason.REFUSAL
+    assert judge(listen_for_statement(donor.statement()), donor.samples).accepted
