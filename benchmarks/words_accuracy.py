@@ -78,7 +78,7 @@ def fresh_digits(readers: list[Reader]) -> Iterator[str]:
         for first in digit_runs(reader.words):
             said = [DIGITS[word] for word in reader.words[first : first + 4]]
             near, place = list(said), rng.integers(4)
-            near[place] = (near[place] + rng.integers(1, 10)) % 10
+            near[place] = (near[place] + int(rng.integers(1, 10))) % 10
             other = f"{(int(''.join(map(str, said))) + rng.integers(1, 10_000)) % 10_000:04}"
             audio = reader.cut(first, first + 3)
             for name, asked in {"right": said, "any other four": other, "one digit wrong": near}.items():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import pocketsphinx
 
@@ -16,12 +16,11 @@ PAUSE: Phones = ("SIL",)
 UNKNOWN_SPEECH: Phones = ("+SPN+",)
 
 # What a frame of unknown speech costs beside a perfect match. A word that fits worse than this goes unheard.
-UNKNOWN_COST = 8.5
+_UNKNOWN_COST = 8.5
 
 _FILLERS = {PAUSE: "<sil>", UNKNOWN_SPEECH: "[SPEECH]"}
-_EMPTY_ARC = "(NULL)"
 _MAX_ACTIVE = 1500  # phones in play at once, beyond which the beam narrows
-BEAM = 58  # paths that fall this far behind the best are dropped
+_BEAM = 58  # paths that fall this far behind the best are dropped
 
 
 class Arc(NamedTuple, Generic[Label]):
@@ -43,7 +42,7 @@ class Segment(Generic[Label]):
 class Decoder(Generic[Label]):
     """Decodes one turn. It knows only its grammar's words, and those by number, so no text can upset it."""
 
-    def __init__(self, model: AcousticModel, arcs: Iterable[Arc[Label]], beam: float = BEAM) -> None:
+    def __init__(self, model: AcousticModel, arcs: Iterable[Arc[Label]], beam: float = _BEAM) -> None:
         self._decoder = pocketsphinx.Decoder(
             hmm=str(model.folder),
             lm=None,
@@ -60,21 +59,13 @@ class Decoder(Generic[Label]):
             wbeam=math.exp(-beam),
         )
         names: dict[tuple[Label | None, Phones], str] = {(None, p): name for p, name in _FILLERS.items()}
-        arcs = list(arcs)
-        states = 1 + max(max(arc.source, arc.target) for arc in arcs)
-        # PocketSphinx charges an arc's cost at its last phone, so it would search unlikely words in full.
-        # An empty arc to a state of their own charges them at the start.
-        tolls: dict[tuple[int, float], int] = {}
-        transitions: list[tuple[Any, ...]] = []
+        transitions = []
         for source, target, phones, cost, label in arcs:
             name = names.get((label, phones))
             if name is None:
                 name = names[label, phones] = str(len(names))
                 self._decoder.add_word(name, " ".join(phones), update=False)
-            if cost and label is not None:
-                source, cost = tolls.setdefault((source, cost), states + len(tolls)), 0
             transitions.append((source, target, math.exp(-cost), name))
-        transitions += [(source, toll, math.exp(-cost)) for (source, cost), toll in tolls.items()]
         self._words = {name: word for word, name in names.items()}
         self._decoder.add_fsg("turn", self._decoder.create_fsg("turn", 0, 0, transitions))
         self._decoder.activate_search("turn")
@@ -82,7 +73,7 @@ class Decoder(Generic[Label]):
 
     def feed(self, vectors: Floats) -> None:
         vectors = vectors.copy()
-        vectors[:, ALL_STATES] -= UNKNOWN_COST  # only the unknown state's Gaussian heeds this element
+        vectors[:, ALL_STATES] -= _UNKNOWN_COST  # only the unknown state's Gaussian heeds this element
         self._decoder.process_cep(vectors.tobytes())
 
     def segments(self) -> list[Segment[Label]]:
@@ -90,5 +81,4 @@ class Decoder(Generic[Label]):
         return [
             Segment(*self._words[segment.word], segment.start_frame, segment.end_frame + 1)
             for segment in self._decoder.seg() or ()
-            if segment.word != _EMPTY_ARC
         ]

@@ -67,7 +67,7 @@ def _turns(example: Example, rng: np.random.Generator) -> Iterator[Example]:
     """Short turns matter: in four digits, the normaliser has little to go on."""
     length = len(example.states)
     pauses = np.flatnonzero(example.states == SILENCE)
-    cuts = rng.choice(pauses, rng.integers(0, 9)) if len(pauses) else []
+    cuts = rng.choice(pauses, rng.integers(0, 9)) if len(pauses) else pauses
     for start, end in pairwise(sorted({0, *cuts, length})):
         if end - start > WINDOW // HOP:
             yield Example(example.frames[start:end].astype(np.float32), example.states[start:end])

@@ -82,7 +82,8 @@ def _reading(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     """The word is said, or skipped, or said past recognition."""
     guessed = script.statement.parts[slot.part].guessed
     yield from _saying(slot, slot.source, slot.target, 0)
-    yield from (Arc(slot.source, slot.target, phones, Cost.ACCENT, slot) for phones in accented(slot.text))
+    for phones in accented(slot.text):
+        yield Arc(slot.source, slot.target, phones, Cost.ACCENT, slot)
     for following in script.leaving[slot.target]:
         yield from _saying(following, slot.source, following.target, Cost.SKIP)
     yield Arc(slot.source, slot.target, UNKNOWN_SPEECH, Cost.UNKNOWN_NAME if guessed else Cost.UNKNOWN)
@@ -113,16 +114,14 @@ def _continues_term(script: Script, slot: Slot) -> bool:
 def _interrupting(node: int, outside: bool) -> Iterator[Arc[Token]]:
     yield Arc(node, node, PAUSE, Cost.PAUSE)
     yield Arc(node, node, UNKNOWN_SPEECH, Cost.UNKNOWN)
-    for refusal in REFUSALS:
-        yield from _saying(
-            Intruder(refusal, Kind.REFUSAL), node, node, Cost.OUTSIDE if outside else Cost.REFUSAL
-        )
-    for aside in HESITATIONS + COURTESIES if outside else HESITATIONS:
-        yield from _saying(
-            Intruder(aside, Kind.ASIDE), node, node, Cost.OUTSIDE if outside else Cost.HESITATION
-        )
-    for negation in ADDED_NEGATIONS:
-        yield from _saying(Intruder(negation, Kind.NEGATION), node, node, Cost.NEGATION)
+    for kind, texts, cost in (
+        (Kind.REFUSAL, REFUSALS, Cost.OUTSIDE if outside else Cost.REFUSAL),
+        (Kind.ASIDE, HESITATIONS, Cost.OUTSIDE if outside else Cost.HESITATION),
+        (Kind.ASIDE, COURTESIES if outside else (), Cost.OUTSIDE),
+        (Kind.NEGATION, ADDED_NEGATIONS, Cost.NEGATION),
+    ):
+        for text in texts:
+            yield from _saying(Intruder(text, kind), node, node, cost)
 
 
 def _jumping(script: Script) -> Iterator[Arc[Token]]:

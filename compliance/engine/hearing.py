@@ -58,7 +58,7 @@ def hear(
         elif segment.phones != PAUSE:
             heard.append(Heard(None, start, end))
     return [
-        item if _believed(item, neighbours(heard, index, _APART), missing) else replace(item, token=None)
+        item if believed(item, neighbours(heard, index, _APART), missing) else replace(item, token=None)
         for index, (item, missing) in enumerate(zip(heard, _words_missing(script, heard), strict=True))
     ]
 
@@ -70,7 +70,7 @@ def neighbours(heard: list[Heard], index: int, pause: float) -> list[Heard]:
     return before + [other for other in heard[index + 1 : index + 2] if other.start - item.end < pause]
 
 
-def _believed(item: Heard, beside: list[Heard], words_missing: bool) -> bool:
+def believed(item: Heard, beside: list[Heard], words_missing: bool) -> bool:
     """A short "no" or "not" among words that fit badly is most often a piece of them, said with an accent."""
     if not isinstance(item.token, Intruder):
         return True

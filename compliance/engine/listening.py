@@ -5,14 +5,14 @@ from enum import StrEnum
 
 import numpy as np
 
-from compliance.engine.grammar import grammar
+from compliance.engine.grammar import Intruder, grammar
 from compliance.engine.hearing import hear
 from compliance.engine.judging import Reading
 from compliance.engine.script import Script, Slot
 from compliance.engine.sound import sound_fault
 from compliance.engine.statement import Part, Statement
 from compliance.engine.verdict import Reason, Verdict
-from speech.acoustic_model import BLOCK, FRAME_RATE, AcousticModel, Frames, FrameScorer, shipped_model
+from speech.acoustic_model import BLOCK, FRAME_RATE, Frames, FrameScorer, shipped_model
 from speech.activity import is_speech
 from speech.audio import Samples, chunks
 from speech.decoder import Decoder
@@ -39,14 +39,13 @@ class Turn(StrEnum):
 class Listener:
     """Decodes one turn while it is spoken. Whatever is fed after the turn is over goes unheard."""
 
-    def __init__(
-        self, statement: Statement, min_share: float, model: AcousticModel, misread: Reason | None = None
-    ) -> None:
+    def __init__(self, statement: Statement, min_share: float, misread: Reason | None = None) -> None:
         """`misread`, if given, is the one reason for every kind of misreading."""
         self._script = Script.of(statement)
-        self._min_share, self._model, self._misread = min_share, model, misread
-        self._scorer = FrameScorer(model)
-        self._decoder = Decoder(model, grammar(self._script))
+        self._min_share, self._misread = min_share, misread
+        self._model = shipped_model()
+        self._scorer = FrameScorer(self._model)
+        self._decoder = Decoder(self._model, grammar(self._script))
         self._blocks: list[Frames] = []
         self.patient = False  # true if only `finish` ends the turn
         self._turn = Turn.WAITING
@@ -68,10 +67,8 @@ class Listener:
                 self._decode(block)
             self._turn = Turn.OVER
         frames = Frames.join(self._blocks)
-        spoke = is_speech(frames.speech).any()
-        heard = hear(self._script, self._model, frames.vectors, self._decoder.segments()) if spoke else []
-        verdict = Reading(self._script, heard).verdict(self._min_share)
-        if not spoke:
+        verdict = self._reading(frames).verdict(self._min_share)
+        if not self._last_speech:
             return replace(verdict, reason=Reason.NO_SPEECH)
         if verdict.reason in _MISREADINGS:
             return replace(verdict, reason=sound_fault(frames) or self._misread or verdict.reason)
@@ -96,33 +93,36 @@ class Listener:
             return False
         segments = self._decoder.segments()
         read = [(segment.label, segment.end) for segment in segments if isinstance(segment.label, Slot)]
-        at_end = bool(read) and read[-1][0].target == self._script.end
+        # A stray match with the last word, early on, must not hurry a slow reader.
+        at_end = 2 * len(read) > self._script.end and read[-1][0].target == self._script.end
         stalled = (now - (read[-1][1] if read else self._began)) / FRAME_RATE
         if stalled >= (TALK_AFTER_LAST_WORD if at_end else TALK_MIDWAY):
             return True
-        if not just_paused:
-            return False
-        vectors = Frames.join(self._blocks).vectors
-        return (
-            at_end or Reading(self._script, hear(self._script, self._model, vectors, segments[-6:])).refused()
-        )
+        if not just_paused or at_end:
+            return just_paused
+        objected = any(isinstance(segment.label, Intruder) for segment in segments[-3:])
+        return objected and self._reading(Frames.join(self._blocks)).refused()
+
+    def _reading(self, frames: Frames) -> Reading:
+        segments = self._decoder.segments() if self._last_speech else []
+        return Reading(self._script, hear(self._script, self._model, frames.vectors, segments))
 
 
 def listen_for_statement(statement: Statement, min_share: float = DEFAULT_MIN_SHARE) -> Listener:
     """`min_share` of the content words must be heard, and every term."""
-    return Listener(statement, min_share, shipped_model())
+    return Listener(statement, min_share)
 
 
 def listen_for_term(term: Statement) -> Listener:
     """For asking again for one missed term, as `Statement.term` gives it."""
-    return Listener(term, 1, shipped_model(), Reason.TERM_MISSED)
+    return Listener(term, 1, Reason.TERM_MISSED)
 
 
 def listen_for_digits(digits: str) -> Listener:
     if not (digits.isascii() and digits.isdigit()):
         raise ValueError(f"{digits!r} is not a string of digits.")
     parts = (Part(tuple((word,) for word in _DIGITS[int(digit)].split()), term=0) for digit in digits)
-    return Listener(Statement(tuple(parts)), 1, shipped_model(), Reason.WRONG_DIGITS)
+    return Listener(Statement(tuple(parts)), 1, Reason.WRONG_DIGITS)
 
 
 def judge(listener: Listener, samples: Samples) -> Verdict:
