@@ -1,0 +1,61 @@
+"""What an earlier version stored must open, whole, in this one."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sayso.running.sandbox import sandbox_environment
+from tests.end_to_end.installation import sayso
+
+VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/data.tar.gz"))
+
+OPEN_EVERYTHING = """
+import hashlib
+from signatures import access_codes, audit, files
+from signatures.models import *
+from speech import audio
+from verification import voiceprints
+from verification.engines import current_engine
+from verification.models import VoiceSample
+
+for owner in [*Organisation.objects.all(), *Document.objects.all()]:
+    audit.verify(owner)
+print("documents", *sorted(each.state for each in Document.objects.all() if files.read(each)[:4] == b"%PDF"))
+print("recordings", sum(len(audio.decode(files.read(each))) > 0 for each in Recording.objects.all()))
+print("evidence", *(hashlib.sha256(files.read(each)).hexdigest() for each in EvidenceFile.objects.all()))
+pending = Signature.objects.get(state="pending")
+print("code", access_codes.find(access_codes.reveal(pending).replace(" ", "")) == pending)
+print("checks", *Signature.objects.exclude(signed_at=None).order_by("signed_at").values_list("voice_check", flat=True))
+
+reference, same, other = map(voiceprints.analysis_of, VoiceSample.objects.all())
+engine = current_engine()
+print("scores", engine.check(engine.enrol([reference]), same).score > engine.check(engine.enrol([reference]), other).score)
+"""
+
+
+def test_there_is_a_set_to_open():
+    assert VERSIONS
+
+
+@pytest.mark.parametrize("version", VERSIONS, ids=lambda path: path.name)
+def test_a_stored_data_set_opens_whole(version, tmp_path):
+    shutil.unpack_archive(version / "data.tar.gz", tmp_path, filter="data")
+    environment = sandbox_environment(tmp_path)
+    sayso(environment, "manage", "migrate")
+
+    printed = sayso(environment, "manage", "shell", "--no-imports", "-c", OPEN_EVERYTHING).stdout
+    found = dict(line.split(" ", 1) for line in printed.splitlines())
+    assert hashlib.sha256((version / "evidence.zip").read_bytes()).hexdigest() in found.pop("evidence")
+    assert found == {
+        "documents": "completed completed in_review open",
+        "recordings": "9",
+        "code": "True",
+        "checks": "reference match mismatch",
+        "scores": "True",
+    }
+    assert (
+        "VERIFIED"
+        in sayso(environment, "verify", version / "evidence.zip", "--trust", version / "seal.pem").stdout
+    )
