@@ -153,6 +153,7 @@ class Bench:
         return figure
 
     def _sign(self, reading: cast.Reading, signer: str, receiver: Receiver) -> float:
+        """Seconds from the hang-up to the webhook, or NaN if the signature went to an auditor."""
         from telephony.softphone.phone import Exchange
         from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
 
@@ -165,7 +166,10 @@ class Bench:
         )
         hung_up = time.monotonic()
         while "document.completed" not in receiver.types:
-            if "signature.flagged" in receiver.types or time.monotonic() > hung_up + WEBHOOK_WITHIN:
+            if "signature.flagged" in receiver.types:
+                log(f"A signature was flagged, and is left out: {self.partner.checked(signature)['review']}")
+                return np.nan
+            if time.monotonic() > hung_up + WEBHOOK_WITHIN:
                 raise SystemExit(f"The document was not completed: {self.partner.checked(signature)}")
             time.sleep(0.02)
         return receiver.received[receiver.types.index("document.completed")].at - hung_up
@@ -200,7 +204,7 @@ class Bench:
         self.usage.let_workers_settle()
         before, taken = self.usage.cpu_seconds().total(), 1000 * np.array(list(seconds))
         cpu = 1000 * (self.usage.cpu_seconds().total() - before) / len(taken)
-        return Figure(what, float(np.median(taken)), float(np.percentile(taken, 95)), cpu)
+        return Figure(what, float(np.nanmedian(taken)), float(np.nanpercentile(taken, 95)), cpu)
 
 
 if __name__ == "__main__":
