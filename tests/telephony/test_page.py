@@ -88,6 +88,7 @@ def test_a_wrong_link_shows_nothing_of_the_document(client, signature, change):
 
 
 def test_a_failed_request_does_not_put_the_link_in_the_log(client, signature, caplog):
+    caplog.set_level("WARNING", "django.request")
     for path in (".", "/copy"):
         client.get(links.url_for(signature) + path)
 
