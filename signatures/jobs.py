@@ -1,4 +1,4 @@
-"""The outbox. A job is a row; Celery carries only its id, so a lost message or a killed worker only delays it."""
+"""The outbox. A job is a row and Celery carries its id, so a lost message or worker only delays it."""
 
 import logging
 from collections.abc import Callable, Iterator

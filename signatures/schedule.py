@@ -22,7 +22,7 @@ def every_tick(chore: Chore) -> Chore:
 
 
 def now_and_then(chore: Chore) -> Chore:
-    """Register a chore that can wait a few seconds. Even an idle query takes time from calls in the same process."""
+    """Register a chore that can wait a few seconds. Even an idle query takes time from calls."""
     _chores[chore] = UNHURRIED_TICKS
     return chore
 

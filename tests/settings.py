@@ -1,4 +1,4 @@
-"""The real settings, in a throwaway data folder. With SAYSO_TEST_POSTGRES=1 the database is a real PostgreSQL."""
+"""The real settings, in a throwaway data folder. With SAYSO_TEST_POSTGRES=1 they use PostgreSQL."""
 
 import atexit
 import os

@@ -55,7 +55,7 @@ def speak(voice: str, text: str) -> audio.Samples:
 
 
 def speak_word(voice: str, text: str) -> audio.Samples:
-    """Piper sometimes garbles a lone word, and differs each time. Keep the first take that can be understood."""
+    """Piper sometimes garbles a lone word, and differs each time. Keep the first clear take."""
     term, takes = parse_spoken(f"[{text.rstrip('.').lower()}]").term(0), []
     for _ in range(TAKES):
         takes.append(speak(voice, text))
@@ -65,7 +65,7 @@ def speak_word(voice: str, text: str) -> audio.Samples:
 
 
 def speak_digit(voice: str, digit: str) -> audio.Samples:
-    """For scripted callers, whose digits must always pass: cut from a run of digits, where Piper is steadier."""
+    """Scripted callers' digits must always pass, so they are cut from a run, where Piper is steadier."""
     rng, pause = np.random.default_rng(0), audio.silence(PAUSE_SECONDS)
     for _ in range(5 * TAKES):
         run = "".join(map(str, rng.integers(10, size=2))) + digit

@@ -47,7 +47,7 @@ def learn_from_confirmed_signature(event: AuditEvent) -> None:
 
 @audit.on(EventKind.SIGNATURE_REJECTED)
 def forget_rejected_signature(event: AuditEvent) -> None:
-    """Whatever matched a rejected voice is no better than it, and leaves the voiceprint at the same moment."""
+    """Whatever matched a rejected voice is no better than it, and leaves the voiceprint with it."""
     assert event.signature
     _set_trust(event.signature, trusted=False)
     if event.payload and event.payload["fraud"]:
@@ -77,7 +77,7 @@ def _set_trust(signature: Signature, *, trusted: bool) -> None:
 def _dependants(rejected: Signature) -> list[UUID]:
     """The signatures that were compared with this one, or with one that was, and so on.
 
-    An auditor who confirmed one of them heard it beside the wrong voice, unless it was they who found that out.
+    An auditor who confirmed one of them heard it beside the wrong voice, unless they found that out.
     """
     signed = Signature.objects.filter(signer=rejected.signer_id).exclude(signed_at=None)
     in_doubt = signed.exclude(review=ReviewState.REJECTED).exclude(reviews__overruled=rejected)

@@ -5,7 +5,7 @@ from verification.phrases.models import Enrolment, VoiceRequest  # noqa: F401
 
 
 class VoiceSample(Owned):
-    """What the engine measured in one signature's reading. A signer's trusted samples are their voiceprint."""
+    """What the engine measured in one signature's reading. The trusted samples are the voiceprint."""
 
     signature = models.OneToOneField("signatures.Signature", models.PROTECT, related_name="voice_sample")
     signer = models.ForeignKey("signatures.Signer", models.PROTECT, related_name="voice_samples")

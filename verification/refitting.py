@@ -18,9 +18,9 @@ def current_calibration(organisation_id: UUID) -> Calibration:
 
 
 def decided_cases(organisation_id: UUID) -> list[tuple[float, bool]]:
-    """The latest checks by today's engine whose truth is known: the shipped score, and whether it was the signer.
+    """The latest checks by today's engine whose truth is known: each score, and whether it was the signer.
 
-    A signature that was only sent back as unclear, or was flagged for something other than its score, says nothing.
+    A signature that was only sent back as unclear, or that a fraud check caught, says nothing of its score.
     """
     checked = Signature.objects.of(organisation_id).filter(
         voice_details__engine_version=current_engine().version, voice_details__scores__has_key="shipped"

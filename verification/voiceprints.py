@@ -98,7 +98,7 @@ def analyses_of(signature_ids: list[UUID]) -> list[Analysis]:
 
 
 def other_signers(signature: Signature) -> list[Analysis]:
-    """The newest references of the organisation's other signers, who show what an impostor would sound like."""
+    """The newest references of the organisation's other signers, who stand for likely impostors."""
     references = VoiceSample.objects.of(signature.organisation_id).filter(
         trusted=True, is_reference=True, usable=True, engine_version=current_engine().version
     )

@@ -1,1 +1,1 @@
-"""Signatures driven through the production parts while those parts are killed. Run `python -m benchmarks.faults`."""
+"""Signatures driven through the production parts while those parts are killed."""

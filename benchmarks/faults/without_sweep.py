@@ -1,4 +1,4 @@
-"""The schedule with its sweep taken out, which shows that the harness can fail. The product has no such setting."""
+"""The schedule without its sweep, to show that the harness can fail. The product has no such setting."""
 
 import os
 import threading

@@ -1,7 +1,7 @@
-"""Ring Sayso without a carrier: key an access code, consent, and play a file each time that it asks for a reading.
+"""Ring Sayso without a carrier: key an access code, consent, and play a file for each reading.
 
-The fresh digits are answered in a synthetic voice, unless --digits names a folder of your own. The exit status is 0
-only if the call signed.
+The fresh digits are answered in a synthetic voice, unless --digits names a folder of your own. The exit
+status is 0 only if the call signed.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""Check every part that Sayso depends on, and say how to mend what is wrong. The exit status is 1 on a failure."""
+"""Check every part, and say how to mend what is wrong. The exit status is 1 on a failure."""
 
 import sys
 from argparse import ArgumentParser

@@ -63,7 +63,7 @@ def _explain_twilio() -> None:
         "" if public else "Put Sayso behind a TLS proxy, and set SAYSO_PUBLIC_URL=https://YOUR-HOST.",
         "" if settings.SAYSO_TWILIO_AUTH_TOKEN else "Set SAYSO_TWILIO_AUTH_TOKEN to your Twilio auth token.",
         "" if settings.SAYSO_PHONE_NUMBER else "Set SAYSO_PHONE_NUMBER to your Twilio number.",
-        'At Twilio, open the number\'s voice configuration, and set "A call comes in" to Webhook, HTTP POST,\n'
+        'In the number\'s voice configuration at Twilio, set "A call comes in" to Webhook, HTTP POST,\n'
         f"     {settings.SAYSO_PUBLIC_URL if public else 'https://YOUR-HOST'}{VOICE_PATH}",
     ]
     print("To take real calls:")

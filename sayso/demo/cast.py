@@ -27,8 +27,8 @@ class Reading:
 TENANCY = Reading(
     "tenancy",
     SIGNER_VOICE,
-    "I have read the tenancy agreement for the apartment on Station Road, and I agree to pay the rent of $950 "
-    "each month, and to keep the property in good condition while I live there.",
+    "I have read the tenancy agreement for the apartment on Station Road, and I agree to pay the rent "
+    "of $950 each month, and to keep the property in good condition while I live there.",
 )
 INSURANCE = Reading(
     "insurance",

@@ -27,7 +27,7 @@ def prepare_database() -> None:
 
 
 def check_speaker_model() -> None:
-    """A model that is configured but broken stops the start. It loads in a child, to keep this process small."""
+    """A model that is configured but broken stops the start. A child loads it, to keep this one small."""
     if not lacks_speaker_model():
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as child:
             child.submit(prepare_engine).result()

@@ -1,4 +1,4 @@
-"""A Sayso of one's own, on a free port and apart from any operator's records: for the demo, tests and benchmarks."""
+"""A Sayso on a free port, apart from any operator's records: for the demo, tests and benchmarks."""
 
 import os
 import re

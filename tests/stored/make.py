@@ -1,6 +1,6 @@
 """Store a small data set with this version, for every later one to open: python -m tests.stored.make FOLDER
 
-Run it once for each release that changes a format, with SAYSO_SPEAKER_MODEL set. Never run it over an older set.
+Run it for each release that changes a format, with SAYSO_SPEAKER_MODEL set, and never over an older set.
 The voices are the demo's synthetic ones, and the keys that it leaves protect nothing else.
 """
 

@@ -27,11 +27,13 @@ print("recordings", sum(len(audio.decode(files.read(each))) > 0 for each in Reco
 print("evidence", *(hashlib.sha256(files.read(each)).hexdigest() for each in EvidenceFile.objects.all()))
 pending = Signature.objects.get(state="pending")
 print("code", access_codes.find(access_codes.reveal(pending).replace(" ", "")) == pending)
-print("checks", *Signature.objects.exclude(signed_at=None).order_by("signed_at").values_list("voice_check", flat=True))
+signed = Signature.objects.exclude(signed_at=None).order_by("signed_at")
+print("checks", *(each.voice_check for each in signed))
 
 reference, same, other = map(voiceprints.analysis_of, VoiceSample.objects.all())
 engine = current_engine()
-print("scores", engine.check(engine.enrol([reference]), same).score > engine.check(engine.enrol([reference]), other).score)
+voiceprint = engine.enrol([reference])
+print("scores", engine.check(voiceprint, same).score > engine.check(voiceprint, other).score)
 """
 
 
