@@ -25,7 +25,7 @@ def names_files(model: type[Model]) -> bool:
 
 def named_files(models: Iterable[type[Model]] = (), **lookup: Any) -> Iterator[str]:
     """The name of each file that a row names, perhaps more than once. `lookup` filters the rows."""
-    for model in filter(names_files, models or apps.get_models()):
+    for model in (each for each in models or apps.get_models() if names_files(each)):
         yield from (
             model._base_manager.filter(**lookup)
             .exclude(file="")

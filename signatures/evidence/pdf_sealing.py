@@ -86,7 +86,8 @@ def append_pages(update: IncrementalPdfFileWriter, pdf: bytes) -> None:
         for kid in kids
     )
     pages.container_ref = kids.container_ref
-    for page in update.import_object(pages):  # all at once, so that they share their fonts
+    imported: Any = update.import_object(pages)  # all at once, so that they share their fonts
+    for page in imported:
         # Or else these would be inherited from the document's own pages.
         page["/Rotate"], page["/CropBox"] = generic.NumberObject(0), page["/MediaBox"]
         update.insert_page(page)

@@ -43,7 +43,7 @@ class Preview:
 
 def periods_of(organisation: Organisation) -> Periods:
     chosen = Retention.objects.filter(organisation=organisation).values("voiceprint_days", "evidence_days")
-    return Periods(**chosen.first() or {})
+    return Periods(**row) if (row := chosen.first()) else Periods()
 
 
 def preview(organisation: Organisation, periods: Periods) -> Preview:

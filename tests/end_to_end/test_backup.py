@@ -1,0 +1,118 @@
+import threading
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+
+from sayso.demo.cast import INSURANCE, TENANCY
+from sayso.demo.partner import Partner
+from sayso.running.sandbox import sandbox_environment
+from tests.end_to_end.installation import TWILIO_TOKEN, Site, sayso, synthetic_caller
+
+PASSPHRASE = {"SAYSO_BACKUP_PASSPHRASE": "correct horse battery staple"}
+
+
+@contextmanager
+def kept_busy(site):
+    stop, sent = threading.Event(), []
+
+    def send():
+        while not stop.wait(0.02):
+            sent.append(site.send(TENANCY.text, f"busy-{len(sent)}"))
+
+    (sender := threading.Thread(target=send)).start()
+    try:
+        yield sent
+    finally:
+        stop.set()
+        sender.join()
+
+
+def sign_and_seal(site, signature, reading):
+    site.call(synthetic_caller(signature, reading))
+    path = f"/documents/{signature['document_id']}"
+    site.partner.wait_for(path, lambda document: document["state"] == "completed")
+    return f"{path}/evidence.zip"
+
+
+@pytest.fixture(scope="module")
+def backed_up(site, tmp_path_factory):
+    """A backup made while documents kept coming, with its key, a bundle in it, and a signature yet to be given."""
+    bundle = sign_and_seal(site, site.send(TENANCY.text, "backed-up"), TENANCY)
+    pending = site.send(INSURANCE.text, "backed-up")
+    file, keys = tmp_path_factory.mktemp("backups") / "sayso.tar", tmp_path_factory.mktemp("keys") / "keys"
+    with kept_busy(site) as sent:
+        sayso(site.environment, "backup", file, "--keys-to", keys)
+    assert sent
+    return file, keys, bundle, pending
+
+
+def same_site(site, environment):
+    url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
+    key = site.partner.http.headers["Authorization"].split()[1]
+    return Site(environment, Partner(url, key), replace(site.exchange, url=url), site.password)
+
+
+def empty(folder, *servers):
+    settings = {name: value for server in servers for name, value in server.settings.items()}
+    return sandbox_environment(folder, SAYSO_TWILIO_AUTH_TOKEN=TWILIO_TOKEN, **settings)
+
+
+def refusal(environment, *arguments):
+    result = sayso(environment, *arguments, check=False)
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False), result.stderr
+    return result.stderr
+
+
+def test_a_backup_holds_no_plain_key_name_or_audio(site, backed_up):
+    file, keys, *_ = backed_up
+    key, contents = keys.read_text().strip(), file.read_bytes()
+
+    assert key == (site.folder / "keys/encryption.key").read_text().strip()
+    for plain in (key.encode(), bytes.fromhex(key), b"backed-up", b"WAVEfmt", b"%PDF-"):
+        assert plain not in contents
+
+
+def test_no_backup_is_made_unless_its_key_is_safe(site, tmp_path):
+    backup = ("backup", tmp_path / "sayso.tar")
+
+    assert "--keys-to" in refusal(site.environment, *backup)
+    assert "apart" in refusal(site.environment, *backup, "--keys-to", tmp_path / "keys")
+    assert "16 characters" in refusal(site.environment | {"SAYSO_BACKUP_PASSPHRASE": "short"}, *backup)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_restore_names_a_missing_key_and_refuses_damage_or_a_set_up_in_use(site, backed_up, tmp_path):
+    file, keys, *_ = backed_up
+    target, contents = empty(tmp_path / "data"), file.read_bytes()
+    (cut := tmp_path / "cut.tar").write_bytes(contents[: len(contents) // 1024 * 512])
+
+    assert "needs the key with id" in refusal(target, "restore", file)
+    assert "cut short" in refusal(target, "restore", cut, "--keys", keys)
+    assert "already has an organisation" in refusal(site.environment, "restore", file)
+    assert "are sound" in sayso(target, "restore", file, "--keys", keys).stdout  # the failure left no row
+
+
+@pytest.mark.parametrize(
+    "servers", [(), pytest.param(("postgres", "redis", "s3"), marks=pytest.mark.production)]
+)
+def test_a_restored_set_up_has_the_same_evidence_and_carries_on(site, backed_up, servers, request, tmp_path):
+    file, keys, bundle, pending = backed_up
+    target = empty(tmp_path / "target", *map(request.getfixturevalue, servers))
+
+    assert "bundles are sound" in sayso(target, "restore", file, "--keys", keys).stdout
+
+    with same_site(site, target).serving() as restored:
+        for path in (bundle, "/seal.pem"):
+            assert (
+                restored.partner.http.get(path).content
+                == site.partner.http.get(path).raise_for_status().content
+            )
+        sign_and_seal(restored, pending, INSURANCE)  # with the old code, against the old voiceprint
+        assert restored.partner.checked(pending)["voice_check"]["outcome"] == "match"
+        sayso(target | PASSPHRASE, "backup", again := tmp_path / "again.tar")
+
+    back = empty(tmp_path / "back")
+    assert "passphrase is wrong" in refusal(back | {"SAYSO_BACKUP_PASSPHRASE": "wrong"}, "restore", again)
+    checked = sayso(target, "manage", "check_record").stdout
+    assert checked in sayso(back | PASSPHRASE, "restore", again).stdout
