@@ -37,7 +37,7 @@ def sign_and_seal(site, signature, reading):
 
 @pytest.fixture(scope="module")
 def backed_up(site, tmp_path_factory):
-    """A backup made while documents kept coming, with its key, a bundle in it, and a signature yet to be given."""
+    """A backup made while documents kept coming, its key, a bundle in it, and a pending signature."""
     bundle = sign_and_seal(site, site.send(TENANCY.text, "backed-up"), TENANCY)
     pending = site.send(INSURANCE.text, "backed-up")
     file, keys = tmp_path_factory.mktemp("backups") / "sayso.tar", tmp_path_factory.mktemp("keys") / "keys"
