@@ -139,7 +139,7 @@ class Redis(Server):
         return ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
 
     def probe(self) -> None:
-        redis.Redis("127.0.0.1", self.port, retry=None).ping()
+        redis.Redis("127.0.0.1", self.port).ping()
 
     def holds_messages(self) -> bool:
         return bool(redis.Redis("127.0.0.1", self.port).llen("work"))

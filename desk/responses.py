@@ -16,7 +16,7 @@ Form = TypeVar("Form", bound=BaseForm)
 
 
 def bind(kind: type[Form], request: HttpRequest, **options: Any) -> Form:
-    sent = {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
+    sent: dict[str, Any] = {"data": request.POST, "files": request.FILES} if request.method == "POST" else {}
     return kind(label_suffix="", **sent, **options)
 
 

@@ -93,7 +93,7 @@ class OwnedAdmin(ModelAdmin):
 
     def listed(self, request: StaffRequest) -> UncountedList:
         try:
-            if "\0" in "".join(request.GET.values()):  # PostgreSQL cannot even search for it
+            if "\0" in "".join(map(str, request.GET.values())):  # PostgreSQL cannot even search for it
                 raise IncorrectLookupParameters
             return self.get_changelist_instance(request)
         except (IncorrectLookupParameters, SuspiciousOperation):

@@ -104,11 +104,8 @@ class MemberAdmin(OwnedAdmin):
     def access(self, member: Member) -> str:
         if not member.user.is_active:
             return badge("disabled")
-        return (
-            badge("active")
-            if member.in_demo or member.is_set_up
-            else badge("pending", "No authenticator yet")
-        )  # type: ignore[attr-defined]
+        is_set_up = member.in_demo or member.is_set_up  # type: ignore[attr-defined]
+        return badge("active") if is_set_up else badge("pending", "No authenticator yet")
 
     def last_login(self, member: Member) -> str:
         return moment(member.user.last_login)

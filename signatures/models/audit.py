@@ -101,7 +101,7 @@ class AuditEvent(models.Model):
     def __str__(self) -> str:
         return f"{self.sequence}. {self.kind}"
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         if not self._state.adding:
             _refuse()
         super().save(**kwargs)

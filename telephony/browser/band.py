@@ -26,7 +26,7 @@ class TelephoneBand:
 
     def narrow(self, microphone: audio.Samples) -> audio.Samples:
         """16 kHz samples in; 8 kHz samples out, in the telephone's band and at G.711's levels."""
-        wide = np.concatenate([self._held, microphone])
+        wide = np.concatenate([self._held, microphone.astype(float)])
         if len(wide) < _TAPS:
             self._held = wide
             return audio.silence(0)
