@@ -24,8 +24,8 @@ def keep_running(queue: str, concurrency: int, stopped: threading.Event) -> None
     """Run a worker until told to stop, starting another whenever it dies."""
     command = [sys.executable, "-m", __name__, queue, str(concurrency)]
     while not stopped.is_set():
-        # In a session of its own, the worker is stopped by its parent and not by the terminal.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+        # In a group of its own, the worker is stopped by its parent and not by the terminal.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as worker:
             while worker.poll() is None and not stopped.wait(0.5):
                 pass
             try:
