@@ -69,9 +69,10 @@ def test_a_second_take_is_judged_with_the_first_unless_that_had_other_words(engi
     def similarity(*takes):
         return engine.check(prints[USER], takes, {}).scores["similarity"]
 
-    impostor, own, other_words = take(0, of=USER), take(4), take(4, number=1)
+    first, second, other_words = take(4), take(6), take(4, number=1)
 
-    assert similarity(impostor) < similarity(impostor, own) < similarity(own) == similarity(other_words, own)
+    assert similarity(first, second) == pytest.approx((similarity(first) + similarity(second)) / 2)
+    assert similarity(other_words, second) == similarity(second) != similarity(first)
 
 
 def test_the_threshold_starts_cautious_and_rises_with_users_who_sound_alike(engine, take, prints):
