@@ -91,8 +91,9 @@ def search_cases(engine: Engine, analyses: dict[Recording, Analysis]) -> Cases:
     firsts = {recording.speaker: recording for recording in reversed(vectors)}
     later = [recording for recording in vectors if firsts[recording.speaker] is not recording]
     listed = np.array([vectors[recording] for recording in firsts.values()])
-    # Invented voices, drawn with the real ones' mean and covariance, make up the long lists.
-    sizes = (len(listed), 1000, 100_000 if engine.uses_speaker_model else 10_000)
+    # Invented voices, drawn with the real ones' mean and covariance, make up the long lists. They are
+    # blends of the listed recordings, so those recordings cannot serve as callers.
+    sizes = (len(listed), 1000, 100_000) if engine.uses_speaker_model else (len(listed), 1000)
     mixing = RNG.standard_normal((sizes[-1], len(listed)), np.float32) / len(listed) ** 0.5
     invented = unit(listed.mean(axis=0) + mixing @ (listed - listed.mean(axis=0)))
     for size in sizes:
@@ -104,7 +105,7 @@ def search_cases(engine: Engine, analyses: dict[Recording, Analysis]) -> Cases:
             [f and r.speaker in f.matches for r, f in zip(later, found, strict=True)],
         )
         started = time.process_time()
-        honest = [check_other_signers(engine, analyses[r], voices, r.speaker) for r in vectors]
+        honest = [check_other_signers(engine, analyses[r], voices, r.speaker) for r in later]
         yield f"Honest ({1000 * (time.process_time() - started) / len(honest):.1f} ms a search)", honest
 
     def among_the_like(recording: Recording) -> object:
