@@ -3,11 +3,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from compliance.statements import parse_statement, spoken_form
 from sayso.demo import cast
 from sayso.evaluation.voices import transcribe
 from speech import audio
 from telephony import softphone
 from verification.engine.fraud.second_voice import check_digits, check_reading
+from verification.engine.methods import load_engine
 
 CLIPS = Path(softphone.__file__).parent / "voices"
 SIGNED = [cast.TENANCY, cast.INSURANCE, cast.BENEFIT, cast.PAYMENT]
@@ -32,6 +34,16 @@ def test_a_second_voice_is_found_anywhere_in_the_reading(neural_engine, statemen
     mixed = np.insert(signer, int(place * len(signer)), stranger[: 5 * audio.RATE])
     assert check_reading(neural_engine, signer, None) is None
     assert "second voice" in check_reading(neural_engine, mixed, None).reason
+
+
+@pytest.mark.parametrize("reading", SIGNED, ids=lambda reading: reading.name)
+def test_one_voice_is_not_flagged_without_the_speaker_model_either(reading, tmp_path):
+    engine, samples = load_engine("default", None, tmp_path), reading.samples()
+    transcript = transcribe(samples, spoken_form(parse_statement(reading.text)))
+    assert check_reading(engine, samples, transcript) is None
+    analysis = engine.analyse(samples, transcript)
+    for words in ("four zero seven one", "nine nine five nine"):
+        assert check_digits(engine, analysis, *digits(reading.voice, words)) is None
 
 
 def test_digits_in_another_voice_are_flagged(neural_engine):
