@@ -44,6 +44,7 @@ def _stop_when_input_closes() -> None:
 
 def main(queue: str, concurrency: int) -> None:
     os.nice(NICENESS)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view, which no job needs
     warnings.simplefilter("ignore", SecurityWarning)  # about pickles as root; messages are JSON ids
     threading.Thread(target=_stop_when_input_closes, daemon=True).start()
     # Requests only wait, so they share a process. A single worker needs no pool process beside it.
