@@ -62,7 +62,10 @@ class ModelDefinition:
     def write_tied(self, path: Path, tied: Integers) -> None:
         """Write a copy in which state n has become state `tied[n]`."""
         data = bytearray(self._data[: -self.sequences.nbytes])
-        struct.pack_into("<i", data, self._counts_at + 16, int(tied.max()) + 1)
+        states = int(tied.max()) + 1
+        # PocketSphinx writes past its arrays if there are fewer states than the base phones claim.
+        base_states = min(states, len(self.phones) * STATES_PER_PHONE)
+        struct.pack_into("<2i", data, self._counts_at + 12, base_states, states)
         path.write_bytes(data + tied[self.sequences].astype("<u2").tobytes())
 
     def states_in_context(self) -> Integers:

@@ -45,7 +45,12 @@ def export(network: Network, tied: Integers, counts: Integers, folder: Path) -> 
         exact = Path(scratch) / "network.onnx"
         block = torch.zeros(1, STRIDE * (BLOCK + 2 * CONTEXT) - 1, BANDS)
         torch.onnx.export(
-            exported, (block,), exact, input_names=["bands"], dynamic_axes={"bands": [1]}, dynamo=False
+            exported,
+            (block,),
+            exact,
+            input_names=["bands"],
+            dynamic_axes={"bands": {1: "frames"}},
+            dynamo=False,
         )
         _quantise(exact, folder / "network.onnx")
 

@@ -57,9 +57,12 @@ def tie_states(labels: Integers) -> Integers:
     tied = np.full(len(base_states), SILENCE)
     tied[base_states // STATES_PER_PHONE == DEFINITION.phones.index("+SPN+")] = UNKNOWN
     for base_state in range(base_states.max() + 1):
-        if DEFINITION.phones[base_state // STATES_PER_PHONE] in ("SIL", "+NSN+", "+SPN+"):
+        phone = DEFINITION.phones[base_state // STATES_PER_PHONE]
+        if phone in ("SIL", "+NSN+", "+SPN+"):
             continue
         members = np.flatnonzero(base_states == base_state)
+        if not counts[members].any():
+            raise ValueError(f"The corpus is too small: it never has the phone {phone}.")
         heard = np.repeat(sounds[members], -(-counts[members] // 5), axis=0)
         clusters = np.clip(counts[members].sum() // _FRAMES_PER_TIED_STATE, 1, (counts[members] > 0).sum())
         centres, _ = kmeans2(heard, int(clusters), minit="++", rng=0)

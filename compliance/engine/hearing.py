@@ -15,6 +15,7 @@ class Fit:
     """Bounds on a word's fit, the mean score of its phones. Clear speech fits at about -2."""
 
     WORD = -8.0  # to be counted
+    READING = -5.0  # the mean over a reading's time, with other speech at WORD
     TERM = -5.5  # each phone of a term that fits better than this is evidence for it
     TERM_EVIDENCE = 2.0
     LOOSE_END = 4.0  # evidence lost where other speech runs into the term

@@ -48,7 +48,7 @@ class Reading:
         faults = {
             Reason.REFUSAL: self.refused(),
             Reason.STOPPED_EARLY: self._stopped_early(),
-            Reason.TOO_FEW_WORDS: count < min_share * len(content) - 1e-9,
+            Reason.TOO_FEW_WORDS: count < min_share * len(content) - 1e-9 or self._scattered(),
             Reason.NEGATION: self._negation_changed(),
             Reason.TERM_MISSED: bool(missed),
         }
@@ -104,6 +104,22 @@ class Reading:
         said = {slot.part for slot in self._read.values() if slot.text in NEGATIONS}
         dropped = any(_negates(part) and index not in said for index, part in enumerate(self._parts))
         return dropped or any(word.kind in (Kind.NEGATION, Kind.FLIPPED) for word in self._intruders.values())
+
+    def _scattered(self) -> bool:
+        """Whether the words were only picked out of other speech, as a few short ones always can be."""
+        if not self._read:
+            return False
+        # Talk on either side may hold stray matches, so take the best first word and the best last one.
+        first = max(self._read, key=lambda index: (-self._read[index].part, self._heard[index].fit))
+        last = max(self._read, key=lambda index: (self._read[index].part, self._heard[index].fit))
+        surplus, part = 0.0, 0
+        for index in range(min(first, last), max(first, last) + 1):
+            item, slot = self._heard[index], self._read.get(index)
+            part = slot.part if slot else part
+            may_be_name = any(near.guessed for near in self._parts[part : part + (1 if slot else 2)])
+            if not may_be_name:
+                surplus += (item.end - item.start) * ((item.fit if slot else Fit.WORD) - Fit.READING)
+        return surplus < 0
 
     def _stopped_early(self) -> bool:
         if not self._read:

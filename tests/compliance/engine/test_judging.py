@@ -40,6 +40,13 @@ def test_the_count_is_held_against_the_operators_threshold():
     assert verdict(RENT, *said, share=0.9).reason is Reason.TOO_FEW_WORDS
 
 
+def test_words_picked_out_of_other_speech_are_no_reading_but_talk_around_one_is_harmless():
+    text, talk = "rent is due monthly", [UNKNOWN] * 6
+    assert verdict(text, 0, 1, *talk, 2, 3).reason is Reason.TOO_FEW_WORDS
+    assert verdict(text, *talk, 0, 1, UNKNOWN, 2, 3, *talk).accepted
+    assert verdict("rent zbyszkovar monthly", 0, *talk, 2).accepted
+
+
 def test_small_words_may_be_skipped_at_any_threshold():
     assert verdict(RENT, 0, 1, range(3, 10), range(12, 17), share=1).accepted
 
@@ -73,7 +80,7 @@ def test_a_reader_may_correct_a_term():
 
 
 def test_a_term_that_barely_fits_is_missed_though_its_words_count():
-    result = verdict(RENT, range(17), fit=-5.5)
+    result = verdict(RENT.replace("five one]", "five] one"), range(17), fit=-5.0)
     assert (result.reason, result.content_heard) == (Reason.TERM_MISSED, 13)
 
 

@@ -116,6 +116,13 @@ def test_a_recording_is_cut_off_as_a_call_would_be_unless_it_is_judged_whole():
     assert judge_whole(listen_for_statement(TENANCY), samples).accepted
 
 
+def test_other_talk_before_and_after_does_not_spoil_a_whole_recording():
+    talk = np.tile(cast.WRONG_PAGE.samples(), 3)
+    assert judge_whole(
+        listen_for_statement(TENANCY), np.concatenate([talk, tenancy().samples, talk])
+    ).accepted
+
+
 def test_a_false_start_and_repeated_words_are_forgiven():
     reader = tenancy()
     pieces = [reader.cut(0, 4), silence(0.5), reader.cut(0, 9), silence(0.3), reader.cut(7, -1)]
