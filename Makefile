@@ -1,7 +1,7 @@
 PYTHON ?= python3.11
 BIN := .venv/bin
 DATA ?= $(or $(SAYSO_TEST_DATA),../shared)
-export PATH := $(PATH):$(CURDIR)/.venv/servers/bin
+FROM_CONDA_FORGE := micromamba create --yes --quiet --channel conda-forge --prefix
 
 .PHONY: install demo test lint servers test-production test-package bench models lock
 
@@ -28,14 +28,15 @@ lint: install
 # Whichever of PostgreSQL, Redis and SeaweedFS the machine lacks, from conda-forge.
 servers: install
 	missing="$$($(BIN)/python -m benchmarks.servers)"; \
-	test -z "$$missing" || micromamba create --yes --quiet --prefix $(CURDIR)/.venv/servers --channel conda-forge $$missing
+	test -z "$$missing" || $(FROM_CONDA_FORGE) $(CURDIR)/.venv/servers $$missing
 
 # The end-to-end tests on the production parts, and the record's own tests on PostgreSQL.
 test-production: servers
 	SAYSO_TEST_POSTGRES=1 $(BIN)/pytest -m "production or record"
 
 test-package: install
-	$(BIN)/pytest tests/packaging/check_installs.py
+	test -d .venv/deployment || $(FROM_CONDA_FORGE) $(CURDIR)/.venv/deployment caddy docker-compose
+	$(BIN)/pytest tests/packaging/check_*.py
 
 bench: install
 	SAYSO_SPEAKER_MODEL=$(or $(SAYSO_SPEAKER_MODEL),$(DATA)/models/campplus.onnx) \
