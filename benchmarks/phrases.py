@@ -74,7 +74,6 @@ def later_tries(enrolled: EnrolledCorpus) -> Iterator[str]:
 def by_sound(enrolled: EnrolledCorpus) -> Iterator[str]:
     """Words against recordings in other voices: a pack's prompts, or another speaker's take of a phrase."""
     counts: dict[str, Counter[Likeness]] = defaultdict(Counter)
-    hopeless = hearing.HOPELESS if enrolled.task is Task.PROMPTED else hearing.HOPELESS_REPETITION
     prompts = {trial["model"]: trial["recording"] for trial in enrolled.trials if trial["kind"] == "impostor"}
     for trial in enrolled.trials:
         frames = enrolled.analyses[trial["recording"]].statistics.get("frames")
@@ -86,9 +85,7 @@ def by_sound(enrolled: EnrolledCorpus) -> Iterator[str]:
             evidence = hearing.repeats(enrolled.corpus.samples(prompts[trial["model"]]), frames)
         else:
             continue
-        counts["right words" if trial["kind"] == "target" else "wrong words"][
-            Likeness.of(evidence, hopeless)
-        ] += 1
+        counts["right words" if trial["kind"] == "target" else "wrong words"][Likeness.of(evidence)] += 1
     for kind, count in counts.items():
         yield f"by sound alone, {kind}: " + ", ".join(
             f"{each} {count[each] / count.total():.1%}" for each in Likeness

@@ -62,8 +62,7 @@ class VoiceClerk:
         if not sound.analysis.statistics:
             return Heard(Verdict(Reason.NO_SPEECH, Transcript()), sound.samples)
         if isinstance(turn.expected, prompts.Recorded):
-            evidence = hearing.repeats(turn.expected.samples, _frames(sound))
-            return _heard(sound, evidence, hearing.HOPELESS_REPETITION)
+            return _heard(sound, hearing.repeats(turn.expected.samples, _frames(sound)))
         assert isinstance(turn.expected, FreshWords)
         words, among = turn.expected.words, turn.expected.among
         if turn.step == Step.WORDS:
@@ -83,11 +82,9 @@ class VoiceClerk:
         return answering.decide(enrolments.of(signer_id, Kind.PROMPTED), [take], nth_try=1)
 
 
-def _heard(
-    sound: Sound, evidence: float, hopeless: float = hearing.HOPELESS, voice: Outcome | None = None
-) -> Heard:
+def _heard(sound: Sound, evidence: float, voice: Outcome | None = None) -> Heard:
     """Other words fail the turn. Another voice never does, because only an auditor may reject a signature."""
-    likeness, doubt = Likeness.of(evidence, hopeless), None
+    likeness, doubt = Likeness.of(evidence), None
     if likeness is Likeness.DOUBTFUL:
         doubt = Doubt.SOUND
     elif likeness is Likeness.ALIKE and voice not in (None, Outcome.MATCH):

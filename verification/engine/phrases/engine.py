@@ -92,7 +92,7 @@ class PhraseEngine:
         return decision
 
     def words_evidence(self, scores: Scores) -> float:
-        return self.scale.words(scores) if self.scale.words else np.inf
+        return self.scale.words.unless_outdone(scores) if self.scale.words else np.inf
 
     def compare(self, phraseprints: Sequence[Phraseprint], take: Take, prompts: Models) -> list[Scores]:
         """The method's scores against each print, and their fusion, "similarity"."""

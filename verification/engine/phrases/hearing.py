@@ -15,7 +15,6 @@ from verification.engine.phrases.turn import Turn
 
 # Log-likelihood ratios of the right words against others.
 SURE, HOPELESS = 0.0, -2.0
-HOPELESS_REPETITION = -4.0  # one recording in another voice is a poor model, so an auditor hears more
 
 
 class Likeness(StrEnum):
@@ -24,8 +23,8 @@ class Likeness(StrEnum):
     UNLIKE = "unlike"
 
     @classmethod
-    def of(cls, evidence: float, hopeless: float = HOPELESS) -> "Likeness":
-        return cls.ALIKE if evidence >= SURE else cls.DOUBTFUL if evidence > hopeless else cls.UNLIKE
+    def of(cls, evidence: float) -> "Likeness":
+        return cls.ALIKE if evidence >= SURE else cls.DOUBTFUL if evidence > HOPELESS else cls.UNLIKE
 
 
 def hear(samples: Samples) -> Floats | None:

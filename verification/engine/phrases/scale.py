@@ -1,5 +1,6 @@
 """The shipped scales: how a method's scores fuse, and what the result is worth as evidence."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,10 @@ class Fusion:
 
     def __call__(self, scores: Scores) -> float:
         return self.offset + sum(weight * scores[name] for name, weight in self.weights.items())
+
+    def unless_outdone(self, scores: Scores) -> float:
+        """However well words fit, they are worth no more than their margin over any rival sequence."""
+        return min(self(scores), scores.get("margin", math.inf))
 
     def share_of(self, scores: Scores) -> float:
         """What some of the scores add to the total."""

@@ -9,7 +9,7 @@ from speech import audio
 from tests.arabic import IMPOSTOR, USER, arabic  # noqa: F401
 from verification.engine.engine import Outcome
 from verification.engine.phrases.directory import SHORTLIST, Directory
-from verification.engine.phrases.hearing import HOPELESS_REPETITION, hear, repeats
+from verification.engine.phrases.hearing import hear, repeats
 from verification.engine.phrases.method import PASSPHRASE
 from verification.engine.phrases.methods import EngineChoice, Task
 from verification.engine.phrases.phraseprint import Phraseprint
@@ -105,4 +105,11 @@ def test_a_repetition_is_more_like_its_own_phrase_in_other_voices_than_like_anot
     first, second = (hear(arabic.passphrase(1, number=number)) for number in (0, 1))
 
     for other_voice in (arabic.passphrase(take, of=USER, number=1) for take in range(3)):
-        assert repeats(other_voice, first) < HOPELESS_REPETITION < repeats(other_voice, second)
+        assert repeats(other_voice, first) + 2 < repeats(other_voice, second)
+
+
+def test_words_that_fit_well_are_still_wrong_if_another_sequence_fits_better(tmp_path):
+    prompted = EngineChoice(Task.PROMPTED, None, tmp_path).load()
+
+    assert prompted.words_evidence({"weakest": 0.9, "margin": -3}) < 0
+    assert prompted.words_evidence({"weakest": 0.9, "margin": 3}) > 0
