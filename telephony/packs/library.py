@@ -50,10 +50,6 @@ def remove(row: PromptPack, *, by: str) -> None:
     row.delete()
 
 
-def has_pack(organisation_id: UUID, language: str) -> bool:
-    return language.lower().partition("-")[0] == "en" or _row_for(organisation_id, language) is not None
-
-
 def pack_for(organisation_id: UUID, language: str) -> Pack:
     """The pack for "pt-BR", or else for "pt", or else English."""
     row = _row_for(organisation_id, language)
