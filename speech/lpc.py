@@ -36,7 +36,7 @@ def band_autocorrelation(samples: Samples, order: int) -> Floats:
 
 
 def predictors(autocorrelation: Floats) -> Floats:
-    """(frames, order): the a that best predict x[t] as the sum of a[k] x[t - 1 - k] (Levinson's recursion)."""
+    """(frames, order): the a that best predict x[t] as the sum of a[k] x[t - 1 - k] (Levinson)."""
     order = autocorrelation.shape[1] - 1
     a, error = np.zeros((len(autocorrelation), order)), autocorrelation[:, 0]
     for k in range(order):

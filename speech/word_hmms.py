@@ -50,8 +50,10 @@ class WordHmms(ABC):
         cuts: dict[str, list[tuple[Floats, States]]] = {}
         paths = best_paths([self.trellis(chain(models, words), frames) for words, frames in examples])
         for (words, frames), path in zip(examples, paths, strict=True):
+            if path is None:
+                continue
             first = 0
-            for word in words if path is not None else ():
+            for word in words:
                 inside = (first <= path) & (path < first + len(models[word]))
                 cuts.setdefault(word, []).append((frames[inside], path[inside] - first))
                 first += len(models[word])

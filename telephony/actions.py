@@ -15,7 +15,7 @@ from telephony.packs.pack import Pack
 from telephony.prompts import Clip, Recorded
 
 if TYPE_CHECKING:
-    pass
+    from telephony.voice_actions import VoiceTask  # noqa: F401 (LookUp names it)
 
 Answer = TypeVar("Answer")
 Script = Generator["Action[Any]", Any, Answer]

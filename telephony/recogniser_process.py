@@ -9,17 +9,26 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 from threadpoolctl import threadpool_limits
 
-from compliance.engine.listening import Listener, Turn
+from compliance.engine.listening import Turn
 from compliance.engine.verdict import Verdict
 from speech.audio import Samples
 
 LENGTH = struct.Struct(">I")  # before each message
 
-_listeners: dict[int, Listener] = {}
+
+class Hears(Protocol):
+    """A listener for words, or for sound alone."""
+
+    def feed(self, samples: Samples) -> Turn: ...
+
+    def finish(self) -> Any: ...
+
+
+_listeners: dict[int, Hears] = {}
 
 
 def launch() -> tuple[subprocess.Popen[bytes], socket.socket]:
@@ -65,7 +74,7 @@ def _call(function: Callable[..., object], arguments: tuple[object, ...]) -> tup
         return None, error
 
 
-def begin(number: int, make_listener: Callable[[], Listener]) -> None:
+def begin(number: int, make_listener: Callable[[], Hears]) -> None:
     _listeners[number] = make_listener()
 
 

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from compliance.engine.listening import Listener, Turn, warm_up
+from compliance.engine.listening import Turn, warm_up
 from compliance.engine.verdict import Verdict
 from speech.audio import Samples
 from telephony import recogniser_process
@@ -125,7 +125,7 @@ class Recognisers:
             process.stop()
 
     @asynccontextmanager
-    async def listening(self, make_listener: Callable[[], Listener]) -> AsyncIterator[Ear]:
+    async def listening(self, make_listener: Callable[[], recogniser_process.Hears]) -> AsyncIterator[Ear]:
         self._processes = [_Process() if process.broken else process for process in self._processes]
         process = min(self._processes, key=lambda each: each.turns)
         ear = Ear(process, next(self._numbers))

@@ -88,9 +88,8 @@ def method_scale(method: PhraseMethod, trials: Trials, task: Task) -> PhraseScal
     )
     centre, spread = _placed([summed(scores) for scores in impostors])
     similarity = Fusion({name: weight / spread for name, weight in summed.weights.items()}, -centre / spread)
-    voice = fuse(
-        *([{"similarity": similarity(s)} for s in side] for side in (own, impostors)), names=["similarity"]
-    )
+    true, false = ([{"similarity": similarity(s)} for s in side] for side in (own, impostors))
+    voice = fuse(true, false, names=["similarity"])
     levels = [
         closest_level(
             strangers(method, similarity, model, [other for who, other in trials.models if who != speaker])

@@ -62,7 +62,8 @@ def refreshed_index(request: VoiceRequest) -> _Index:
         for start in range(0, len(missing), _READ_AT_ONCE):
             rows = searchable.filter(pk__in=missing[start : start + _READ_AT_ONCE])
             keys |= {
-                pk: prints.key_of(pk, encrypted) for pk, encrypted in rows.values_list("pk", "encrypted_key")
+                pk: prints.key_of(pk, bytes(encrypted))
+                for pk, encrypted in rows.values_list("pk", "encrypted_key")
             }
         entries = [entry for entry in entries if entry[0] in keys]
         index = _Index(entries, np.array([keys[enrolment_id] for enrolment_id, _ in entries]))

@@ -61,7 +61,7 @@ class Directory:
             entries = np.argsort(self.keys @ self.engine.method.turn_key(analysis.statistics))[
                 -SHORTLIST:
             ].tolist()
-        compared = []
+        compared: list[tuple[int, Phraseprint, dict[str, float]]] = []
         for start in range(0, len(entries), _BATCH):
             prints = self.fetch(batch := entries[start : start + _BATCH])
             compared += zip(
