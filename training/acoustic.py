@@ -1,4 +1,4 @@
-"""Trains the telephone acoustic model: about 25 minutes of one core, and it needs PyTorch."""
+"""Trains the telephone acoustic model: about 20 minutes of one core, and it needs PyTorch."""
 
 from functools import partial
 from pathlib import Path
