@@ -11,7 +11,7 @@ from uuid import UUID, uuid4
 from celery import shared_task
 from celery.signals import worker_process_init
 from django.conf import settings
-from django.db import transaction
+from django.db import connections, transaction
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -94,7 +94,15 @@ def handles_lazily(name: str, run: str, *, give_up: str, **options: Any) -> None
 
 def on_worker_start(prepare: Callable[[], None]) -> Callable[[], None]:
     """Run a function in each process of the work queue, so that its first job waits for no model to load."""
-    worker_process_init.connect(lambda **_: prepare(), weak=False)
+
+    @worker_process_init.connect(weak=False)
+    def run(**_: object) -> None:
+        try:
+            prepare()
+        finally:
+            # Celery takes a connection that is open now for the parent's, and closes its socket behind its back.
+            connections.close_all()
+
     return prepare
 
 

@@ -8,8 +8,11 @@ import sys
 import threading
 import warnings
 
+from celery import bootsteps
 from celery.exceptions import SecurityWarning
+from celery.worker.consumer import Consumer
 from django.conf import settings
+from kombu.asynchronous.timer import Entry
 
 from sayso.celery import app
 from signatures.queues import HTTP_QUEUE
@@ -17,6 +20,7 @@ from signatures.queues import HTTP_QUEUE
 logger = logging.getLogger(__name__)
 
 STOP_SECONDS = 30
+WAKE_SECONDS = 0.02
 NICENESS = 5  # a voice check can wait a moment; a caller cannot
 
 
@@ -42,6 +46,19 @@ def _stop_when_input_closes() -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
+class _KeepTheLoopTurning(bootsteps.StartStopStep):
+    """With Redis, a full worker asks for its next job only when its event loop next wakes, seconds later."""
+
+    timer: Entry | None = None
+
+    def start(self, consumer: Consumer) -> None:  # again after each reconnection, which cancels timers
+        self.timer = consumer.timer.call_repeatedly(WAKE_SECONDS, lambda: None)
+
+    def stop(self, consumer: Consumer) -> None:
+        if self.timer:
+            self.timer.cancel()
+
+
 def main(queue: str, concurrency: int) -> None:
     os.nice(NICENESS)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view, which no job needs
@@ -50,6 +67,7 @@ def main(queue: str, concurrency: int) -> None:
     # Requests only wait, so they share a process. A single worker needs no pool process beside it.
     pool = "threads" if queue == HTTP_QUEUE else "solo" if concurrency == 1 else "prefork"
     app.conf.worker_redirect_stdouts = False
+    app.steps["consumer"].add(_KeepTheLoopTurning)
     app.worker_main(
         [
             *("--quiet", "worker", "--queues", queue, "--hostname", f"{queue}-{os.getpid()}@%h"),
