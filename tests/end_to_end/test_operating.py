@@ -94,7 +94,10 @@ def test_a_broken_speaker_model_stops_the_start(tmp_path):
 
 
 def test_the_doctor_passes_a_sound_set_up(each_set_up):
-    assert "FAIL" not in sayso(each_set_up().environment, "doctor").stdout
+    assert (
+        "FAIL"
+        not in sayso(each_set_up(SAYSO_PUBLIC_URL="https://sign.example.org").environment, "doctor").stdout
+    )
 
 
 def test_the_doctor_names_what_is_wrong_and_how_to_mend_it(site):

@@ -14,7 +14,7 @@ VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/data.tar
 OPEN_EVERYTHING = """
 import hashlib
 from signatures import access_codes, audit, files
-from signatures.models import *
+from signatures.models import Document, EvidenceFile, Organisation, Recording, Signature
 from speech import audio
 from verification import voiceprints
 from verification.engines import current_engine
