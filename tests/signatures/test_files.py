@@ -44,7 +44,7 @@ def test_a_wrong_key_is_named_as_the_cause(organisation, settings, fresh_keys):
 
 def test_no_key_is_generated_over_existing_data(organisation, settings, fresh_keys, tmp_path):
     vault.check_keys()
-    settings.SAYSO_KEY_FILE = tmp_path / "encryption.key"
+    settings.SAYSO_KEY_FILE, settings.SAYSO_ENCRYPTION_KEYS = tmp_path / "encryption.key", []
     fresh_keys()
 
     with pytest.raises(ImproperlyConfigured, match="key is missing"):
