@@ -100,7 +100,7 @@ def on_worker_start(prepare: Callable[[], None]) -> Callable[[], None]:
         try:
             prepare()
         finally:
-            # Celery takes a connection that is open now for the parent's, and closes its socket behind its back.
+            # Celery would take an open connection for the parent's, and close its socket.
             connections.close_all()
 
     return prepare
