@@ -71,7 +71,7 @@ class Network(nn.Module):
 
 
 def train(network: Network, next_pass: Callable[[], Example], passes: int, rng: np.random.Generator) -> None:
-    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last).train()
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.1, fused=True)
     for done in (progress := trange(passes, desc="Training the acoustic network")):
         frames, states = _rows(next_pass(), rng)
