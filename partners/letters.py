@@ -1,9 +1,13 @@
 """Letters to print, for signers who have neither email nor SMS."""
 
+import io
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+import segno
 from django.conf import settings
+from django.db import transaction
 
 from partners.messages import wording
 from signatures import audit
@@ -28,11 +32,17 @@ def render(signatures: Iterable[Signature], *, by: str) -> bytes:
         unsigned := list(rows.filter(pk__in=[each.pk for each in signatures]).order_by("created_at", "id"))
     ):
         raise ConflictError("There is nothing left to sign, so there is no letter.")
-    letters = [
-        wording.facts(each) | {"again": bool(each.supersedes_id), "state": each.state} for each in unsigned
-    ]
-    paper = "us-letter" if unsigned[0].organisation.country in ("US", "CA") else "a4"
-    pdf = typeset(LAYOUT, {"paper": paper, "letters": letters})
-    for signature in unsigned:
-        audit.record(EventKind.FILE_FETCHED, signature, file="letter.pdf", by=by)
+    pdf = typeset(LAYOUT, {"paper": unsigned[0].organisation.paper, "letters": list(map(_letter, unsigned))})
+    with transaction.atomic():
+        for signature in sorted(unsigned, key=lambda each: each.document_id):  # the order of their locks
+            audit.record(EventKind.FILE_FETCHED, signature, file="letter.pdf", by=by)
     return pdf
+
+
+def _letter(signature: Signature) -> dict[str, Any]:
+    facts, qr_code = wording.facts(signature), io.BytesIO()
+    segno.make(facts["link"], mask=2).save(
+        qr_code, "svg", border=0
+    )  # choosing the best mask takes far longer
+    again = bool(signature.supersedes_id)
+    return facts | {"again": again, "state": signature.state, "qr_code": qr_code.getvalue().decode()}

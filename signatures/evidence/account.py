@@ -84,16 +84,18 @@ def voice_result(signature: Signature) -> str:
 
 
 def review_of(signature: Signature) -> str:
-    lines = [f"Flagged: {reason}" for reason in signature.flag_reasons]
+    """Every signer reads this, an impostor too. So it names no auditor, and gives no reason or note."""
+    lines = [f"Flagged for review on {moment(signature.flagged_at)}."] if signature.flagged_at else []
+    previous = None
     for review in signature.reviews.all():
-        verb = review.get_decision_display()
-        lines += [
-            f"{verb} on {moment(review.created_at)} by the auditor {review.auditor}, who wrote:",
-            review.note,
-        ]
+        auditor = "an auditor" if previous in (None, review.auditor) else "another auditor"
+        lines.append(f"{review.get_decision_display()} by {auditor} on {moment(review.created_at)}.")
+        previous = review.auditor
     if signature.review == ReviewState.FLAGGED:
         lines.append("It awaits an auditor's decision.")
-    return "\n".join(lines) or "Nothing was flagged, and no auditor reviewed it."
+    if not lines:
+        return "Nothing was flagged, and no auditor reviewed it."
+    return "\n".join([*lines, "The audit trail has the reasons, and each auditor's name and note."])
 
 
 def _attempts_relied_on(signature: Signature, call: Call) -> list[Attempt]:

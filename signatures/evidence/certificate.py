@@ -10,7 +10,6 @@ from signatures.evidence.typesetting import typeset
 from signatures.models import AuditEvent, Document, EventKind, SignatureState
 
 TEMPLATE = Path(__file__).with_name("certificate.typ")
-LETTER_COUNTRIES = ("US", "CA")
 
 _LIMITS = (
     (
@@ -98,7 +97,7 @@ def _pages(document: Document, title: str, summary: str, sections: Iterable[tupl
         "title": title,
         "summary": summary,
         "is_test": document.is_test,
-        "paper": "us-letter" if document.organisation.country in LETTER_COUNTRIES else "a4",
+        "paper": document.organisation.paper,
         "footer": f"Sayso document {document.pk}",
         "sections": [{"heading": heading, "rows": rows} for heading, rows in sections],
     }

@@ -15,9 +15,10 @@ _JOINERS = "\u200c\u200d"  # invisible, but Persian and Indic names are spelt wi
 
 
 def typeset(template: Path, data: Any) -> bytes:
-    """A PDF. The template reads `json(bytes(sys.inputs.data))`, and its font is "Noto Sans"."""
+    """A PDF. The template is read after `typesetting.typ`, which gives it `data`."""
     inputs = {"data": json.dumps(_made_legible(data))}
-    pdf = typst.Compiler(template, font_paths=_fonts(), ignore_system_fonts=True).compile(sys_inputs=inputs)
+    source = Path(__file__).with_suffix(".typ").read_bytes() + template.read_bytes()
+    pdf = typst.Compiler(source, font_paths=_fonts(), ignore_system_fonts=True).compile(sys_inputs=inputs)
     assert isinstance(pdf, bytes)
     return pdf
 
@@ -66,7 +67,6 @@ def _characters_of(path: Path) -> frozenset[int]:
     from fontTools.ttLib import TTFont
 
     with TTFont(path, fontNumber=0, lazy=True) as font:
-        font.setGlyphOrder(
-            [str(glyph) for glyph in range(font["maxp"].numGlyphs)]
-        )  # real names are slow to read
+        # The glyphs' real names are slow to read.
+        font.setGlyphOrder([str(glyph) for glyph in range(font["maxp"].numGlyphs)])
         return frozenset(font.getBestCmap())

@@ -47,9 +47,8 @@ def pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo, *, at_most: int) -
 def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
     member = copy.copy(member)
     if (method := member.compress_type) not in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
-        member.file_size += (
-            1  # or else zipfile would hide bytes past the declared size, which other tools unpack
-        )
+        # Or else zipfile would hide bytes past the declared size, which other tools unpack.
+        member.file_size += 1
         with archive.open(member) as file:
             yield from iter(lambda: file.read(PIECE), b"")
         return

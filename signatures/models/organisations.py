@@ -56,6 +56,11 @@ class Organisation(Row):
     def country(self) -> str:
         return self.locale.rpartition("-")[2]
 
+    @property
+    def paper(self) -> str:
+        """As Typst names it."""
+        return "us-letter" if self.country in ("US", "CA") else "a4"
+
 
 class Signer(Owned):
     """A person, known by the partner's own id, so that their voice is recognised when they return."""
@@ -70,8 +75,9 @@ class Signer(Owned):
 
     class Meta:
         constraints = [
+            # The flag comes last: Django asks for `NOT is_test`, with which SQLite cannot enter an index.
             models.UniqueConstraint(
-                fields=["organisation", "is_test", "external_id"], name="one_signer_per_id"
+                fields=["organisation", "external_id", "is_test"], name="one_signer_per_id"
             )
         ]
 

@@ -13,15 +13,16 @@ from signatures.evidence.downloads import Download, filename_of, files_for_signe
 from signatures.models import Document, DocumentState, EventKind, Recording, Signer
 from signatures.privacy import erasure, holdings
 
+_NAMES_OF_STAFF = ("auditor", "agrees_with", "by")  # in audit events
+
 
 def export_signer(signer: Signer, *, by: str) -> Download:
-    """No other signer's audio is in it, nor any secret, nor the numbers of a voiceprint."""
+    """No other signer's audio is in it, nor any secret or name of staff, nor a voiceprint's numbers."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, rows in _tables(signer):
-            archive.writestr(
-                f"{slugify(name)}.json", json.dumps(rows, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
-            )
+            written = json.dumps(_without_staff(rows), cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
+            archive.writestr(f"{slugify(name)}.json", written)
         for name, stored in dict(_files(signer)).items():
             archive.writestr(name, files.read(stored))
     audit.record(EventKind.SIGNER_EXPORTED, signer.organisation, signer_id=signer.pk, by=by)
@@ -44,6 +45,15 @@ def _tables(signer: Signer) -> Iterator[tuple[str, object]]:
     for holding in holdings.declared():
         if holding.exported and (rows := list(holding.of_signer(signer.pk).values(*holding.exported))):
             yield holding.what, rows
+
+
+def _without_staff(data: object) -> object:
+    match data:
+        case dict():
+            return {key: _without_staff(value) for key, value in data.items() if key not in _NAMES_OF_STAFF}
+        case list():
+            return list(map(_without_staff, data))
+    return data
 
 
 def _files(signer: Signer) -> Iterator[tuple[str, files.HasFile]]:

@@ -122,9 +122,15 @@ def test_it_claims_a_likeness_only_for_a_match(organisation, outcome, claim):
 
     assert claim in text
     assert ("voice like that" in text) == (outcome == VoiceCheck.MATCH)
-    assert ("by the auditor second-floor, who wrote: I rang the signer." in text) != (
-        "no auditor reviewed" in text
-    )
+    assert ("Confirmed by an auditor on" in text) != ("no auditor reviewed" in text)
+
+
+def test_a_flags_reason_and_an_auditors_name_and_note_are_in_the_bundle_and_not_before_signers(organisation):
+    text = certified(signature := sign(make_signature(organisation)), VoiceCheck.MISMATCH)
+    trail = members_of(fetched(signature.document, EvidenceKind.BUNDLE))["audit.json"].decode()
+
+    for secret in ("The check had doubts.", "second-floor", "I rang the signer."):
+        assert (secret in trail, secret in text) == (True, False)
 
 
 def test_assent_by_keypad_claims_no_words_or_voice(organisation):

@@ -29,7 +29,7 @@ def signs(document, who):
     sign(signature, reading={"asked": who, "words": [{"text": who}]})
     Call.objects.filter(signature=signature).update(caller=PHONE if who == "zebra" else "")
     reviews.record_voice_check(signature.pk, VoiceCheck.MISMATCH, reasons=[f"Unlike {who}."], details={})
-    reviews.confirm(signature.pk, auditor="auditor", note=f"It is {who}.")
+    reviews.confirm(signature.pk, auditor="second-floor", note=f"It is {who}.")
     VoiceSample.objects.create(
         organisation=document.organisation,
         signature=signature,
