@@ -90,7 +90,17 @@ def append_pages(update: IncrementalPdfFileWriter, pdf: bytes) -> None:
     for page in imported:
         # Or else these would be inherited from the document's own pages.
         page["/Rotate"], page["/CropBox"] = generic.NumberObject(0), page["/MediaBox"]
-        update.insert_page(page)
+        append_page(update, page)
+
+
+def append_page(update: IncrementalPdfFileWriter, page: generic.DictionaryObject) -> None:
+    """At the root of the page tree. pyHanko's `insert_page` would parse every page to find the last."""
+    tree = update.root["/Pages"]
+    page["/Parent"] = update.root.raw_get("/Pages")
+    tree["/Kids"].append(update.add_object(page))
+    tree["/Count"] = generic.NumberObject(tree["/Count"] + 1)
+    update.update_container(tree)
+    update.update_container(tree["/Kids"])
 
 
 def seal_pdf(

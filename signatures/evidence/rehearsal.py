@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -23,6 +24,7 @@ NO_PAGES = "The PDF has no pages."
 NO_CHANGES = "The PDF is certified or locked against all changes. Send a copy from before that was done."
 
 _NO_CHANGES_PERMISSION = 1
+_PAGE = re.compile(rb"/Type\s*/Page[\s/>]")
 _throwaway_seal = cache(lambda: seals.self_signed("Rehearsal"))
 
 
@@ -41,13 +43,13 @@ def _rehearse(data: bytes) -> str | None:
         return LOCKED
     if not _objects_are_in_place(reader, data):
         return DAMAGED
-    if not _count_pages(reader.root.raw_get("/Pages"), None, set()):
+    if not _PageTree(reader, data).count(reader.root.raw_get("/Pages"), parent=None):
         return NO_PAGES
     update = pdf_sealing.update_of(reader)
     if any(map(_forbids_changes, pdf_sealing.earlier_signatures(update))):
         return NO_CHANGES
     if pdf_sealing.takes_pages(update):
-        update.insert_page(PageObject([], (0, 0, 1, 1)))
+        pdf_sealing.append_page(update, PageObject([], (0, 0, 1, 1)))
     pdf_sealing.rehearse(update, _throwaway_seal())
     return None
 
@@ -70,20 +72,37 @@ def _objects_are_in_place(reader: PdfFileReader, data: bytes) -> bool:
     return True
 
 
-def _count_pages(reference: generic.IndirectObject, parent: int | None, seen: set[int]) -> int:
-    """Raises an exception unless the tree is sound: pyHanko would follow a loop of parents for ever."""
-    node = reference.get_object()
-    if reference.idnum in seen:
-        raise ValueError("The page tree has a loop.")
-    if "/Kids" not in node:
-        if node["/Type"] != "/Page":
-            raise ValueError("A page is missing.")
-        return 1
-    seen.add(reference.idnum)
-    count = sum(_count_pages(kid, reference.idnum, seen) for kid in node["/Kids"])
-    if count != node["/Count"] or (node.raw_get("/Parent").idnum if "/Parent" in node else None) != parent:
-        raise ValueError("The page tree contradicts itself.")
-    return count
+@dataclass
+class _PageTree:
+    reader: PdfFileReader
+    data: bytes
+    seen: set[int] = field(default_factory=set)
+
+    def count(self, reference: generic.IndirectObject, parent: int | None) -> int:
+        """Raises an exception unless the tree is sound: pyHanko would follow a loop of parents for ever."""
+        if self._is_plainly_a_page(reference):
+            return 1
+        node = reference.get_object()
+        if reference.idnum in self.seen:
+            raise ValueError("The page tree has a loop.")
+        if "/Kids" not in node:
+            if node["/Type"] != "/Page":
+                raise ValueError("A page is missing.")
+            return 1
+        self.seen.add(reference.idnum)
+        count = sum(self.count(kid, reference.idnum) for kid in node["/Kids"])
+        stated_parent = node.raw_get("/Parent").idnum if "/Parent" in node else None
+        if (count, parent) != (node["/Count"], stated_parent):
+            raise ValueError("The page tree contradicts itself.")
+        return count
+
+    def _is_plainly_a_page(self, reference: generic.IndirectObject) -> bool:
+        """Its bytes say so far sooner than the parser would. Sealing reads no page but the first."""
+        offset = self.reader.xrefs[reference.reference]
+        if not (isinstance(offset, int) and offset):
+            return False
+        written, end, _ = self.data[offset : offset + 4096].partition(b"endobj")
+        return bool(end and _PAGE.search(written)) and b"/Kids" not in written
 
 
 def _forbids_changes(signature: Any) -> bool:
