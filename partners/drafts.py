@@ -23,8 +23,12 @@ def storable(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _one_line(text: str) -> str:
-    if not (line := " ".join(storable(text).split())):
+def one_line(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _label(text: str) -> str:
+    if not (line := one_line(storable(text))):
         raise ValueError("This cannot be blank")
     return line
 
@@ -47,7 +51,7 @@ def _in_range(moment: datetime) -> datetime:
 ChannelName = Literal["email", "sms"]  # spelt out, because an upload has a Channel in the OpenAPI document
 Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 Text = Annotated[str, AfterValidator(storable)]
-Label = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_one_line)]
+Label = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_label)]
 Value = Annotated[str, Field(max_length=500), AfterValidator(storable)]
 Phone = Annotated[str, Field(max_length=50, examples=["+1 202 555 0143"]), AfterValidator(storable)]
 Email = Annotated[str, Field(max_length=254, examples=["signer@example.org"]), AfterValidator(_address)]

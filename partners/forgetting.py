@@ -8,14 +8,19 @@ from django.utils import timezone
 from partners.models import Batch, BatchState, Delivery, IdempotentRequest
 
 
-def forget_old() -> None:
-    _delete(IdempotentRequest.objects.all(), days=1, at_once=500)
-    _delete(Delivery.objects.all(), days=30, at_once=500)
-    # Rows that were never sent hold people's details, and belong to no signer who could be erased.
-    _delete(Batch.objects.exclude(state=BatchState.SENDING), days=30, at_once=1)
+def forget_old() -> bool:
+    """True if there may be more."""
+    # Rows that were never sent hold people's details.
+    stopped = Batch.objects.exclude(state=BatchState.SENDING)
+    return (
+        _delete(IdempotentRequest.objects.all(), days=1, at_once=500)
+        | _delete(Delivery.objects.all(), days=30, at_once=500)
+        | _delete(stopped, days=30, at_once=1)
+    )
 
 
-def _delete(rows: QuerySet, *, days: int, at_once: int) -> None:
+def _delete(rows: QuerySet, *, days: int, at_once: int) -> bool:
     old = rows.filter(created_at__lt=timezone.now() - timedelta(days=days))
     if ids := list(old.values_list("pk", flat=True)[:at_once]):
         rows.filter(pk__in=ids).delete()
+    return len(ids) == at_once

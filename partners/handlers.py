@@ -1,14 +1,14 @@
 """How events, webhooks, messages and batches hang on the record."""
 
-from partners import feed, forgetting
+from partners import feed, forgetting, holdings
 from partners.bulk import WORK_ON_BATCH
 from partners.event_types import EVENT_TYPES
 from partners.messages import outbox
-from partners.models import BatchRow, Channel, Message, MessagePurpose
+from partners.models import Channel, MessagePurpose
 from partners.webhooks import dispatching
 from signatures import audit, jobs
 from signatures.models import AuditEvent, EventKind, SignatureState
-from signatures.privacy.holdings import Holding, declare
+from signatures.privacy.holdings import declare
 from signatures.queues import HTTP_QUEUE
 from signatures.schedule import every_tick, now_and_then
 
@@ -25,13 +25,7 @@ every_tick(outbox.wake_lanes)
 now_and_then(outbox.send_due_reminders)
 now_and_then(forgetting.forget_old)
 
-_MESSAGE_FIELDS = ("created_at", "purpose", "channel", "state", "problem")
-declare(
-    Holding(
-        "emails and texts", Message, "signature__signer", "signature__document", exported=_MESSAGE_FIELDS
-    ),
-    Holding("rows of batches", BatchRow, "document__signatures__signer", "document"),
-)
+declare(*holdings.HOLDINGS)
 
 
 @audit.on(*EVENT_TYPES)

@@ -2,11 +2,14 @@
 
 from datetime import timedelta
 
+from django.db.models import Model
 from django.utils import timezone
 
 from partners.models import ApiKey, IdempotentRequest
 from signatures import vault
-from signatures.errors import InvalidError
+from signatures.embedded_database import without_waiting_for_disk
+from signatures.errors import ConflictError, InvalidError
+from signatures.models import Document
 
 HOLD = timedelta(minutes=1)  # after this, the process that took the request is presumed dead
 
@@ -15,6 +18,7 @@ class StillRunningError(Exception):
     pass
 
 
+@without_waiting_for_disk()  # the request's own commit takes this one to the disk
 def claim(api_key: ApiKey, key: str, fingerprint: str) -> IdempotentRequest:
     """The record of this request. Unless it has an answer already, the caller is to carry it out."""
     now = timezone.now()
@@ -32,6 +36,13 @@ def claim(api_key: ApiKey, key: str, fingerprint: str) -> IdempotentRequest:
     return request
 
 
+def note_subject(request: IdempotentRequest, row: Model) -> None:
+    """The answer will tell of this row, and must be erased with the row's document or signer."""
+    request.document_id = row.pk if isinstance(row, Document) else getattr(row, "document_id", None)
+    request.signer_id = getattr(row, "signer_id", None)
+
+
+@without_waiting_for_disk()  # if this is lost, it is as if the process had died a moment sooner
 def finish(request: IdempotentRequest, status: int, answer: bytes) -> None:
     row = IdempotentRequest.objects.filter(pk=request.pk)
     if status >= 500:
@@ -39,8 +50,15 @@ def finish(request: IdempotentRequest, status: int, answer: bytes) -> None:
     elif status >= 400:
         row.delete()  # nothing was done, so the key can be used for a mended request
     else:
-        row.update(status=status, encrypted_answer=vault.encrypt(answer, purpose=f"answer {request.pk}"))
+        row.update(
+            status=status,
+            encrypted_answer=vault.encrypt(answer, purpose=f"answer {request.pk}"),
+            document=request.document_id,
+            signer=request.signer_id,
+        )
 
 
 def answer_of(request: IdempotentRequest) -> bytes:
+    if not request.encrypted_answer:
+        raise ConflictError("This request has been carried out. Its answer told of someone since erased.")
     return vault.decrypt(request.encrypted_answer, purpose=f"answer {request.pk}")

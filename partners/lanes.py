@@ -2,6 +2,7 @@
 
 Each endpoint, and each organisation's email and SMS, has one job that works through what is due. However much
 waits for a destination that has stopped answering, it holds one of the HTTP queue's threads and no more.
+If a job that is just ending misses new work, the schedule's next tick starts another.
 """
 
 import time
@@ -20,12 +21,6 @@ def open_lanes(name: str) -> QuerySet[Job]:
     return Job.objects.filter(name=name, state=JobState.WAITING)
 
 
-def wake(name: str, subject: UUID) -> None:
-    """Start the lane's job unless it is there. If it misses the new work, the next tick wakes it."""
-    if not open_lanes(name).filter(subject=subject).exists():
-        jobs.enqueue(name, subject)
-
-
 def take_turn(
     lease: jobs.Lease, name: str, due: Callable[[UUID], QuerySet], send: Callable[..., None]
 ) -> None:
@@ -35,7 +30,7 @@ def take_turn(
         send(row)
     with lease.finishing():
         if due(lease.subject).exists():
-            wake(name, lease.subject)
+            jobs.enqueue_once(name, lease.subject)
 
 
 def give_up(subject: UUID) -> None:

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.db.models import F
 
 from partners.models import ApiKey
+from signatures.embedded_database import without_waiting_for_disk
 
 
 class RateLimitedError(Exception):
@@ -44,6 +45,7 @@ class Allowance:
             return left > 0
 
 
+@without_waiting_for_disk()
 def _take_share(key: ApiKey, minute: int) -> int:
     limit = settings.SAYSO_REQUESTS_PER_MINUTE
     share, row = max(limit // 100, 1), ApiKey.objects.filter(pk=key.pk)

@@ -27,9 +27,10 @@ def issue(row: Coded) -> None:
     while True:
         digits = f"{secrets.randbelow(10 ** (LENGTH - 1)):0{LENGTH - 1}}"
         code = digits + damm.calc_check_digit(digits)
-        if find(code) is None:
+        digest = vault.keyed_digest(code)
+        if not Signature.objects.filter(code_digest=digest).exists():
             break
-    row.code_digest = vault.keyed_digest(code)
+    row.code_digest = digest
     row.encrypted_code = vault.encrypt(code.encode(), purpose=f"code {row.pk}")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from botocore.exceptions import ClientError
@@ -9,13 +10,18 @@ from storages.backends.s3 import S3Storage
 
 
 class BucketStorage(S3Storage):
+    @cached_property
+    def _client(self) -> Any:
+        """Threads may share one of boto3's clients, but not one of its resources."""
+        return self.connection.meta.client
+
     def put(self, name: str, data: bytes) -> None:
-        self.bucket.Object(name).put(Body=data)
+        self._client.put_object(Bucket=self.bucket_name, Key=name, Body=data)
 
     def get(self, name: str, *, first: int | None = None) -> bytes:
         part = {"Range": f"bytes=0-{first - 1}"} if first else {}
         try:
-            return self.bucket.Object(name).get(**part)["Body"].read()
+            return self._client.get_object(Bucket=self.bucket_name, Key=name, **part)["Body"].read()
         except ClientError as error:
             if error.response["Error"]["Code"] == "NoSuchKey":
                 raise FileNotFoundError(name) from error
@@ -43,8 +49,10 @@ class BucketStorage(S3Storage):
             yield from (*page.get("Versions", ()), *page.get("DeleteMarkers", ()))
 
     def _pages(self, **query: str) -> Iterator[dict[str, Any]]:
-        paginator = self.bucket.meta.client.get_paginator("list_object_versions")
+        paginator = self._client.get_paginator("list_object_versions")
         return paginator.paginate(Bucket=self.bucket_name, **query)
 
     def _destroy(self, version: dict[str, Any]) -> None:
-        self.bucket.Object(version["Key"]).delete(VersionId=version["VersionId"])
+        self._client.delete_object(
+            Bucket=self.bucket_name, Key=version["Key"], VersionId=version["VersionId"]
+        )

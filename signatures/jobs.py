@@ -113,6 +113,12 @@ def enqueue(name: str, subject: UUID, *, wait: timedelta = timedelta()) -> None:
         transaction.on_commit(lambda: _send(job), robust=True)
 
 
+def enqueue_once(name: str, subject: UUID) -> None:
+    """Unless such a job is already waiting or running."""
+    if not Job.objects.filter(name=name, subject=subject, state=JobState.WAITING).exists():
+        enqueue(name, subject)
+
+
 def sweep() -> None:
     """Send each job that is due, or whose lease has run out, unless it has only just been sent."""
     now = timezone.now()

@@ -19,7 +19,8 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Mark the tests that are worth running again on PostgreSQL."""
     for item in items:
-        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+        uses_it = {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
+        if uses_it and not item.get_closest_marker("on_sqlite_only"):
             item.add_marker("record")
 
 

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
-from partners import keys, rate_limit
+from partners import idempotency, keys, rate_limit
 from partners.models import ApiKey, IdempotentRequest
 from partners.scopes import Scope
 from signatures.models import Signer
@@ -50,7 +50,10 @@ def visible(request: PartnerRequest, rows: QuerySet[Row]) -> QuerySet[Row]:
 
 def own(request: PartnerRequest, rows: QuerySet[Row], row_id: UUID) -> Row:
     """The row, if it is this partner's. Another organisation's looks just like one that does not exist."""
-    return _only(visible(request, rows).filter(pk=row_id))
+    row = _only(visible(request, rows).filter(pk=row_id))
+    if request.claim:
+        idempotency.note_subject(request.claim, row)
+    return row
 
 
 def own_signer(request: PartnerRequest, external_id: str) -> Signer:

@@ -3,23 +3,23 @@
 The work is done in short turns, so that voice checks go on between them.
 """
 
-import time
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from partners import drafts, lanes, sending, templating
+from partners import drafts, sending, templating
 from partners.bulk import WORK_ON_BATCH, rows, sheets
 from partners.models import Batch, BatchRow, BatchState, Message, MessageState, Template
 from signatures import audit, jobs
+from signatures.embedded_database import in_one_burst
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import EventKind, Signature, SignatureState
 from signatures.services import documents, signers
 
 ROWS_AT_ONCE = 200
-TURN_SECONDS = 0.3
 
 
 def preview(
@@ -83,7 +83,7 @@ def start(batch: Batch, *, by: str, skip_invalid: bool = False) -> None:
     batch.state, batch.by = BatchState.SENDING, by
     batch.save()
     audit.record(EventKind.BATCH_STARTED, batch.organisation, batch=batch.pk, rows=batch.total, by=by)
-    lanes.wake(WORK_ON_BATCH, batch.pk)
+    jobs.enqueue_once(WORK_ON_BATCH, batch.pk)
 
 
 def cancel(batch: Batch) -> None:
@@ -108,7 +108,7 @@ def work(lease: jobs.Lease) -> None:
     with lease.finishing():
         state = Batch.objects.select_for_update().values_list("state", flat=True).get(pk=batch.pk)
         if state in (BatchState.CHECKING, BatchState.SENDING):
-            lanes.wake(WORK_ON_BATCH, batch.pk)
+            jobs.enqueue_once(WORK_ON_BATCH, batch.pk)
 
 
 def give_up(batch_id: UUID) -> None:
@@ -130,35 +130,33 @@ def _check_rows(batch: Batch) -> None:
     with transaction.atomic():
         unchanged = Batch.objects.filter(pk=batch.pk, state=BatchState.CHECKING, checked=batch.checked)
         if unchanged.update(checked=checked, invalid=F("invalid") + len(invalid), **progress):
-            BatchRow.objects.filter(pk__in=[row.pk for row in some if row.is_valid]).update(is_valid=True)
-            BatchRow.objects.bulk_update(invalid, ["errors", "is_valid"])
+            unerased = BatchRow.objects.filter(is_valid=None)
+            unerased.filter(pk__in=[row.pk for row in some if row.is_valid]).update(is_valid=True)
+            unerased.bulk_update(invalid, ["errors", "is_valid"])
 
 
 def _send_rows(batch: Batch) -> None:
-    ends = time.monotonic() + TURN_SECONDS
-    if not (some := list(batch.rows.filter(line__gt=batch.last_line, is_valid=True)[:ROWS_AT_ONCE])):
+    if some := list(batch.rows.filter(line__gt=batch.last_line, is_valid=True)[:ROWS_AT_ONCE]):
+        in_one_burst(some, partial(_send_row, batch))
+    else:
         _stop(batch.pk, BatchState.SENT)
-    for row in some:
-        if not _send_row(batch, row) or time.monotonic() > ends:
-            return
 
 
-@transaction.atomic
-def _send_row(batch: Batch, row: BatchRow) -> bool:
-    """False if the batch has been cancelled, or another worker has come this far."""
+@transaction.atomic(savepoint=False)
+def _send_row(batch: Batch, row: BatchRow) -> None:
+    """Unless the batch has been cancelled, or another worker has come this far."""
     assert batch.template
     progress = Batch.objects.filter(pk=batch.pk)
     going_on = progress.filter(state=BatchState.SENDING, last_line__lt=row.line)
     if not going_on.update(last_line=row.line, sent=F("sent") + 1):
-        return False
+        return
     try:
         row.document = templating.send(batch.template, rows.filled(row), by=batch.by, batch_id=batch.pk)
-        row.encrypted_cells = b""
+        row.encrypted_cells, row.people = b"", ""
     except InvalidError as error:  # it was valid when it was checked, but its deadline may have passed since
         row.errors, row.is_valid = rows.by_column([error]), False
         progress.update(sent=F("sent") - 1, invalid=F("invalid") + 1)
-    row.save()
-    return True
+    row.save(update_fields=["document", "encrypted_cells", "people", "errors", "is_valid"])
 
 
 @transaction.atomic

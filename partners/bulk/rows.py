@@ -15,6 +15,7 @@ from signatures import vault
 from signatures.errors import InvalidError
 from signatures.services import documents, signers
 
+_SIGNERS_ID = re.compile(r"signers\.\d+\.external_id")
 OVERFLOWS = (
     "The row has a value under no heading. Give that column one, or quote any value that holds the separator."
 )
@@ -37,7 +38,11 @@ def from_sheet(batch: Batch, sheet: sheets.Sheet) -> Iterator[BatchRow]:
             if (problem := damage.problem_with(field, cell))
         ]
         encrypted = vault.encrypt(json.dumps(row.cells).encode(), purpose=f"row {batch.pk} {row.line}")
-        yield BatchRow(batch=batch, line=row.line, encrypted_cells=encrypted, errors=by_column(errors))
+        ids = (drafts.one_line(cell) for field, cell in row.cells.items() if _SIGNERS_ID.fullmatch(field))
+        people = " ".join(BatchRow.mark_of(batch, each) for each in ids)
+        yield BatchRow(
+            batch=batch, line=row.line, encrypted_cells=encrypted, people=people, errors=by_column(errors)
+        )
 
 
 def _clashes(

@@ -4,12 +4,11 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from partners import lanes
 from partners.models import Channel, Message, MessagePurpose, MessageState
-from signatures import audit, grounds
+from signatures import audit, grounds, jobs, schedule
 from signatures.errors import ConflictError
 from signatures.models import Document, EventKind, Signature, SignatureState, Signer
 from signatures.services.progress import lock_document, lock_signature
@@ -45,14 +44,14 @@ def queue(signature: Signature, purpose: str, *, instead_of: str = "") -> Messag
     if document.is_test:
         settle(message, MessageState.SIMULATED)
     else:
-        lanes.wake(LANES[channel], signature.organisation_id)
+        jobs.enqueue_once(LANES[channel], signature.organisation_id)
     return message
 
 
 def wake_lanes() -> None:
     due = Message.objects.filter(due_at__isnull=False, due_at__lte=timezone.now()).order_by()
     for organisation_id, channel in list(due.values_list("organisation", "channel").distinct()):
-        lanes.wake(LANES[Channel(channel)], organisation_id)
+        jobs.enqueue_once(LANES[Channel(channel)], organisation_id)
 
 
 @transaction.atomic
@@ -72,14 +71,20 @@ def remind(signature_id: UUID) -> Message:
     return message
 
 
-def send_due_reminders() -> None:
-    due = Document.objects.filter(remind_at__lte=timezone.now())
-    for document_id in list(due.values_list("pk", flat=True)[:100]):
-        with transaction.atomic():
-            document = lock_document(document_id)
-            if due.filter(pk=document_id).update(remind_at=None):
-                for signature in document.signatures.filter(state=SignatureState.PENDING):
-                    queue(signature, MessagePurpose.REMINDER)
+def send_due_reminders() -> bool:
+    return schedule.work_off(_due_for_reminder(), _remind_all)
+
+
+@transaction.atomic
+def _remind_all(document_id: UUID) -> None:
+    document = lock_document(document_id)
+    if _due_for_reminder().filter(pk=document_id).update(remind_at=None):
+        for signature in document.signatures.filter(state=SignatureState.PENDING):
+            queue(signature, MessagePurpose.REMINDER)
+
+
+def _due_for_reminder() -> QuerySet[Document]:
+    return Document.objects.filter(remind_at__lte=timezone.now())
 
 
 @transaction.atomic

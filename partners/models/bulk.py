@@ -1,6 +1,8 @@
 from django.db import models
 
 from partners import variables
+from signatures import vault
+from signatures.models import Signer
 from signatures.models.base import Owned
 
 
@@ -56,7 +58,8 @@ class Batch(Owned):
 class BatchRow(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="rows", db_index=False)
     line = models.PositiveIntegerField()  # the row's number, as a spreadsheet shows it
-    encrypted_cells = models.BinaryField()  # emptied once the row is sent, or its batch is old
+    encrypted_cells = models.BinaryField()  # emptied once the row is sent
+    people = models.TextField(default="")  # until then, the mark of each signer whom it names
     errors = models.JSONField(default=list)
     is_valid = models.BooleanField(null=True)
     document = models.OneToOneField("signatures.Document", models.PROTECT, null=True, related_name="+")
@@ -67,3 +70,8 @@ class BatchRow(models.Model):
 
     def __str__(self) -> str:
         return f"Row {self.line}"
+
+    @staticmethod
+    def mark_of(owner: "Batch | Signer", external_id: str) -> str:
+        """Lets erasure find a signer in cells that are encrypted, and that may be older than the signer."""
+        return vault.keyed_digest(f"row {owner.organisation_id} {owner.is_test} {external_id}")[:24]

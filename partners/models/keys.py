@@ -40,11 +40,13 @@ class IdempotentRequest(Owned):
     fingerprint = models.CharField(max_length=64)
     held_until = models.DateTimeField()
     status = models.PositiveSmallIntegerField(null=True)
-    encrypted_answer = models.BinaryField(default=b"")
+    encrypted_answer = models.BinaryField(default=b"")  # emptied when what it tells of is erased
+    document = models.ForeignKey("signatures.Document", models.PROTECT, null=True, related_name="+")
+    signer = models.ForeignKey("signatures.Signer", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["organisation", "is_test", "key"], name="one_request_per_key")
+            models.UniqueConstraint(fields=["organisation", "key", "is_test"], name="one_request_per_key")
         ]
         indexes = [models.Index(fields=["created_at"])]
 

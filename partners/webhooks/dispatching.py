@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from partners import lanes
 from partners.models import Delivery, Endpoint, Event
+from signatures import jobs
 
 DELIVER = "deliver_webhooks"
 
@@ -21,7 +22,7 @@ def fan_out(event: Event) -> None:
                 due_at=timezone.now(),
             )
             if not (endpoint.failing_since or endpoint.disabled_at):
-                lanes.wake(DELIVER, endpoint.pk)
+                jobs.enqueue_once(DELIVER, endpoint.pk)
 
 
 def wake_endpoints() -> None:
@@ -35,7 +36,7 @@ def wake_endpoints() -> None:
     for endpoint_id, failing_since in found:
         failing += bool(failing_since)
         if not failing_since or failing <= max(settings.SAYSO_HTTP_THREADS // 2, 1):
-            lanes.wake(DELIVER, endpoint_id)
+            jobs.enqueue_once(DELIVER, endpoint_id)
 
 
 def listening() -> QuerySet[Endpoint]:

@@ -6,18 +6,20 @@ from datetime import timedelta
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.core import mail
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from sayso.celery import app
-from signatures import jobs, vault
+from signatures import files, jobs, vault
+from signatures.evidence import seals
 from signatures.models import Job, JobState
 from verification import rebuilding
 from verification.engines import current_engine, describe_engine, lacks_speaker_model, prepare_engine
 
 OVERDUE = timedelta(minutes=5)
+SEAL_NOTICE = timedelta(days=30)
 
 
 class UnwellError(Exception):
@@ -52,20 +54,26 @@ def broker() -> str:
 
 
 def storage() -> str:
-    written = uuid4().bytes
-    name = default_storage.save(f"checks/{uuid4().hex}", ContentFile(written))
+    name, written = f"checks/{uuid4().hex}", uuid4().bytes
+    files.store.put(name, written)
     try:
-        with default_storage.open(name) as file:
-            if file.read() != written:
-                raise UnwellError("A file came back changed.")
+        if files.store.get(name) != written:
+            raise UnwellError("A file came back changed.")
     finally:
-        default_storage.delete(name)
-    return "A file can be written, read and deleted."
+        files.store.destroy(name)  # as erasure does, so this needs the same rights
+    return "A file can be written, read, and destroyed with its versions."
 
 
 def keys() -> str:
     vault.check_keys()
     return "The encryption key opens the stored data."
+
+
+def seal() -> str:
+    ends = seals.current().certificate.not_valid_after_utc
+    if ends < timezone.now() + SEAL_NOTICE:
+        raise LimitedError(f"Nothing can be sealed after {ends:%Y-%m-%d}, when the seal runs out.")
+    return f"It is valid until {ends:%Y-%m-%d}."
 
 
 def models() -> str:
@@ -94,6 +102,13 @@ def carrier() -> str:
     return f"Twilio's requests to {settings.SAYSO_PUBLIC_URL} are accepted."
 
 
+def email() -> str:
+    if not settings.SAYSO_SMTP_URL:
+        raise LimitedError("There is no mail server, so invitations by email fail.")
+    with mail.get_connection():
+        return "The mail server answers, and takes Sayso's login."
+
+
 def queue() -> str:
     if (wait := jobs.longest_wait()) > OVERDUE:
         raise UnwellError(f"A job has been due for {wait // timedelta(minutes=1)} minutes.")
@@ -116,14 +131,16 @@ CHECKS = (
         "Storage", storage, "Check free space in SAYSO_DATA_DIR, or SAYSO_S3_BUCKET and the AWS_ settings."
     ),
     Check("Keys", keys, "Give every process the key with which the data was stored.", needs_database=True),
+    Check("Seal", seal, "Renew the certificate in SAYSO_SEAL_FILE.", needs_database=True),
     Check("Models", models, "Run `sayso setup`, or point SAYSO_SPEAKER_MODEL at the CAM++ file."),
     Check(
         "Voiceprints",
         voiceprints,
         "Workers rebuild them; `sayso manage rebuild_voiceprints` does it now.",
-        True,
+        needs_database=True,
     ),
     Check("Carrier", carrier, "`sayso setup` lists what to set here and at Twilio."),
+    Check("Email", email, "Set SAYSO_SMTP_URL and SAYSO_EMAIL_FROM."),
     Check(
         "Queue",
         queue,

@@ -10,7 +10,8 @@ from prometheus_client.registry import Collector
 
 from partners.models import Endpoint
 from signatures import jobs
-from signatures.models import Call, Job, JobState, ReviewState, Signature
+from signatures.models import Call, Job, JobState
+from signatures.services import cases
 
 
 class RecordCollector(Collector):
@@ -24,10 +25,10 @@ class RecordCollector(Collector):
             calls.add_metric([outcome], count)
         yield calls
 
-        flags = Signature.objects.filter(review=ReviewState.FLAGGED).aggregate(
+        flags = cases.in_need_of_a_decision().aggregate(
             count=Count("pk"), since=Min("flagged_at", default=now)
         )
-        failing = Endpoint.objects.exclude(failing_since=None)
+        failing = Endpoint.objects.filter(is_test=False, disabled_at=None).exclude(failing_since=None)
         for name, meaning, value in (
             (
                 "oldest_job_seconds",

@@ -1,13 +1,14 @@
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, generate_latest
 
 from sayso.health.metrics import RecordCollector
+from signatures import files
 from signatures.models import Organisation
 
 logger = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ def ready(request: HttpRequest) -> HttpResponse:
     """Ready to take a signature. The broker is not needed for that: jobs wait in the database."""
     parts = {
         "database": _works(Organisation.objects.exists),
-        "storage": _works(lambda: default_storage.exists("ready")),
+        "storage": _works(_ask_store),
     }
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)
 
@@ -33,6 +34,11 @@ def metrics(request: HttpRequest) -> HttpResponse:
     return HttpResponse(
         generate_latest(REGISTRY) + generate_latest(RecordCollector()), CONTENT_TYPE_PLAIN_0_0_4
     )
+
+
+def _ask_store() -> None:
+    with suppress(FileNotFoundError):  # a bucket that is missing raises something else
+        files.store.get("ready")
 
 
 def _works(probe: Callable[[], object]) -> bool:

@@ -14,7 +14,8 @@ if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON;",
+        # The schedule makes the checkpoints. A commit makes one only if the log outgrows 40 MB meanwhile.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; PRAGMA wal_autocheckpoint=10000;",
     }
 else:
     _database["CONN_HEALTH_CHECKS"] = True

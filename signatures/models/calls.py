@@ -30,7 +30,7 @@ class Call(Row):
         ]
         indexes = [
             models.Index(fields=["caller", "created_at"]),
-            models.Index(fields=["created_at"], condition=models.Q(ended_at=None), name="calls_under_way"),
+            models.Index(fields=["ended_at", "created_at"]),  # those under way, and those lately ended
         ]
 
     def __str__(self) -> str:

@@ -97,8 +97,8 @@ class Signature(Owned):
             models.Index(fields=["organisation", "review", "flagged_at"]),
             models.Index(fields=["organisation", "-created_at", "-id"]),
             models.Index(
-                fields=["review_due_at"],
-                condition=models.Q(review="flagged", overdue_reported=False),
+                fields=["review_due_at", "overdue_reported"],
+                condition=models.Q(review="flagged"),
                 name="cases_by_due_time",
             ),
         ]

@@ -4,10 +4,10 @@ import time
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 
-from signatures import audit, files, jobs
-from signatures.models import AuditEvent, EventKind, Job, JobState, Organisation, Signer
+from signatures import audit, embedded_database, files, jobs
+from signatures.models import AuditEvent, EventKind, Organisation
 from signatures.privacy import erasure, holdings, holds, leftovers, record, retention
 from signatures.privacy.report import Report
 from signatures.schedule import now_and_then
@@ -28,8 +28,8 @@ def start_hourly_work() -> None:
     global _last_hour
     if (hour := time.time() // HOUR) != _last_hour:
         for organisation_id in Organisation.objects.values_list("pk", flat=True):
-            _enqueue_once(ENFORCE_RETENTION, organisation_id)
-        _enqueue_once(TIDY_STORES, UUID(int=int(hour) % len(files.SHARDS)))
+            jobs.enqueue_once(ENFORCE_RETENTION, organisation_id)
+        jobs.enqueue_once(TIDY_STORES, UUID(int=int(hour) % len(files.SHARDS)))
         _last_hour = hour
 
 
@@ -43,14 +43,12 @@ def enforce_retention(lease: jobs.Lease) -> None:
 def tidy_stores(lease: jobs.Lease) -> None:
     retention.forget_callers()
     leftovers.discard_strays(files.SHARDS[lease.subject.int])
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds rows as they once were
+    embedded_database.empty_log()
 
 
 @audit.on(EventKind.HOLD_LIFTED)
 def delete_what_was_held(event: AuditEvent) -> None:
-    _enqueue_once(ENFORCE_RETENTION, event.organisation_id)
+    jobs.enqueue_once(ENFORCE_RETENTION, event.organisation_id)
 
 
 @audit.on(EventKind.CALL_ENDED, EventKind.CALL_RECORDED, EventKind.SIGNATURE_REJECTED)
@@ -66,16 +64,3 @@ def notice_latecomer(event: AuditEvent) -> None:
 def purge_again(lease: jobs.Lease) -> None:
     if not holds.cover(document := lock_document(lease.subject)):
         erasure.purge(document, Report(), by="retention")
-
-
-@audit.on(EventKind.SIGNATURE_REQUESTED)
-def welcome_back(event: AuditEvent) -> None:
-    """A signer who is sent another document is no longer one who has left."""
-    assert event.signature
-    if event.signature.signer.erased_at:
-        Signer.objects.filter(pk=event.signature.signer_id).update(erased_at=None)
-
-
-def _enqueue_once(name: str, subject: UUID) -> None:
-    if not Job.objects.filter(name=name, subject=subject, state=JobState.WAITING).exists():
-        jobs.enqueue(name, subject)

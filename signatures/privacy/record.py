@@ -75,9 +75,6 @@ HOLDINGS = (
         ),
         blank={"caller": "", "recording": None, "timeline": []},
     ),
-    _evidence(
-        "played phrases", Phrase, {"signer": "signer", "document": "document"}, exported=("number", "text")
-    ),
     _evidence("recordings", Recording, exported=("id", "signature_id", "created_at", "seconds", "sha256")),
     # A link hashes a salted digest of its details, so the chain still verifies without them.
     _evidence(
@@ -87,7 +84,7 @@ HOLDINGS = (
         exported=("document_id", "at", "kind", "payload"),
         blank={"payload": None, "salt": ""},
     ),
-    _evidence("prompts", Phrase, _DIRECTLY, exported=("document_id", "number", "text")),
+    _evidence("played phrases", Phrase, _DIRECTLY, exported=("document_id", "number", "text")),
     _evidence(
         "documents",
         Document,

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from signatures import access_codes, audit, files
+from signatures import access_codes, audit, files, schedule
 from signatures.models import Call, EventKind, Recording, Signature, Speaker
 from signatures.services.progress import lock_signature
 from speech import audio
@@ -111,11 +111,10 @@ def recording_of(call_id: UUID, sound: audio.Samples) -> Iterator[Recording]:
         )
 
 
-def end_lost_calls() -> None:
+def end_lost_calls() -> bool:
     """Close the calls that no process is holding any more."""
     lost = Call.objects.filter(ended_at=None, created_at__lt=timezone.now() - LOST_AFTER)
-    for call_id in list(lost.values_list("pk", flat=True)[:100]):
-        end(call_id, "lost")
+    return schedule.work_off(lost, lambda call_id: end(call_id, "lost"))
 
 
 def lock_signature_of(call_id: UUID) -> Signature:

@@ -9,9 +9,10 @@ from django.db import transaction
 from django.db.models import Case, Count, IntegerChoices, Q, QuerySet, When
 from django.utils import timezone
 
-from signatures import audit
+from signatures import audit, schedule
 from signatures.errors import ConflictError
 from signatures.models import DocumentState, EventKind, ReviewState, Signature, VoiceCheck
+from signatures.models.base import OwnedQuerySet
 from signatures.services import reviews
 from signatures.services.progress import lock_signature
 
@@ -38,11 +39,18 @@ def waiting(organisation_id: UUID) -> QuerySet[Signature]:
         When(voice_check=VoiceCheck.MISMATCH, then=Urgency.OTHER_VOICE),
         default=Urgency.NEEDS_A_PERSON,
     )
-    flagged = Signature.objects.of(organisation_id).filter(
-        review=ReviewState.FLAGGED, document__is_test=False
-    )
+    own = _flagged().of(organisation_id)
+    return own.annotate(urgency=urgency).order_by("urgency", "flagged_at", "pk")
+
+
+def in_need_of_a_decision() -> QuerySet[Signature]:
+    """Every organisation's cases, less those whose documents were abandoned."""
+    return _flagged().exclude(document__state__in=_ABANDONED)
+
+
+def _flagged() -> OwnedQuerySet[Signature]:
     erased = Q(statement="")
-    return flagged.exclude(erased).annotate(urgency=urgency).order_by("urgency", "flagged_at", "pk")
+    return Signature.objects.filter(review=ReviewState.FLAGGED, document__is_test=False).exclude(erased)
 
 
 def count_waiting(organisation_id: UUID) -> dict[str, int]:
@@ -102,15 +110,20 @@ def _let_go(held: QuerySet[Signature]) -> None:
     held.update(claimed_by="", claimed_until=None)
 
 
-def report_overdue() -> None:
-    late = Signature.objects.filter(
+def report_overdue() -> bool:
+    return schedule.work_off(_late().order_by("review_due_at"), _report)
+
+
+@transaction.atomic
+def _report(signature_id: UUID) -> None:
+    signature = lock_signature(signature_id)
+    first_to_notice = _late().filter(pk=signature_id).update(overdue_reported=True)
+    if first_to_notice and not signature.document.is_test and signature.document.state not in _ABANDONED:
+        logger.warning("The review of signature %s is overdue.", signature_id)
+        audit.record(EventKind.REVIEW_OVERDUE, signature, flagged_at=signature.flagged_at)
+
+
+def _late() -> QuerySet[Signature]:
+    return Signature.objects.filter(
         review=ReviewState.FLAGGED, overdue_reported=False, review_due_at__lte=timezone.now()
-    ).order_by("review_due_at")
-    for signature_id in list(late.values_list("pk", flat=True)[:100]):
-        with transaction.atomic():
-            signature = lock_signature(signature_id)
-            document = signature.document
-            first_to_notice = late.filter(pk=signature_id).update(overdue_reported=True)
-            if first_to_notice and not document.is_test and document.state not in _ABANDONED:
-                logger.warning("The review of signature %s is overdue.", signature_id)
-                audit.record(EventKind.REVIEW_OVERDUE, signature, flagged_at=signature.flagged_at)
+    )

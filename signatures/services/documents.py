@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from signatures import audit, files, pdfs
+from signatures import audit, files, pdfs, schedule
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import (
     Document,
@@ -128,12 +128,15 @@ def void(document_id: UUID, *, reason: str, by: str) -> None:
         raise ConflictError(f"The document is {document.state}, so it cannot be voided.")
 
 
-def expire_overdue() -> None:
-    for document_id in list(_overdue().values_list("pk", flat=True)[:100]):
-        with transaction.atomic():
-            document = lock_document(document_id)
-            if _overdue().filter(pk=document_id).exists():
-                finish(document, DocumentState.EXPIRED)
+def expire_overdue() -> bool:
+    return schedule.work_off(_overdue(), _expire)
+
+
+@transaction.atomic
+def _expire(document_id: UUID) -> None:
+    document = lock_document(document_id)
+    if _overdue().filter(pk=document_id).exists():
+        finish(document, DocumentState.EXPIRED)
 
 
 def _overdue() -> QuerySet[Document]:

@@ -165,3 +165,18 @@ def test_a_sheet_is_forgotten_after_30_days(api, later):
     later(days=31)
 
     assert not BatchRow.objects.exists()
+
+
+def test_erasure_reaches_unsent_rows_even_of_a_sheet_that_is_older_than_the_signer(api, sandbox):
+    batch, trial = preview(api, sheet(2)), preview(sandbox, sheet(2))
+    api.create(signers=[{"external_id": "1", "name": "Alice"}])
+    api.send(f"documents/{Document.objects.get().pk}/void", reason="Wrong")
+
+    api.send("signers/1/erase")
+    api.send(f"batches/{batch['id']}/send")
+    run_jobs()
+
+    sent, erased = api.read(f"batches/{batch['id']}/rows")["items"]
+    assert (bool(sent["document_id"]), erased["document_id"], erased["preview"]) == (True, None, None)
+    assert "erased" in erased["errors"][0]["detail"]
+    assert {str(row.batch_id) for row in BatchRow.objects.exclude(encrypted_cells=b"")} == {trial["id"]}

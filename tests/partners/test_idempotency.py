@@ -73,6 +73,32 @@ def test_a_process_that_dies_before_storing_its_answer_makes_no_second_document(
     assert (api.create(headers=ONCE).json()["id"], Document.objects.count()) == (first["id"], 1)
 
 
+def test_erasure_reaches_kept_answers_and_their_keys_stay_used(api):
+    enrol = {"external_id": "a", "signer_name": "Signer A", "kind": "passphrase"}
+    others = {"headers": {"Idempotency-Key": "other"}, "signers": [{"external_id": "b", "name": "Signer B"}]}
+    document = api.create(headers=ONCE).json()
+    requests = [
+        lambda: api.create(headers=ONCE),
+        lambda: api.send("voice-requests/enrolments", headers={"Idempotency-Key": "enrol"}, **enrol),
+        lambda: api.send(
+            f"signatures/{document['signatures'][0]['id']}/code", headers={"Idempotency-Key": "c"}
+        ),
+        lambda: api.send(
+            f"documents/{document['id']}/void", headers={"Idempotency-Key": "v"}, reason="Wrong"
+        ),
+        lambda: api.create(**others),
+    ]
+    assert [request().status_code for request in requests] == [201, 201, 200, 200, 201]
+
+    assert api.send("signers/a/erase").json()["erased"]["kept answers"] == 4
+
+    assert [request().status_code for request in requests] == [409, 409, 409, 409, 201]
+    assert (IdempotentRequest.objects.exclude(encrypted_answer=b"").count(), Document.objects.count()) == (
+        1,
+        2,
+    )
+
+
 @pytest.mark.django_db(transaction=True)
 def test_requests_at_the_same_moment_make_one_document(api):
     def create(_):

@@ -1,0 +1,46 @@
+"""What this package holds about a signer or a document, for export and erasure."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from partners.models import BatchRow, IdempotentRequest, Message
+from signatures.models import Signer
+from signatures.privacy.holdings import Holding
+
+_NO_ANSWER = {"encrypted_answer": b""}  # the key stays used, so that a late retry does nothing
+_NO_ROW = {
+    "encrypted_cells": b"",
+    "people": "",
+    "is_valid": False,
+    "errors": [{"field": "row", "detail": "A signer in this row has been erased."}],
+}
+
+
+class _UnsentRows(Holding):
+    def of_signer(self, signer_id: UUID) -> QuerySet[Any]:
+        signer = Signer.objects.get(pk=signer_id)
+        rows = BatchRow.objects.filter(batch__organisation=signer.organisation_id)
+        return rows.filter(people__contains=BatchRow.mark_of(signer, signer.external_id))
+
+
+HOLDINGS = (
+    Holding(
+        "emails and texts",
+        Message,
+        signer="signature__signer",
+        document="signature__document",
+        exported=("created_at", "purpose", "channel", "state", "problem"),
+    ),
+    Holding("rows of batches", BatchRow, signer="document__signatures__signer", document="document"),
+    _UnsentRows("rows of batches", BatchRow, blank=_NO_ROW),
+    Holding("kept answers", IdempotentRequest, signer="signer", blank=_NO_ANSWER),
+    Holding(
+        "kept answers",
+        IdempotentRequest,
+        signer="document__signatures__signer",
+        document="document",
+        blank=_NO_ANSWER,
+    ),
+)
