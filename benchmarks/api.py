@@ -2,17 +2,16 @@
 
 import argparse
 import asyncio
-import json
 import os
 import random
 import secrets
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from uuid import uuid4
 
 import django
@@ -22,10 +21,10 @@ import numpy as np
 from benchmarks.calls import DATA, log
 from benchmarks.load.usage import Usage
 from benchmarks.receiver import Receiver
-from benchmarks.sealing import text_pdf
+from benchmarks.sealing import text_pdf, timed
 from benchmarks.servers import Postgres
 from sayso.demo import cast
-from sayso.demo.partner import Partner
+from sayso.demo.partner import Json, Partner
 from sayso.running.sandbox import enter_sandbox, running
 
 WARM_UP = 5
@@ -40,12 +39,20 @@ class Figure:
     p95_ms: float
     cpu_ms: float  # of all the server's processes, for each
 
+    @classmethod
+    def of(cls, what: str, seconds: Sequence[float], cpu_seconds: float) -> Self:
+        median, p95 = 1000 * np.percentile(seconds, [50, 95])
+        return cls(what, median, p95, 1000 * cpu_seconds / len(seconds))
+
+    def __str__(self) -> str:
+        return f"| {self.what} | {self.median_ms:,.1f} | {self.p95_ms:,.1f} | {self.cpu_ms:,.1f} |"
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=100_000, help="stored beforehand")
     parser.add_argument("--requests", type=int, default=300, help="of each kind")
-    parser.add_argument("--signers", type=int, default=10, help="each of whom signs twice by telephone")
+    parser.add_argument("--signers", type=int, default=20, help="each of whom signs twice by telephone")
     parser.add_argument("--rows", type=int, default=10_000, help="in the batch")
     parser.add_argument("--postgres", action="store_true", help="in place of SQLite")
     parser.add_argument("--speaker-model", type=Path, default=DATA / "models" / "campplus.onnx")
@@ -54,7 +61,6 @@ def main() -> None:
     with ExitStack() as stack:
         enter_sandbox(
             Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sayso-api-"))),
-            DJANGO_SETTINGS_MODULE="sayso.settings",
             SAYSO_LOG_LEVEL="WARNING",
             SAYSO_TWILIO_AUTH_TOKEN=secrets.token_hex(),
             SAYSO_ALLOWED_NETWORKS="127.0.0.1",
@@ -67,15 +73,10 @@ def main() -> None:
         key, ids = prepare(options.documents)
         bench = Bench(key, Usage(stack.enter_context(running(os.environ)).pid))
         print("| | Median, ms | 95th percentile, ms | Server's CPU, ms |\n|---|--:|--:|--:|")
-        for each in bench.requests(ids, options.requests):
-            print(
-                f"| {each.what} | {each.median_ms:.1f} | {each.p95_ms:.1f} | {each.cpu_ms:.1f} |", flush=True
-            )
-        if options.signers:
-            each = bench.calls(options.signers)
-            print(
-                f"| {each.what} | {each.median_ms:.0f} | {each.p95_ms:.0f} | {each.cpu_ms:.0f} |", flush=True
-            )
+        for figure in bench.requests(ids, options.requests):
+            print(figure, flush=True)
+        for figure in bench.calls(options.signers) if options.signers else ():
+            print(figure, flush=True)
         if options.rows:
             print(f"\n{bench.batch(options.rows)}")
 
@@ -100,15 +101,12 @@ class Bench:
         self.url = f"http://127.0.0.1:{os.environ['SAYSO_PORT']}"
         self.partner, self.usage, self.pdf = Partner(self.url, key), usage, text_pdf(20)
         self.http = self.partner.http
+        self.http.event_hooks = {"response": [httpx.Response.raise_for_status]}
 
-    def upload(self, path: str, file: bytes, **details: Any) -> httpx.Response:
-        form, once = {"details": json.dumps(details)}, {"Idempotency-Key": str(uuid4())}
-        return self.http.post(path, data=form, files={"file": file}, headers=once).raise_for_status()
-
-    def create(self, statement: str, signer: str) -> httpx.Response:
-        signers = [{"external_id": signer, "name": "Sample Signer", "phone": "202 555 0143"}]
+    def create(self, statement: str, signer: str) -> Json:
+        person = {"external_id": signer, "name": "Sample Signer", "phone": "202 555 0143"}
         pdf = self.pdf.replace(b"untitled", secrets.token_hex(4).encode())  # no two are the same
-        return self.upload("/documents", pdf, title="Agreement", statement=statement, signers=signers)
+        return self.partner.send("Agreement", statement, person, pdf=pdf, once=str(uuid4()))
 
     def requests(self, ids: list[Any], count: int) -> Iterator[Figure]:
         chance, cursor = random.Random(0), ""
@@ -122,7 +120,7 @@ class Bench:
         def listing(name: str, value: Callable[[], str]) -> Callable[[], httpx.Response]:
             return lambda: self.http.get("/documents", params={name: value()})
 
-        kinds: dict[str, Callable[[], httpx.Response]] = {
+        kinds: dict[str, Callable[[], object]] = {
             "Read a document": lambda: self.http.get(f"/documents/{chance.choice(ids)}"),
             "List a page of 20": next_page,
             "List by state": listing("state", lambda: chance.choice(["open", "in_review", "voided"])),
@@ -136,28 +134,29 @@ class Bench:
         for what, request in kinds.items():
             for _ in range(WARM_UP):
                 request()
-            yield self._figure(
-                what, (request().raise_for_status().elapsed.total_seconds() for _ in range(count))
-            )
+            yield self._figure(what, (timed(request)[0] for _ in range(count)))
 
-    def calls(self, signers: int) -> Figure:
+    def calls(self, signers: int) -> Iterator[Figure]:
+        """Each signer's voiceprint is deleted: with its voice, it would get the next signer flagged."""
         with Receiver() as receiver:
-            endpoint = self.http.post("/webhooks", json={"url": receiver.url}).raise_for_status().json()
-            self._sign(cast.TENANCY, "warming up", receiver)
-            readings = [
-                (each, f"caller-{n}") for n in range(signers) for each in (cast.TENANCY, cast.INSURANCE)
-            ]
-            waits = (self._sign(reading, signer, receiver) for reading, signer in readings)
-            figure = self._figure("From hang-up to `document.completed` (CPU: the whole signing)", waits)
+            endpoint = self.http.post("/webhooks", json={"url": receiver.url}).json()
+            first, second = [], []
+            for signer in (f"caller-{n}" for n in range(1 + signers)):
+                first.append(self._sign(cast.TENANCY, signer, receiver))
+                second.append(self._sign(cast.INSURANCE, signer, receiver))
+                self.http.delete(f"/signers/{signer}/voiceprint")
             self.http.delete(f"/webhooks/{endpoint['id']}")
-        return figure
+        for who, signings in (("a new signer", first), ("a returning signer", second)):
+            waits, cpu = zip(*signings[1:], strict=True)  # the first pair only warms up
+            yield Figure.of(f"From hang-up to `document.completed`, {who}", waits, sum(cpu))
 
-    def _sign(self, reading: cast.Reading, signer: str, receiver: Receiver) -> float:
-        """Seconds from the hang-up to the webhook, or NaN if the signature went to an auditor."""
+    def _sign(self, reading: cast.Reading, signer: str, receiver: Receiver) -> tuple[float, float]:
+        """Seconds from the hang-up to the webhook, and of the server's CPU for the whole signing."""
         from telephony.softphone.phone import Exchange
         from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
 
-        [signature] = self.create(reading.text, signer).json()["signatures"]
+        cpu = self.cpu()
+        signature = self.create(reading.text, signer)
         speech, digits = Speech("", reading.samples()), digits_from(VOICES_FOLDER / reading.voice)
         exchange = Exchange(self.url, os.environ["SAYSO_TWILIO_AUTH_TOKEN"])
         receiver.received.clear()
@@ -166,45 +165,48 @@ class Bench:
         )
         hung_up = time.monotonic()
         while "document.completed" not in receiver.types:
-            if "signature.flagged" in receiver.types:
-                log(f"A signature was flagged, and is left out: {self.partner.checked(signature)['review']}")
-                return np.nan
-            if time.monotonic() > hung_up + WEBHOOK_WITHIN:
+            if "signature.flagged" in receiver.types or time.monotonic() > hung_up + WEBHOOK_WITHIN:
                 raise SystemExit(f"The document was not completed: {self.partner.checked(signature)}")
             time.sleep(0.02)
-        return receiver.received[receiver.types.index("document.completed")].at - hung_up
+        return receiver.received[receiver.types.index("document.completed")].at - hung_up, self.cpu() - cpu
 
     def batch(self, rows: int) -> str:
+        """Meanwhile single documents are created, to show whether the batch holds them up."""
         statement = cast.TENANCY.text.replace("$950", "{{rent}}")
-        template = self.upload("/templates", self.pdf, name="Tenancy", title="Tenancy", statement=statement)
+        details = {"name": "Tenancy", "title": "Tenancy", "statement": statement}
+        template = self.partner.upload("/templates", self.pdf, details).json()
         lines = (f"tenant-{n},Sample Signer,(202) 555-0143,${100 + n}" for n in range(rows))
         sheet = "\n".join(["external_id,name,phone,rent", *lines]).encode()
 
-        began, cpu = time.monotonic(), self.usage.cpu_seconds().total()
-        response = self.upload("/batches", sheet, template_id=template.json()["id"])
+        began, cpu = time.monotonic(), self.cpu()
+        response = self.partner.upload("/batches", sheet, {"template_id": template["id"]})
         path = f"/batches/{response.json()['id']}"
-        checked = self._reaches(path, "ready")
-        self.http.post(f"{path}/send", json={}).raise_for_status()
-        sent = self._reaches(path, "sent")
-        count, taken = self.partner.read(path)["sent"], response.elapsed.total_seconds()
+        waits = list(self._creating_until(path, "ready"))
+        checked = time.monotonic()
+        self.http.post(f"{path}/send", json={})
+        waits += self._creating_until(path, "sent")
+        sent, (usual, longest) = self.partner.read(path)["sent"], 1000 * np.percentile(waits, [95, 100])
         return (
-            f"A sheet of {count:,} rows was taken in {taken:.1f} s, "
-            f"checked in {checked - began:.0f} s and sent in {sent - checked:.0f} s, "
-            f"with {self.usage.cpu_seconds().total() - cpu:.0f} s of CPU."
+            f"A sheet of {sent:,} rows was taken in {response.elapsed.total_seconds():.1f} s, "
+            f"checked in {checked - began:.0f} s and sent in {time.monotonic() - checked:.0f} s, "
+            f"with {self.cpu() - cpu:.0f} s of CPU. Meanwhile, creating a document took "
+            f"{usual:.0f} ms at the 95th percentile, and {longest:.0f} at most."
         )
 
-    def _reaches(self, path: str, state: str) -> float:
+    def _creating_until(self, path: str, state: str) -> Iterator[float]:
         while (found := self.partner.read(path)["state"]) != state:
             if found == "failed":
                 raise SystemExit("The batch failed.")
-            time.sleep(1)
-        return time.monotonic()
+            yield timed(lambda: self.create(cast.TENANCY.text, str(uuid4())))[0]
+            time.sleep(0.5)
+
+    def cpu(self) -> float:
+        return self.usage.cpu_seconds().total()
 
     def _figure(self, what: str, seconds: Iterator[float]) -> Figure:
         self.usage.let_workers_settle()
-        before, taken = self.usage.cpu_seconds().total(), 1000 * np.array(list(seconds))
-        cpu = 1000 * (self.usage.cpu_seconds().total() - before) / len(taken)
-        return Figure(what, float(np.nanmedian(taken)), float(np.nanpercentile(taken, 95)), cpu)
+        before, taken = self.cpu(), list(seconds)
+        return Figure.of(what, taken, self.cpu() - before)
 
 
 if __name__ == "__main__":

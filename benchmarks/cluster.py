@@ -1,8 +1,6 @@
 """Sayso's parts as separate processes that share nothing but PostgreSQL, Redis and S3."""
 
 import secrets
-import subprocess
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -12,8 +10,10 @@ from typing import Self
 import psutil
 from websockets.asyncio.client import connect
 
+from benchmarks.processes import family
 from sayso.demo.partner import Partner
-from sayso.running.sandbox import SERVE, START_SECONDS, free_port, is_listening, sandbox_environment, set_up
+from sayso.running import sandbox
+from sayso.running.sandbox import SERVE, free_port, sandbox_environment, set_up
 from telephony.softphone.phone import Exchange
 from telephony.twilio.credentials import stream_url
 
@@ -27,30 +27,20 @@ class Part:
         self, kind: str, folder: Path, settings: dict[str, str], command: Sequence[str] = ()
     ) -> None:
         folder.mkdir(parents=True)
-        self.kind, self.log = kind, folder / "server.log"
-        self.environment = sandbox_environment(folder, **settings)
-        self.port = int(self.environment["SAYSO_PORT"])
+        self.kind, self.environment = kind, sandbox_environment(folder, **settings)
+        self.log, self.port = sandbox.log_of(self.environment), int(self.environment["SAYSO_PORT"])
         self._command = command or (*SERVE, "--only", kind)
 
     def start(self) -> None:
-        with self.log.open("ab") as log:
-            self.process = psutil.Popen(
-                self._command, env=self.environment, stdout=log, stderr=subprocess.STDOUT
-            )
+        self.process = sandbox.launch(self.environment, self._command)
 
     def wait_until_ready(self) -> None:
-        deadline = time.monotonic() + START_SECONDS
-        while self.kind in LISTENERS and not is_listening(self.port):
-            if self.process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"The {self.kind} process did not start.\n{self.log.read_text()[-2000:]}")
-            time.sleep(0.1)
+        if self.kind in LISTENERS:
+            sandbox.wait_until_listening(self.process, self.environment)
 
-    def family(self) -> list[psutil.Process]:
-        return [self.process, *self.process.children(recursive=True)] if self.process.poll() is None else []
-
-    def kill(self, family: Sequence[psutil.Process] = ()) -> None:
+    def kill(self, listed: Sequence[psutil.Process] = ()) -> None:
         """Listing the family takes time, so a caller who must strike at once lists it beforehand."""
-        for process in family or self.family():
+        for process in listed or family(self.process.pid):
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         self.process.wait()
@@ -99,9 +89,13 @@ class Cluster:
     def of_kind(self, kind: str) -> list[Part]:
         return [part for part in self.parts if part.kind == kind]
 
+    def the(self, kind: str) -> Part:
+        [part] = self.of_kind(kind)
+        return part
+
     @contextmanager
     def paused(self, kind: str) -> Iterator[None]:
-        processes = [process for part in self.of_kind(kind) for process in part.family()]
+        processes = [process for part in self.of_kind(kind) for process in family(part.process.pid)]
         for process in processes:
             process.suspend()
         try:

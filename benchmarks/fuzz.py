@@ -1,15 +1,15 @@
-"""Fuzz the parsers that are our own, with atheris (`pip install atheris`), under caps on time and memory.
+"""Fuzz the parsers that are our own, with atheris (the `fuzzing` extra), under caps on time and memory.
 
     python -m benchmarks.fuzz frames|audiosocket|statements|bundles [libFuzzer's options]
 
-A parser may refuse its input with its own error. Any other exception, 5 s on one input, or 1 GB is a find.
+A parser may refuse its input with its own error. Any other exception, 5 s on one input, or 1 GB is a find,
+and is saved in build/fuzz. So are the inputs that reach new code, for the next run.
 """
 
 import asyncio
 import io
 import json
 import sys
-import tempfile
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +26,8 @@ with atheris.instrument_imports(include=["compliance", "signatures", "telephony"
     from telephony.twilio.frames import FrameReader, Media
 
 CAPS = ["-max_total_time=60", "-timeout=5", "-rss_limit_mb=1024", "-seed=1"]
-STORED = Path(__file__).parents[1] / "tests/stored/0.1.0"
+CHECKOUT = Path(__file__).parents[1]
+STORED = CHECKOUT / "tests/stored/0.1.0"
 OPENING = "I have read the whole of this agreement, and I accept it: "
 
 
@@ -101,7 +102,8 @@ if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
         sys.exit(__doc__)
     target, seed = TARGETS[sys.argv[1]]
-    folder = tempfile.mkdtemp(prefix="sayso-fuzz-")
-    Path(folder, "seed").write_bytes(seed())
-    atheris.Setup([sys.argv[0], folder, *CAPS, f"-artifact_prefix={folder}/", *sys.argv[2:]], target)
+    folder = CHECKOUT / "build/fuzz" / sys.argv[1]
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "seed").write_bytes(seed())
+    atheris.Setup([sys.argv[0], str(folder), *CAPS, f"-artifact_prefix={folder}/", *sys.argv[2:]], target)
     atheris.Fuzz()

@@ -6,7 +6,7 @@ import random
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from uuid import UUID, uuid4
 
@@ -28,7 +28,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="sayso-sealing-") as folder:
-        enter_sandbox(Path(folder), DJANGO_SETTINGS_MODULE="sayso.settings", SAYSO_LOG_LEVEL="WARNING")
+        enter_sandbox(Path(folder), SAYSO_LOG_LEVEL="WARNING")
         django.setup()
         measure(options.documents, options.runs)
 
@@ -71,6 +71,7 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
     return time.perf_counter() - clock, time.process_time() - cpu
 
 
+@cache
 def text_pdf(pages: int) -> bytes:
     """Pages of text, about 5 kB each."""
     canvas, chance = Canvas(io.BytesIO(), pageCompression=0), random.Random(0)

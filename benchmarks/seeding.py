@@ -37,11 +37,12 @@ MIX = [
 
 
 def seed(organisation: Organisation, documents: int = 100_000) -> None:
-    """Add a year's documents. They have the external ids document-0 on, and their signers signer-0 on."""
+    """Add a year's documents. In an empty database their external ids are document-0 and signer-0 on."""
     with files.storing(sample_pdf("Agreement"), folder="documents") as stored, transaction.atomic():
+        first = Signer.objects.count()
         signers = Signer.objects.bulk_create(
             Signer(organisation=organisation, external_id=f"signer-{n}", name=f"Signer {n}")
-            for n in range(documents // DOCUMENTS_FOR_EACH_SIGNER + 2)
+            for n in range(first, first + documents // DOCUMENTS_FOR_EACH_SIGNER + 2)
         )
         for some in _batches(organisation, documents, signers, stored):
             Document.objects.bulk_create({each.document_id: each.document for each in some}.values())

@@ -10,19 +10,17 @@ import sys
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import boto3
-import psutil
 import psycopg
 import redis
 from botocore.config import Config
 
-from sayso.running.sandbox import free_port
+from sayso.running.sandbox import START_SECONDS, free_port
 
-START_SECONDS = 120
 KEYS = {"SAYSO_ENCRYPTION_KEYS": secrets.token_hex(32)}  # production generates none
 
 
@@ -35,7 +33,6 @@ class Server(ABC):
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix=f"sayso-{self.program}-"))
         self.user: str | None = None
-        self._process: psutil.Popen | None = None
 
     @classmethod
     def find(cls) -> str | None:
@@ -58,28 +55,28 @@ class Server(ABC):
         if not (program := self.find()):
             raise FileNotFoundError(f"{self.program} is not installed.")
         with (self.folder / "log").open("ab") as log:
-            self._process = psutil.Popen(
+            self.process = subprocess.Popen(
                 [program, *self.arguments()], cwd=self.folder, stdout=log, stderr=log, user=self.user
             )
         deadline = time.monotonic() + START_SECONDS
-        while self._process.poll() is None and time.monotonic() < deadline:
+        while self.process.poll() is None and time.monotonic() < deadline:
             with suppress(Exception):
                 return self.probe()
             time.sleep(0.1)
         self.stop()
         raise RuntimeError(f"{self.program} did not start.\n{(self.folder / 'log').read_text()[-2000:]}")
 
-    def family(self) -> list[psutil.Process]:
-        return [self._process, *self._process.children(recursive=True)] if self._process else []
-
     def stop(self) -> None:
         """Stop abruptly, as a crash would."""
-        if self._process and self._process.poll() is None:
-            self._process.send_signal(self.stop_signal)
-            self._process.wait()
+        if self.process.poll() is None:
+            self.process.send_signal(self.stop_signal)
+            self.process.wait()
 
     def __enter__(self) -> Self:
-        self.start()
+        with ExitStack() as unless_it_starts:
+            unless_it_starts.callback(shutil.rmtree, self.folder)
+            self.start()
+            unless_it_starts.pop_all()
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -189,7 +186,7 @@ class S3(Server):
 
     def arguments(self) -> list[str]:
         return [
-            *("server", "-dir=.", "-ip=127.0.0.1", "-s3", "-s3.config=s3.json"),
+            *("-logdir=.", "server", "-dir=.", "-ip=127.0.0.1", "-s3", "-s3.config=s3.json"),
             *("-volume.max=200", "-master.volumeSizeLimitMB=512"),
             *(f"-{name}={port}" for name, port in self._ports.items()),
         ]
@@ -200,6 +197,12 @@ class S3(Server):
         ):
             self.client.create_bucket(Bucket="probe")
         self.client.put_object(Bucket="probe", Key="probe", Body=secrets.token_bytes(10_000))
+
+    def stop(self) -> None:
+        super().stop()
+        for port in self._ports.values():  # no option moves all its sockets
+            for socket in Path("/tmp").glob(f"seaweedfs-*-{port}.sock"):
+                socket.unlink()
 
 
 if __name__ == "__main__":

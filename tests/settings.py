@@ -14,7 +14,7 @@ atexit.register(_until_exit.close)
 _folder = _until_exit.enter_context(tempfile.TemporaryDirectory(prefix="sayso-tests-"))
 _kept = {name: value for name, value in os.environ.items() if name.startswith("SAYSO_TEST_")}
 _database = _until_exit.enter_context(Postgres()).settings if "SAYSO_TEST_POSTGRES" in _kept else {}
-enter_sandbox(Path(_folder), DJANGO_SETTINGS_MODULE=__name__, **_kept, **_database)
+enter_sandbox(Path(_folder), **_kept, **_database)  # a child process gets the real settings, in this folder
 
 from sayso.settings import *  # noqa: E402, F403
 

@@ -27,7 +27,7 @@ def say(text: str) -> None:
 async def drive(errands: list[Errand], injuries: Injuries) -> int:
     """Run the errands, with the faults spread evenly among them. Returns how many faults were injected."""
     cluster, lines, faults = injuries.cluster, asyncio.Semaphore(CALLS_AT_ONCE), injuries.all()
-    exchange, injected = cluster.exchange(*cluster.of_kind("calls")), 0
+    exchange, injected = cluster.exchange(cluster.the("calls")), 0
 
     async def run(errand: Errand) -> None:
         async with lines:

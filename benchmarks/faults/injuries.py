@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import psycopg
 
 from benchmarks.cluster import Cluster
+from benchmarks.processes import family
 from benchmarks.receiver import Receiver
 from benchmarks.servers import S3, Postgres, Redis, Server
 
@@ -75,11 +76,11 @@ class Injuries:
         self.receiver.status = 204
 
     def _kill(self, kind: str, *, when: str) -> None:
-        [part] = self.cluster.of_kind(kind)
-        family = part.family()
+        part = self.cluster.the(kind)
+        listed = family(part.process.pid)
         with psycopg.connect(self.cluster.settings["DATABASE_URL"], autocommit=True) as database:
             self._wait_until(lambda: database.execute(when).fetchone())
-        part.kill(family)
+        part.kill(listed)
         part.start()
         part.wait_until_ready()
 

@@ -33,7 +33,7 @@ class Outside:
     def stuck(self) -> list[str]:
         """A document must end up sealed, or before a person."""
         waiting = [f"{each['title']} is still open" for each in self.documents() if each["state"] == "open"]
-        return waiting + [f"{each.name} could never be sent" for each in self.errands if not each.document]
+        return waiting + [f"{each.name} could never be sent" for each in self.errands if not each.signature]
 
     def lost(self) -> list[str]:
         seal = x509.load_pem_x509_certificates(self.partner.http.get("/seal.pem").raise_for_status().content)
@@ -53,15 +53,15 @@ class Outside:
         return found + [f"{what} came under {len(each)} ids" for what, each in ids.items() if len(each) > 1]
 
     def _loss(self, errand: Errand, seal: list[x509.Certificate]) -> str | None:
-        assert errand.document
-        signature = self.partner.read(f"/signatures/{errand.document['signatures'][0]['id']}")
+        assert errand.signature
+        signature = self.partner.read(f"/signatures/{errand.signature['id']}")
         if signature["state"] != "signed":
             return f"heard that it was signed, but it is {signature['state']}"
         for recording in (attempt["recording"] for attempt in signature["attempts"]):
             audio = self.partner.http.get(f"/recordings/{recording['id']}").content
             if hashlib.sha256(audio).hexdigest() != recording["sha256"]:
                 return "a recording is missing"
-        path = f"/documents/{errand.document['id']}"
+        path = f"/documents/{signature['document_id']}"
         if self.partner.read(path)["state"] == "completed":
             try:
                 verify(io.BytesIO(self.partner.http.get(f"{path}/evidence.zip").content), seal)

@@ -1,7 +1,6 @@
 """A partner and its signers, who try again when something fails, as real ones would."""
 
 import asyncio
-import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,7 +24,7 @@ class Errand:
     """What one signer experienced."""
 
     name: str
-    document: Json | None = None
+    signature: Json | None = None
     times_told_signed: int = 0
     told_already_signed: bool = False
 
@@ -37,27 +36,18 @@ class Errand:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not self.believes_signed and time.monotonic() < deadline:
             with suppress(httpx.HTTPError, DialError, WebSocketException, OSError):
-                self.document = self.document or await asyncio.to_thread(self._send, partner)
-                await self._ring(exchange, self.document["signatures"][0]["access_code"])
+                self.signature = self.signature or await asyncio.to_thread(self._send, partner)
+                await self._ring(exchange, self.signature["access_code"])
             await asyncio.sleep(0 if self.believes_signed else 1)
 
     def _send(self, partner: Partner) -> Json:
         signer = {"external_id": self.name, "name": self.name}
-        details = {
-            "title": self.name,
-            "external_id": self.name,
-            "statement": TENANCY.text,
-            "signers": [signer],
-        }
-        response = partner.http.post(
-            "/documents",
-            data={"details": json.dumps(details)},
-            files={"file": _PDF},
-            headers={"Idempotency-Key": self.name.replace(" ", "-")},
-        )
-        if response.status_code == HTTPStatus.UNPROCESSABLE_ENTITY:
-            raise RuntimeError(f"No retry will mend this: {response.text}")
-        return response.raise_for_status().json()
+        try:
+            return partner.send(self.name, TENANCY.text, signer, pdf=_PDF, once=self.name.replace(" ", "-"))
+        except httpx.HTTPStatusError as error:
+            if error.response.status_code == HTTPStatus.UNPROCESSABLE_ENTITY:
+                raise RuntimeError(f"No retry will mend this: {error.response.text}") from error
+            raise
 
     async def _ring(self, exchange: Exchange, code: str) -> None:
         caller = ScriptedCaller(code, [_READING] * 3, _SAY_DIGITS)

@@ -25,11 +25,15 @@ class Partner:
         headers = {"Authorization": f"Bearer {key}"}
         self.http = httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=30, trust_env=False)
 
-    def send(self, title: str, statement: str, signer: Json) -> Json:
+    def upload(self, path: str, file: bytes, details: Json, *, once: str = "") -> httpx.Response:
+        """Post a file with its details. `once` is an Idempotency-Key."""
+        form, headers = {"details": json.dumps(details)}, {"Idempotency-Key": once} if once else {}
+        return self.http.post(path, data=form, files={"file": file}, headers=headers).raise_for_status()
+
+    def send(self, title: str, statement: str, signer: Json, *, pdf: bytes = b"", once: str = "") -> Json:
         """Create a document for one signer, and return their signature."""
-        details = json.dumps({"title": title, "statement": statement, "signers": [signer]})
-        response = self.http.post("/documents", data={"details": details}, files={"file": sample_pdf(title)})
-        return response.raise_for_status().json()["signatures"][0]
+        details = {"title": title, "statement": statement, "signers": [signer]}
+        return self.upload("/documents", pdf or sample_pdf(title), details, once=once).json()["signatures"][0]
 
     def read(self, path: str) -> Json:
         return self.http.get(path).raise_for_status().json()

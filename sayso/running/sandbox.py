@@ -55,24 +55,35 @@ def set_up(environment: Mapping[str, str]) -> Credentials:
     return Credentials(*re.findall(r"^  (?:Password|API key) +(\S+)$", result.stdout, re.MULTILINE))
 
 
+def launch(environment: Mapping[str, str], command: Sequence[str] = SERVE) -> subprocess.Popen[bytes]:
+    with log_of(environment).open("ab") as log:
+        return subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+
+def wait_until_listening(server: subprocess.Popen[bytes], environment: Mapping[str, str]) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while not is_listening(int(environment["SAYSO_PORT"])):
+        if server.poll() is not None or time.monotonic() > deadline:
+            raise CommandError(f"The server did not start.\n{log_of(environment).read_text()[-2000:]}")
+        time.sleep(0.05)
+
+
 @contextmanager
 def running(
     environment: Mapping[str, str], command: Sequence[str] = SERVE
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Run a server for the length of the block, with its log in its data folder."""
-    log_path = Path(environment["SAYSO_DATA_DIR"], "server.log")
-    with log_path.open("ab") as log:
-        server = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-    try:
-        deadline = time.monotonic() + START_SECONDS
-        while not is_listening(int(environment["SAYSO_PORT"])):
-            if server.poll() is not None or time.monotonic() > deadline:
-                raise CommandError(f"The server did not start.\n{log_path.read_text()[-2000:]}")
-            time.sleep(0.05)
-        yield server
-    finally:
-        server.terminate()
-        server.wait()
+    """Run a server for the length of the block."""
+    with launch(environment, command) as server:
+        try:
+            wait_until_listening(server, environment)
+            yield server
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def log_of(environment: Mapping[str, str]) -> Path:
+    return Path(environment["SAYSO_DATA_DIR"], "server.log")
 
 
 def is_listening(port: int) -> bool:

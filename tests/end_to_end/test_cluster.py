@@ -33,7 +33,7 @@ def test_a_webhook_and_its_socket_may_reach_different_processes(postgres, redis,
 
         asyncio.run(sign_all())
         for errand in errands:
-            path = f"/documents/{errand.document['id']}"
+            path = f"/documents/{errand.signature['document_id']}"
             partners[0].wait_for(path, lambda now: now["state"] == "completed")
         partners[0].wait_for("/documents", lambda _: receiver.types.count("document.completed") >= 4)
         outside = Outside(partners[1], errands, [each.event for each in receiver.received])

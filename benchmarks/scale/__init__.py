@@ -1,0 +1,1 @@
+"""What a signature costs on the production parts, and how that grows."""
