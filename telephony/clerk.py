@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -14,6 +14,7 @@ from signatures.models import Call
 from signatures.services import calls, signing
 from signatures.standing import Standing
 from telephony import actions, prompts
+from telephony.attempts import report_of
 from telephony.briefs import signing_task, voice_task
 from telephony.tape import version_of
 from telephony.voice_actions import VoiceTask
@@ -84,16 +85,6 @@ class Clerk:
         )
 
     def _keep_attempt(self, turn: actions.Listen, heard: actions.Heard) -> Standing:
-        verdict = heard.verdict
-        report = signing.AttemptReport(
-            step=turn.step,
-            asked=turn.asked,
-            accepted=verdict.accepted,
-            reason=heard.doubt or verdict.reason,
-            words=verdict.transcript.to_json(),
-            terms=[asdict(term) for term in verdict.terms],
-            content_heard=verdict.content_heard,
-            content_total=verdict.content_total,
-            scores=heard.scores,
-        )
+        report = report_of(turn.step, turn.asked, heard.verdict)
+        report = replace(report, reason=heard.doubt or report.reason, scores=heard.scores)
         return signing.keep_attempt(self.call_id, report, heard.samples)

@@ -8,7 +8,6 @@ from signatures.errors import InvalidError
 from signatures.models import Phrase, Signature
 from signatures.services import phrases
 from speech import audio
-from verification.engine.phrases.turn import Turn
 
 SHORTEST, LONGEST = 0.6, 10.0  # seconds: of speech, and of the whole recording
 LEAST_SPEECH = 3.0  # seconds in all the phrases, to carry a voice
@@ -36,6 +35,10 @@ def supply(
 
 
 def _decoded(data: bytes, field: str) -> tuple[audio.Samples, float]:
+    from verification.engine.phrases.turn import (
+        Turn,
+    )  # loads the speech models, and the URLs import this
+
     try:
         sound = audio.decode(data)
     except audio.AudioError as error:

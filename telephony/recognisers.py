@@ -14,8 +14,8 @@ from compliance.engine.listening import Turn, warm_up
 from compliance.engine.verdict import Verdict
 from speech.audio import Samples
 from telephony import recogniser_process
+from telephony.child_process import LENGTH, launch, pack
 from telephony.metrics import VERDICT_SECONDS
-from telephony.recogniser_process import LENGTH, launch, pack
 
 ANSWER_SECONDS = 30
 START_SECONDS = 300

@@ -1,1 +1,3 @@
 """Signing in the browser: the same dialogue over a WebSocket, with captions."""
+
+BROWSER_PATH = "/browser/stream"

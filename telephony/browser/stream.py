@@ -21,6 +21,7 @@ from signatures.services import calls
 from signatures.services.signing import standing_of
 from signatures.standing import Standing
 from speech import audio
+from telephony.browser import BROWSER_PATH as BROWSER_PATH
 from telephony.browser.band import TelephoneBand
 from telephony.clerk import in_thread
 from telephony.line import START_SECONDS, Audio, HungUpError, Key, LineEvent, Played
@@ -29,7 +30,6 @@ from telephony.switchboard import Switchboard
 from telephony.websocket import POLICY_VIOLATION, WebSocket
 
 ROUTE = "browser"
-BROWSER_PATH = "/browser/stream"
 CALLS_PER_HOUR = 12  # each one adds to the document's audit trail
 
 _links_in_use: set[str] = set()  # so that one link cannot take every line

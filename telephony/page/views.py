@@ -17,7 +17,7 @@ from signatures.errors import ConflictError
 from signatures.evidence import downloads
 from signatures.models import Signature
 from signatures.services import signing
-from telephony.browser.stream import BROWSER_PATH
+from telephony.browser import BROWSER_PATH
 from telephony.call_me.limits import CannotRingError, Obstacle
 from telephony.call_me.requests import request_call
 from telephony.page import content

@@ -5,7 +5,6 @@ from enum import StrEnum
 import numpy as np
 
 from speech import audio
-from speech.activity import speech_spans
 
 WINDOW = audio.RATE // 4
 MAX_LAG = 40  # samples: 5 ms, which is over a metre between two microphones
@@ -23,6 +22,8 @@ class ChannelError(ValueError):
 
 def signers_channel(sound: audio.Samples, named: Channel | None) -> audio.Samples:
     """(frames, channels) in, (frames,) out."""
+    from speech.activity import speech_spans  # it loads the speech models, which the API's schema must not
+
     if sound.shape[1] == 1:
         if named:
             raise ChannelError("The file has only one channel, so the signer's cannot be set apart.")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from compliance.engine.listening import DEFAULT_MIN_SHARE, judge_whole, listen_for_statement
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
 from speech import audio
@@ -19,6 +18,9 @@ class HeardUpload:
 def hear_upload(
     data: bytes, channel: Channel | None, statement: Statement, min_share: float | None
 ) -> HeardUpload:
+    # Imported here, so that only the process that hears uploads loads the speech models.
+    from compliance.engine.listening import DEFAULT_MIN_SHARE, judge_whole, listen_for_statement
+
     whole = audio.decode_channels(data)
     reading = signers_channel(whole, channel)
     listener = listen_for_statement(statement, min_share or DEFAULT_MIN_SHARE)

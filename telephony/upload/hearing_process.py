@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from telephony.recogniser_process import launch, pack, read
+from telephony.child_process import launch, pack, read
 
 ANSWER_SECONDS = 120
 NICENESS = 5

@@ -11,8 +11,7 @@ from signatures.models import Manner, Signature, Speaker, Step
 from signatures.services import calls, signing
 from signatures.standing import Standing
 from speech.audio import AudioError
-from telephony.actions import Heard, KeepAttempt, Listen
-from telephony.clerk import Clerk, random_digits
+from telephony.attempts import report_of
 from telephony.outcomes import Outcome
 from telephony.upload.channels import Channel, ChannelError
 from telephony.upload.hearing import HeardUpload, hear_upload
@@ -52,7 +51,7 @@ def sign_by_upload(signature: Signature, upload: Upload) -> Verdict:
 
     call_id, outcome = _open_call(signature, upload), Outcome.NOT_OPEN
     try:
-        outcome = _keep(call_id, Listen((), Step.STATEMENT, statement), heard)
+        outcome = _keep(call_id, " ".join(statement.words), heard)
     finally:
         calls.end(call_id, outcome)
     return heard.verdict
@@ -78,9 +77,9 @@ def _open_call(signature: Signature, upload: Upload) -> UUID:
     return call.pk
 
 
-def _keep(call_id: UUID, turn: Listen, heard: HeardUpload) -> Outcome:
+def _keep(call_id: UUID, asked: str, heard: HeardUpload) -> Outcome:
     calls.keep_recording(call_id, heard.whole, [])
-    Clerk(call_id, random_digits).perform(KeepAttempt(turn, Heard(heard.verdict, heard.reading)))
+    signing.keep_attempt(call_id, report_of(Step.STATEMENT, asked, heard.verdict), heard.reading)
     if not heard.verdict.accepted:
         return Outcome.UNDECIDED
     _require_open(signing.sign(call_id, Manner.UPLOADED))

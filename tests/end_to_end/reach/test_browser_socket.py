@@ -7,7 +7,8 @@ import pytest
 from websockets.exceptions import ConnectionClosedError
 from websockets.sync.client import connect
 
-from telephony.browser.stream import BROWSER_PATH, CALLS_PER_HOUR
+from telephony.browser import BROWSER_PATH
+from telephony.browser.stream import CALLS_PER_HOUR
 
 
 @contextmanager

@@ -61,7 +61,7 @@ def kill_recognisers(site):
     found = [
         child
         for child in psutil.Process(site.server.pid).children()
-        if "recogniser_process" in str(child.cmdline())
+        if "child_process" in str(child.cmdline())
     ]
     for process in found:
         process.kill()
