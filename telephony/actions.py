@@ -68,7 +68,7 @@ class Heard:
 
 @dataclass(frozen=True)
 class Say(Action[None]):
-    """Play to the end, whatever the caller does."""
+    """Play to the end: no answer cuts it short."""
 
     clips: tuple[Clip, ...]
 

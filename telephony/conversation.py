@@ -18,7 +18,7 @@ from telephony.actions import AskKeys, Heard, Listen, Say, StartRecording, UsePa
 from telephony.line import Audio, Key, LineEvent
 from telephony.outcomes import CallOver, Outcome
 from telephony.packs.pack import Pack
-from telephony.prompts import Clip
+from telephony.prompts import Clip, Prompt
 from telephony.recognisers import RecogniserError, Recognisers
 from telephony.sound_listener import Sound, SoundListener
 from telephony.tape import Tape
@@ -40,6 +40,7 @@ class Conversation:
         self.recognisers = recognisers
         self._has_help_line = False
         self._pack: Pack | None = None
+        self._said: tuple[Clip, ...] = ()  # since the last question
 
     def start_recording(self, action: StartRecording) -> None:
         self.line.tape, self._has_help_line = Tape(), action.has_help_line
@@ -62,12 +63,22 @@ class Conversation:
 
     async def say(self, action: Say) -> None:
         await self._play(action.clips)
-        while self.line.playing:
-            await self.line.receive()
+        while not await self._wait_for_prompt():
+            await self._play(action.clips)
+        self._said += action.clips
+
+    async def say_goodbye(self, farewell: tuple[Clip, ...]) -> None:
+        self._has_help_line = False  # the outcome is settled
+        await self.say(Say((*farewell, Prompt.GOODBYE)))
+
+    async def _ask(self, question: tuple[Clip, ...]) -> tuple[Clip, ...]:
+        """Play a question, and return what the repeat key plays: a notice that led up to it, too."""
+        await self._play(question)
+        said, self._said = self._said, ()
+        return (*said, *question)
 
     async def ask_keys(self, action: AskKeys) -> str:
-        await self._play(action.clips)
-        keys = ""
+        again, keys = await self._ask(action.clips), ""
         while len(keys) < action.count and self.line.waited < ANSWER_SECONDS:
             match await self._receive():
                 case Key(key) if key.isdecimal():
@@ -75,20 +86,20 @@ class Conversation:
                     await self.line.interrupt()
                 case Key(key) if key == REPEAT_KEY:
                     keys = ""
-                    await self._play(action.clips)
+                    await self._play(again)
                 case Key(key) if key == DONE_KEY and keys:
                     break
         await self.line.interrupt()
         return keys
 
     async def listen(self, action: Listen | Capture) -> Heard | Sound | None:
+        again = await self._ask(action.clips)
         try:
             while True:
-                await self._play(action.clips)
-                if heard := await (
-                    self._hear(action) if isinstance(action, Listen) else self._capture(action)
-                ):
+                hearing = self._hear(action) if isinstance(action, Listen) else self._capture(action)
+                if heard := await hearing:
                     return heard
+                await self._play(again)
         except RecogniserError:
             logger.exception("A recogniser failed, so the caller is asked again.")
             return None

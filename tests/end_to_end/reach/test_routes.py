@@ -110,6 +110,21 @@ def test_star_repeats_a_prompt_and_costs_no_try(site, signature, prompt):
     assert [attempt["step"] for attempt in settled(site, signature)["attempts"]] == ["statement", "digits"]
 
 
+def test_the_notice_can_be_heard_again_while_it_plays_and_when_consent_is_asked(site, signature):
+    async def call():
+        async with dial(site.exchange, speed=SPEED) as phone:
+            await phone.hear()
+            await phone.press(signature["access_code"].replace(" ", ""))
+            heard = [await phone.hear(to_the_end=False)]
+            await phone.press("*")
+            heard += [await phone.hear(), await phone.hear()]
+            await phone.press("*")
+            return [recognise(sound) for sound in (*heard, await phone.hear())]
+
+    notice, question = [Prompt.NOTICE], [Prompt.ASK_CONSENT, Prompt.OFFER_HELP]
+    assert asyncio.run(call()) == [notice, notice, question, notice + question]
+
+
 @pytest.mark.parametrize("prompt", [Prompt.ASK_CONSENT, Prompt.ASK_STATEMENT])
 def test_zero_puts_the_caller_through_to_the_help_line(site, signature, prompt):
     async def call():
