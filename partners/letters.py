@@ -27,7 +27,7 @@ def render(signatures: Iterable[Signature], *, by: str) -> bytes:
         raise ConflictError(
             "A letter needs a number to ring, and the operator has not set SAYSO_PHONE_NUMBER."
         )
-    rows = Signature.objects.select_related("document", "organisation").filter(state__in=UNSIGNED)
+    rows = Signature.objects.select_related("document", "organisation", "signer").filter(state__in=UNSIGNED)
     if not (
         unsigned := list(rows.filter(pk__in=[each.pk for each in signatures]).order_by("created_at", "id"))
     ):

@@ -1,4 +1,4 @@
-"""What the dialogue is told once an access code has been found."""
+"""What the dialogue is told of its caller: their language, and what their access code stands for."""
 
 from contextlib import suppress
 from uuid import UUID
@@ -7,17 +7,27 @@ from compliance.engine.statement import Statement, StatementError
 from compliance.statements import parse_statement
 from compliance.statements.parsing import read_text
 from signatures import files, grounds
-from signatures.models import Signature
+from signatures.models import Call, Signature
 from signatures.services import signing
 from signatures.standing import Standing
 from speech import audio
+from telephony import numbers
 from telephony.actions import Phrase, Task
 from telephony.packs import library
 from telephony.packs.pack import Pack
 from telephony.prompts import Recorded
 from telephony.voice_actions import VoiceTask
-from verification.phrases import enrolments, identification, prints, requests
+from verification.phrases import enrolments, identification, requests
+from verification.phrases.enrolment_audio import EnrolmentAudio
 from verification.phrases.models import MAX_FAILURES, Kind, Purpose, VoiceRequest
+
+
+def first_pack(call_id: UUID) -> Pack:
+    """The language to begin in: that of the call's signer if it has one, or else of the number dialled."""
+    call = Call.objects.select_related("signature__signer").get(pk=call_id)
+    if call.signature:
+        return library.pack_for(call.signature.organisation_id, call.signature.signer.language)
+    return library.load(numbers.pack_answering(call.dialled))
 
 
 def signing_task(signature: Signature) -> Task:
@@ -66,4 +76,4 @@ def own_words(signer_id: UUID, *, unlocked: bool = False) -> Pack | None:
     row = enrolments.of(signer_id, Kind.PROMPTED).first()
     if row is None or (unlocked and row.failures >= MAX_FAILURES):
         return None
-    return Pack(row.language, prints.EnrolmentAudio.of(row).prompts)
+    return Pack(row.language, EnrolmentAudio.of(row).prompts)

@@ -67,7 +67,8 @@ class Prompt(Enum):
     )
     CHECK_NOTICE = (
         "With your consent, we will analyse your voice, and compare it with the voiceprints that we hold. "
-        "What you say in this call is not kept."
+        "If the result is unclear, a person may listen, but never to a passphrase. "
+        "Otherwise, what you say is not kept."
     )
     ASK_VOICE_CONSENT = "To agree, press one. If you do not agree, press three."
     EXPLAIN_WORDS = "You will be asked five times to repeat three words."
@@ -119,9 +120,8 @@ class Prompt(Enum):
     GOODBYE = "Goodbye."
 
 
-_BEFORE_THE_CODE = (Prompt.ASK_CODE, Prompt.CODE_SLIP, Prompt.CODE_UNKNOWN, Prompt.NO_CODE, Prompt.BUSY)
 _FOR_ENGLISH_WORDS = (Prompt.ASK_TERM, Prompt.ASK_DIGITS, Prompt.WRONG_DIGITS)
-TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in (*_BEFORE_THE_CODE, *_FOR_ENGLISH_WORDS))
+TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in _FOR_ENGLISH_WORDS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,8 @@ from uuid import UUID
 
 from signatures import log_context
 from signatures.services import calls
-from telephony import actions, prompts, voice_actions
+from telephony import actions, voice_actions
+from telephony.briefs import first_pack
 from telephony.clerk import Clerk, in_thread, random_digits
 from telephony.conversation import Conversation
 from telephony.dialogue.call import whole_call
@@ -17,6 +18,7 @@ from telephony.line import HungUpError, Line
 from telephony.metrics import CALLS_UNDER_WAY
 from telephony.outcomes import FAREWELLS, CallOver, Outcome
 from telephony.recognisers import Recognisers
+from telephony.tape import Tape
 from telephony.timed_line import TimedLine
 
 logger = logging.getLogger(__name__)
@@ -42,22 +44,21 @@ class Switchboard:
             await _put_on_record(calls.end, call_id, outcome)
             if outcome is not Outcome.HUNG_UP:
                 with suppress(HungUpError, CallOver):
-                    await conversation.say(actions.Say((*FAREWELLS[outcome], prompts.Prompt.GOODBYE)))
+                    await conversation.say_goodbye(FAREWELLS[outcome])
             if tape := conversation.line.tape:
-                await _put_on_record(
-                    lambda _: calls.keep_recording(call_id, tape.sound(), tape.timeline), call_id
-                )
+                await _put_on_record(_keep_tape, call_id, tape)
             return outcome
         finally:
             self.connected.discard(call_id)
             CALLS_UNDER_WAY.dec()
 
     async def _converse(self, call_id: UUID, conversation: Conversation) -> Outcome:
-        if len(self.under_way) >= self.capacity:
-            return Outcome.BUSY
-        self.under_way.add(call_id)
         script, clerk, answer = whole_call(), Clerk(call_id, self.draw_digits), None
         try:
+            conversation.use_pack(actions.UsePack(await in_thread(first_pack, call_id)))
+            if len(self.under_way) >= self.capacity:
+                return Outcome.BUSY
+            self.under_way.add(call_id)
             while True:
                 answer = await _perform(script.send(answer), conversation, clerk)
         except StopIteration as finished:
@@ -79,6 +80,10 @@ async def _put_on_record(write: Callable[..., None], call_id: UUID, *details: An
         await in_thread(write, call_id, *details)
     except Exception:
         logger.exception("The end of call %s was not stored in full. The record will show that.", call_id)
+
+
+def _keep_tape(call_id: UUID, tape: Tape) -> None:
+    calls.keep_recording(call_id, tape.sound(), tape.timeline)
 
 
 async def _perform(action: actions.Action[Any], conversation: Conversation, clerk: Clerk) -> Any:

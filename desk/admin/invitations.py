@@ -1,6 +1,5 @@
 """Reaching a signer who has yet to sign. These pages show or replace the access code."""
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.urls import reverse
 
@@ -15,6 +14,7 @@ from signatures import access_codes, audit, links
 from signatures.errors import ConflictError
 from signatures.models import EventKind, Signature
 from signatures.services import signers
+from telephony.numbers import number_for
 
 
 class Invitations(OwnedAdmin):
@@ -24,7 +24,7 @@ class Invitations(OwnedAdmin):
         if (code := access_codes.reveal(signature)) is None:
             raise ConflictError(f"The signature is {signature.state}, so it has no code.")
         audit.record(EventKind.FILE_FETCHED, signature, file="access code", by=request.by)
-        details = {"code": code, "link": links.url_for(signature), "number": settings.SAYSO_PHONE_NUMBER}
+        details = {"code": code, "link": links.url_for(signature), "number": number_for(signature.signer)}
         return show(
             request, "documents/code", f"How {signature.signer_name} signs", signature=signature, **details
         )

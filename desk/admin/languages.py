@@ -9,6 +9,7 @@ from desk.gate import StaffRequest
 from desk.responses import ask, bind, done, refusals_shown_on
 from desk.roles import Can
 from desk.site import site
+from desk.templatetags.desk import moment, titled
 from telephony import prompts
 from telephony.models import PromptPack
 
@@ -33,11 +34,17 @@ class LanguageAdmin(OwnedAdmin):
     introduction = "A signer's call uses the pack for their language. Without one, they hear English."
     when_empty = "Only English so far. A language needs nothing but recordings."
     tools = (("Script to record", "languages_script"), ("Add a language", "languages_add"))
-    list_display = ("language", "words", "voices", "prompts_in_english", "added_by", "created_at")
+    list_display = ("language", "own_number", "words", "voices", "prompts_in_english", "added")
     ordering = ("language",)
 
     def url_of(self, row: PromptPack) -> str:
         return self.url("remove", row)
+
+    def own_number(self, pack: PromptPack) -> str:
+        return pack.number or "None: greeted in English"
+
+    def added(self, pack: PromptPack) -> str:
+        return titled(moment(pack.created_at), f"by {pack.added_by}")
 
     @page("script.txt", Can.MANAGE)
     def script(self, request: StaffRequest) -> HttpResponse:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from django.db.models import F, Model, QuerySet
 
 from partners.api.access import PartnerRequest
@@ -16,6 +15,7 @@ from partners.models import Message
 from partners.scopes import Scope
 from signatures import access_codes, links
 from signatures.models import Document, DocumentState, EvidenceFile, Review, ReviewState, Signature
+from telephony.numbers import numbers_of
 
 Shown = dict[str, Any]
 
@@ -59,6 +59,7 @@ def _signatures(request: PartnerRequest, found: QuerySet[Any]) -> list[Shown]:
     decisions = _grouped(
         Review, "signature_id", [row.pk for row in rows if row.review != ReviewState.NONE_NEEDED]
     )
+    number_in = numbers_of(request.auth.organisation_id)
     # Whoever has a code or a link can sign with it, so a key that only reads is shown neither.
     may_invite = Scope.WRITE_DOCUMENTS in request.auth.scopes
     return [
@@ -70,7 +71,7 @@ def _signatures(request: PartnerRequest, found: QuerySet[Any]) -> list[Shown]:
             "repeat_after_me": row.by_repetition,
             "access_code": access_codes.reveal(row) if may_invite else None,
             "link": links.url_for(row) if may_invite else None,
-            "number_to_call": settings.SAYSO_PHONE_NUMBER or None,
+            "number_to_call": number_in(row.signer.language) or None,
             "messages": messages[row.pk],
             "manner": row.manner or None,
             "voice_check": row.voice_details | {"outcome": row.voice_check} if row.voice_check else None,

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import dateformat, timezone
 
 from partners.models import MessagePurpose
 from signatures import access_codes, links, phones
 from signatures.models import Signature
+from telephony.numbers import number_for
 
 SUBJECTS = {
     MessagePurpose.INVITATION: "{organisation} asks you to sign: {title}",
@@ -26,7 +26,7 @@ def facts(signature: Signature) -> dict[str, Any]:
         "title": " ".join(document.title.split()),
         "name": signature.signer_name,
         "statement": signature.statement.replace("[", "").replace("]", ""),
-        "number": phones.for_dialling(settings.SAYSO_PHONE_NUMBER, organisation.country),
+        "number": phones.for_dialling(number_for(signature.signer), organisation.country),
         "help_line": phones.for_dialling(organisation.help_line, organisation.country),
         "code": access_codes.reveal(signature),
         "link": links.url_for(signature),

@@ -19,6 +19,9 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     add.add_argument(
         "--english-prompts", action="store_true", help="play in English any prompt that it lacks"
     )
+    add.add_argument(
+        "--number", help="a phone number of its own, on which callers are greeted in it; '' for none"
+    )
     options = parser.parse_args(arguments)
 
     from telephony.prompts import script
@@ -46,10 +49,13 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
             options.language,
             in_folder(options.folder),
             english_prompts=options.english_prompts,
+            number=options.number,
             by="the command line",
         )
     except RefusedError as refusal:
         sys.exit(f"sayso: The pack was not added.\n{refusal}")
     print(f"Added {pack.language}: {pack.words} words in {pack.voices} voices.")
+    if pack.number:
+        print(f"Callers to {pack.number} are greeted in it.")
     if pack.prompts_in_english:
         print(f"{pack.prompts_in_english} prompts will be played in English.")

@@ -12,6 +12,7 @@ if SAYSO_PHONE_NUMBER and not re.fullmatch(r"\+[1-9][0-9]{6,14}", SAYSO_PHONE_NU
         "SAYSO_PHONE_NUMBER must start with + and the country code, like +12025550100."
     )
 SAYSO_TWILIO_AUTH_TOKEN = env.str("SAYSO_TWILIO_AUTH_TOKEN", "")
+SAYSO_TWILIO_SHARED_KEY = env.str("SAYSO_TWILIO_SHARED_KEY", "")
 SAYSO_TWILIO_ACCOUNT_SID = env.str("SAYSO_TWILIO_ACCOUNT_SID", "")
 SAYSO_TWILIO_API_URL = env.str("SAYSO_TWILIO_API_URL", "https://api.twilio.com")
 SAYSO_RECOGNISERS = env.int("SAYSO_RECOGNISERS", 2)

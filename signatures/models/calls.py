@@ -10,6 +10,7 @@ class Call(Row):
     route = models.CharField(max_length=20)  # the transport that carried it
     carrier_id = models.CharField(max_length=64)
     caller = models.CharField(max_length=64, blank=True)
+    dialled = models.CharField(max_length=64, blank=True)  # which of our numbers the caller rang
     attestation = models.CharField(max_length=64, blank=True)  # STIR/SHAKEN, as the carrier reported it
     wrong_codes = models.PositiveSmallIntegerField(default=0)
     signature = models.ForeignKey("Signature", models.PROTECT, null=True, blank=True, related_name="calls")

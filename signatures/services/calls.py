@@ -22,9 +22,9 @@ GUESSING_WINDOW = timedelta(hours=1)
 WRONG_CODES_PER_WINDOW = 6
 
 
-def ring(*, route: str, carrier_id: str, caller: str = "", attestation: str = "") -> Call:
+def ring(*, route: str, carrier_id: str, caller: str = "", dialled: str = "", attestation: str = "") -> Call:
     """The call that the carrier announces. A repeated announcement gives the same call."""
-    details = {"caller": caller, "attestation": attestation}
+    details = {"caller": caller, "dialled": dialled, "attestation": attestation}
     return Call.objects.get_or_create(route=route, carrier_id=carrier_id, defaults=details)[0]
 
 

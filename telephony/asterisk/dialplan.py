@@ -32,9 +32,8 @@ def _from_asterisk(answer: Callable[[HttpRequest], str]) -> Callable[[HttpReques
 @_from_asterisk
 def ticket(request: HttpRequest) -> str:
     """A UUID that opens one AudioSocket, within a minute."""
-    return calls.ring(
-        route=ROUTE, carrier_id=str(uuid4()), caller=printable(request.POST.get("from", ""))
-    ).carrier_id
+    caller, dialled = (printable(request.POST.get(name, "")) for name in ("from", "to"))
+    return calls.ring(route=ROUTE, carrier_id=str(uuid4()), caller=caller, dialled=dialled).carrier_id
 
 
 @_from_asterisk

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 
 from signatures.models.base import Owned
@@ -12,13 +14,23 @@ class PromptPack(Owned):
     words = models.PositiveSmallIntegerField()
     voices = models.PositiveSmallIntegerField()
     prompts_in_english = models.PositiveSmallIntegerField()
+    number = models.CharField(max_length=20, blank=True)  # whoever rings it is greeted in this language
     added_by = models.CharField(max_length=200)
 
     class Meta:
         ordering = ["language"]
         constraints = [
-            models.UniqueConstraint(fields=["organisation", "language"], name="one_pack_per_language")
+            models.UniqueConstraint(fields=["organisation", "language"], name="one_pack_per_language"),
+            models.UniqueConstraint(
+                fields=["number"], condition=~models.Q(number=""), name="one_pack_per_number"
+            ),
         ]
 
     def __str__(self) -> str:
         return self.language
+
+
+def nearest(packs: Iterable[PromptPack], language: str) -> PromptPack | None:
+    """The pack for "pt-BR", or else for "pt"."""
+    fitting = [pack for pack in packs if f"{language.lower()}-".startswith(f"{pack.language}-")]
+    return max(fitting, key=lambda pack: len(pack.language), default=None)

@@ -8,12 +8,13 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F
 
-from signatures import audit, files
+from signatures import audit, files, phones
 from signatures.errors import InvalidError
 from signatures.models import EventKind, Organisation
 from speech import audio
 from telephony import prompts
 from telephony.models import PromptPack
+from telephony.models.packs import nearest
 from telephony.packs.folders import Entry, read_pack
 from telephony.packs.pack import Pack
 
@@ -21,25 +22,47 @@ _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}")
 
 
 def add(
-    organisation: Organisation, language: str, entries: list[Entry], *, english_prompts: bool, by: str
+    organisation: Organisation,
+    language: str,
+    entries: list[Entry],
+    *,
+    english_prompts: bool,
+    by: str,
+    number: str | None = None,
 ) -> PromptPack:
-    """Raises PackError, which names every fault, unless the pack is fit for calls."""
+    """Raises PackError, which names every fault, unless the pack is fit for calls.
+
+    Only whoever runs the server may give a `number`, since all organisations share them. None keeps it.
+    """
     if not _TAG.fullmatch(language := language.lower()) or len(language) > 20:
         raise InvalidError("language", "Give a language tag, such as “ar” or “pt-BR”.")
     pack = read_pack(language, entries, english_prompts=english_prompts)
     with files.storing(pack.to_bytes(), folder="packs") as stored, transaction.atomic():
         Organisation.objects.filter(pk=organisation.pk).update(name=F("name"))  # two at once take turns
         earlier = PromptPack.objects.of(organisation.pk).filter(language=language)
+        if number is None:
+            number = earlier.values_list("number", flat=True).first()
         files.discard(earlier.values_list("file", flat=True))
         earlier.delete()
         facts = {
             "language": language,
+            "number": _free_number(number, organisation) if number else "",
             "words": len(pack.vocabulary),
             "voices": len(next(iter(pack.vocabulary.values()))),
             "prompts_in_english": len(prompts.TRANSLATED) - len(pack.prompts),
         }
         audit.record(EventKind.PACK_ADDED, organisation, **facts, sha256=stored.sha256, by=by)
         return PromptPack.objects.create(organisation=organisation, added_by=by, **facts, **asdict(stored))
+
+
+def _free_number(typed: str, organisation: Organisation) -> str:
+    try:
+        number = phones.normalise(typed, organisation.country)
+    except ValueError as error:
+        raise InvalidError("number", f"{typed}: {error}") from error
+    if taken := PromptPack.objects.filter(number=number).first():
+        raise InvalidError("number", f"{number} already belongs to “{taken}” of {taken.organisation}.")
+    return number
 
 
 @transaction.atomic
@@ -51,8 +74,11 @@ def remove(row: PromptPack, *, by: str) -> None:
 
 
 def pack_for(organisation_id: UUID, language: str) -> Pack:
-    """The pack for "pt-BR", or else for "pt", or else English."""
-    row = _row_for(organisation_id, language)
+    return load(nearest(PromptPack.objects.of(organisation_id), language))
+
+
+def load(row: PromptPack | None) -> Pack:
+    """English, if there is no row."""
     return _loaded(row.language, files.StoredFile(row.file, row.sha256)) if row else english()
 
 
@@ -65,12 +91,6 @@ def english() -> Pack:
         word: [audio.load(path) for path in paths if path.stem == word] for word in prompts.VOCABULARY
     }
     return Pack("en", vocabulary, sayable=prompts.recorded_words())
-
-
-def _row_for(organisation_id: UUID, language: str) -> PromptPack | None:
-    parts = language.lower().split("-")
-    tags = ["-".join(parts[:count]) for count in range(1, len(parts) + 1)]
-    return PromptPack.objects.of(organisation_id).filter(language__in=tags).last()
 
 
 @lru_cache(maxsize=16)

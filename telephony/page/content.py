@@ -3,7 +3,6 @@
 from typing import Any
 
 import phonenumbers
-from django.conf import settings
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from phonenumbers import PhoneNumberFormat
@@ -11,6 +10,7 @@ from phonenumbers import PhoneNumberFormat
 from compliance.statements.brackets import without_brackets
 from signatures import access_codes
 from signatures.models import Signature
+from telephony import numbers
 from telephony.call_me import limits
 
 
@@ -29,7 +29,7 @@ def spoken_aid(signature: Signature) -> str:
 def ways_to_sign(signature: Signature) -> dict[str, Any]:
     code = access_codes.reveal(signature) or ""
     ways: dict[str, Any] = {"code": code}
-    if number := settings.SAYSO_PHONE_NUMBER:
+    if number := numbers.number_for(signature.signer):
         ways["number"] = phonenumbers.format_number(
             phonenumbers.parse(number), PhoneNumberFormat.INTERNATIONAL
         )

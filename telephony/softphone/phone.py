@@ -67,8 +67,8 @@ def _http() -> httpx.Client:
     return httpx.Client(timeout=15, limits=httpx.Limits(max_keepalive_connections=0))
 
 
-def _incoming(call_sid: str, caller: str) -> dict[str, str]:
-    return {"CallSid": call_sid, "From": caller, "CallStatus": "ringing", "Direction": "inbound"}
+def _incoming(call_sid: str, caller: str, to: str = "") -> dict[str, str]:
+    return {"CallSid": call_sid, "From": caller, "To": to, "CallStatus": "ringing", "Direction": "inbound"}
 
 
 def _token_in(twiml: ElementTree.Element) -> str:
@@ -78,10 +78,11 @@ def _token_in(twiml: ElementTree.Element) -> str:
 
 
 def dial(
-    exchange: Exchange, *, caller: str = "anonymous", speed: float = 1.0
+    exchange: Exchange, *, caller: str = "anonymous", to: str = "", speed: float = 1.0
 ) -> AbstractAsyncContextManager["Phone"]:
     """Place a call, and hang up on leaving the block. `speed` is how much faster than life audio plays."""
-    return carry(exchange, exchange.url + VOICE_PATH, _incoming("CA" + secrets.token_hex(16), caller), speed)
+    fields = _incoming("CA" + secrets.token_hex(16), caller, to)
+    return carry(exchange, exchange.url + VOICE_PATH, fields, speed)
 
 
 @asynccontextmanager

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.conf import settings
 from django.utils.crypto import salted_hmac
-from twilio.request_validator import RequestValidator
+from twilio.request_validator import HMAC_SHA1, HMAC_SHA256, RequestValidator
 
 VOICE_PATH = "/twilio/voice"
 STREAM_PATH = "/twilio/stream"
@@ -21,7 +21,13 @@ def softphone_token() -> str:
 
 def signed_by(url: str, fields: Mapping[str, object], signature: str) -> str | None:
     """The route whose token made this signature, if any did."""
-    for route, token in (("twilio", settings.SAYSO_TWILIO_AUTH_TOKEN), ("softphone", softphone_token())):
-        if token and RequestValidator(token).validate(url, fields, signature):
+    signers = (
+        ("twilio", settings.SAYSO_TWILIO_AUTH_TOKEN, HMAC_SHA1),
+        ("twilio", settings.SAYSO_TWILIO_SHARED_KEY, HMAC_SHA256),
+        ("twilio", settings.SAYSO_TWILIO_SHARED_KEY, HMAC_SHA1),
+        ("softphone", softphone_token(), HMAC_SHA1),
+    )
+    for route, token, algorithm in signers:
+        if token and RequestValidator(token).validate(url, fields, signature, algorithm):
             return route
     return None

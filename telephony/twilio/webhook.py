@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from uuid import UUID
 
+import phonenumbers
 from django.conf import settings
 from django.core.signing import Signer
 from django.http import HttpRequest, HttpResponse
@@ -35,8 +36,11 @@ def from_twilio(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
         if route is None and not settings.SAYSO_TWILIO_AUTH_TOKEN:
             return plain_text("No carrier is configured. Set SAYSO_TWILIO_AUTH_TOKEN.", 403)
         if route is None:
+            secret = (
+                "SHARED_KEY" if "X-Twilio-Webhooks-Signature-Settings" in request.headers else "AUTH_TOKEN"
+            )
             return plain_text(
-                "The signature is wrong. Check SAYSO_TWILIO_AUTH_TOKEN and SAYSO_PUBLIC_URL.", 403
+                f"The signature is wrong. Check SAYSO_TWILIO_{secret} and SAYSO_PUBLIC_URL.", 403
             )
         if not re.fullmatch(r"\w{1,64}", request.POST.get("CallSid", "")):
             return plain_text("CallSid is missing or malformed.", 400)
@@ -47,18 +51,24 @@ def from_twilio(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
 @from_twilio
 def voice(request: HttpRequest, route: str) -> HttpResponse:
-    caller, attestation = (printable(request.POST.get(name, "")) for name in ("From", "StirVerstat"))
-    call = calls.ring(route=route, carrier_id=request.POST["CallSid"], caller=caller, attestation=attestation)
-    return stream_or_hang_up(call)
+    fields = {"caller": "From", "dialled": "To", "attestation": "StirVerstat"}
+    told = {name: printable(request.POST.get(field, "")) for name, field in fields.items()}
+    return stream_or_hang_up(calls.ring(route=route, carrier_id=request.POST["CallSid"], **told))
 
 
 @from_twilio
 def after_stream(request: HttpRequest, route: str, call_id: UUID) -> HttpResponse:
     twiml = VoiceResponse()
     if number := transfer_number(pk=call_id, carrier_id=request.POST["CallSid"]):
-        twiml.dial(number)
+        twiml.dial(number, caller_id=_caller_id(request))
     twiml.hangup()
     return _answer(twiml)
+
+
+def _caller_id(request: HttpRequest) -> str | None:
+    """Twilio would pass a withheld number on as it came, and carriers refuse such calls. Ours stands in."""
+    numbers = (request.POST.get(end, "") for end in ("From", "To"))
+    return next((number for number in numbers if phonenumbers.is_possible_number_string(number, None)), None)
 
 
 def stream_or_hang_up(call: Call | None) -> HttpResponse:

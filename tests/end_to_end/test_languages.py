@@ -1,5 +1,6 @@
 """Arabic, added from recordings alone, and passphrases, through the carrier socket."""
 
+import asyncio
 import io
 import shutil
 import wave
@@ -8,9 +9,11 @@ import numpy as np
 import pytest
 
 from sayso.demo import cast
+from speech import audio, mulaw
 from telephony.packs.pack import Pack
 from telephony.prompts import Prompt, Recorded
-from telephony.softphone.scripted import ScriptedCaller, Speech
+from telephony.softphone.phone import dial
+from telephony.softphone.scripted import ScriptedCaller, Speech, recognise
 from tests.arabic import IMPOSTOR, WORDS, arabic  # noqa: F401
 from tests.end_to_end.installation import Site, sayso, synthetic_caller
 
@@ -55,6 +58,22 @@ def test_arabic_is_added_from_its_prompts_and_a_caller_enrols_and_is_verified(si
     assert (enrolled, checks) == ("enrolled", ["match", "mismatch", "mismatch"])
     assert sum(isinstance(clip, Recorded) for clip in heard) == 15
     assert heard[-1] is Prompt.ENROLLED  # the goodbye that followed was the pack's, and not the English one
+
+
+def test_a_caller_to_a_languages_own_number_is_asked_for_their_code_in_it(site, arabic, tmp_path):  # noqa: F811
+    folder, number = arabic.pack_folder(tmp_path), "+12025550122"
+    (folder / "prompts").mkdir()
+    for name, word in (("greeting", "ar36"), ("ask_code", "ar27")):
+        shutil.copyfile(arabic.prompted.folder / f"prompts/{word}-ar-04.wav", folder / f"prompts/{name}.wav")
+    sayso(site.environment, "language", "add", "ar-eg", str(folder), "--english-prompts", "--number", number)
+
+    async def first_heard(to):
+        async with dial(site.exchange, to=to) as phone:
+            return await phone.hear(to_the_end=False)
+
+    theirs = np.concatenate([audio.load(folder / f"prompts/{name}.wav") for name in ("greeting", "ask_code")])
+    assert asyncio.run(first_heard(number)) == mulaw.encode(theirs)
+    assert recognise(asyncio.run(first_heard("+12025550100"))) == [Prompt.GREETING, Prompt.ASK_CODE]
 
 
 def test_a_passphrase_lets_its_owner_sign_and_is_not_in_the_calls_recording(site, arabic):  # noqa: F811

@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 import zipfile
 
@@ -6,12 +7,19 @@ import numpy as np
 import pytest
 
 from compliance.engine.listening import Turn
+from partners.messages import wording
+from signatures import links
+from signatures.errors import InvalidError
+from signatures.models import Signer
+from signatures.services import calls
 from speech import audio
 from telephony import prompts
+from telephony.briefs import first_pack
 from telephony.packs import folders, library
 from telephony.packs.folders import PackError
 from telephony.prompts import Prompt
 from telephony.sound_listener import SoundListener
+from tests.records import make_signature, reloaded
 from verification.phrases.prints import choice_for
 
 WORDS = prompts.VOCABULARY[:5]
@@ -83,7 +91,7 @@ def test_missing_unknown_and_broken_files_are_all_named_at_once(folder):
 
     assert "prompts/goodbye.wav" in broken
     assert "“notise”" in unknown
-    assert missing.startswith("These prompts are missing: greeting, notice, ask_consent")
+    assert missing.startswith("These prompts are missing: greeting, ask_code, code_slip")
 
 
 def test_a_zip_is_read_no_further_than_the_limits():
@@ -112,6 +120,50 @@ def test_a_call_uses_the_nearest_pack_of_its_own_organisation(organisation, othe
     assert library.pack_for(other_organisation.pk, "pt") is library.english()
     assert np.array_equal(goodbye.samples, prompts.sound_of(Prompt.SIGNED))
     assert (goodbye.caption, notice) == ("[pt-br] Goodbye.", Prompt.NOTICE)
+
+
+def add_welsh(organisation, folder, **number):
+    return library.add(
+        organisation, "cy", folders.in_folder(folder), english_prompts=True, by="test", **number
+    )
+
+
+@pytest.mark.parametrize(
+    ("dialled", "language"),
+    [("+442079460123", "cy"), ("442079460123", "cy"), ("02079460123", "cy"), ("9460123", "en"), ("", "en")],
+)
+def test_the_number_dialled_settles_the_language_of_the_greeting(organisation, folder, dialled, language):
+    add_welsh(organisation, folder, number="+44 20 7946 0123")
+
+    assert first_pack(calls.ring(route="twilio", carrier_id="CA1", dialled=dialled).pk).language == language
+
+
+def test_a_number_outlives_a_new_recording_and_has_one_language(organisation, other_organisation, folder):
+    add_welsh(organisation, folder, number="(202) 555-0122")
+
+    assert add_welsh(organisation, folder).number == "+12025550122"
+    with pytest.raises(InvalidError, match="already belongs to “cy” of Test utility"):
+        add_welsh(other_organisation, folder, number="+12025550122")
+    assert add_welsh(organisation, folder, number="").number == ""
+
+
+def test_a_signer_is_given_the_number_of_their_language_everywhere(
+    api, organisation, folder, client, settings
+):
+    settings.SAYSO_PHONE_NUMBER = "+12025550100"
+    add_welsh(organisation, folder, number="+12025550122")
+
+    def numbers_given(language):
+        signature = make_signature(organisation, language)
+        Signer.objects.filter(pk=signature.signer_id).update(language=language)
+        page = client.get(links.url_for(signature)).text
+        return {
+            api.read(f"signatures/{signature.pk}")["number_to_call"][-4:],
+            wording.facts(reloaded(signature))["number"][-4:],
+            re.search(r"tel:\+\d+", page)[0][-4:],
+        }
+
+    assert (numbers_given("cy-GB"), numbers_given("cym")) == ({"0122"}, {"0100"})
 
 
 def test_a_turn_waits_longer_for_a_caller_who_has_only_begun():

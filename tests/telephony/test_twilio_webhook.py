@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 import pytest
 from twilio.request_validator import RequestValidator
 
-from signatures.models import Call
+from signatures.models import Call, Organisation
 from signatures.services import calls
 from telephony.twilio.credentials import signed_by
+from tests.records import make_signature, open_call
 
 pytestmark = pytest.mark.django_db
 FIELDS = {"CallSid": "CA1", "To": "+15550100"}
@@ -18,16 +19,25 @@ def carrier(settings):
     settings.SAYSO_PUBLIC_URL, settings.SAYSO_TWILIO_AUTH_TOKEN = "https://sayso.example", "secret"
 
 
-def post(client, token="secret", **changes):
+def post(client, token="secret", path="/twilio/voice", **changes):
     fields = FIELDS | changes
-    signature = RequestValidator(token).compute_signature("https://sayso.example/twilio/voice", fields)
+    signature = RequestValidator(token).compute_signature("https://sayso.example" + path, fields)
     form = "application/x-www-form-urlencoded"
-    return client.post("/twilio/voice", urlencode(fields), form, headers={"X-Twilio-Signature": signature})
+    return client.post(path, urlencode(fields), form, headers={"X-Twilio-Signature": signature})
 
 
 def test_known_signatures_are_accepted():
     assert signed_by("https://sayso.example/voice", FIELDS, SIGNATURE) == "twilio"
     assert signed_by("wss://sayso.example/media", {}, "C+GbWzFRY08chDb/LcuC22pIVEE=") == "twilio"
+
+
+@pytest.mark.parametrize("algorithm", ["HMAC_SHA1", "HMAC_SHA256"])
+def test_an_account_may_sign_with_a_shared_key(settings, algorithm):
+    signature = RequestValidator("shared").compute_signature("https://sayso.example/voice", FIELDS, algorithm)
+    assert signed_by("https://sayso.example/voice", FIELDS, signature) is None
+
+    settings.SAYSO_TWILIO_SHARED_KEY = "shared"
+    assert signed_by("https://sayso.example/voice", FIELDS, signature) == "twilio"
 
 
 def test_a_call_is_connected_to_the_public_socket(client):
@@ -37,8 +47,9 @@ def test_a_call_is_connected_to_the_public_socket(client):
 
     assert [verb.tag for verb in twiml] == ["Connect", "Redirect"]
     assert twiml.find("Connect/Stream").attrib == {"url": "wss://sayso.example/twilio/stream"}
-    assert Call.objects.values_list("caller", "attestation").get() == (
+    assert Call.objects.values_list("caller", "dialled", "attestation").get() == (
         "+12025550143",
+        "+15550100",
         "TN-Validation-Passed-A",
     )
 
@@ -62,3 +73,17 @@ def test_a_repeated_callback_is_one_call_and_cannot_be_answered_twice(client):
     call = Call.objects.get()
     assert [calls.answer(call.pk), calls.answer(call.pk)] == [True, False]
     assert b"Stream" not in post(client).content
+
+
+@pytest.mark.parametrize(
+    ("caller", "shown"),
+    [("+12025550143", "+12025550143"), ("anonymous", "+12025550100"), ("+266696687", "+12025550100")],
+)
+def test_the_help_line_is_rung_from_a_number_that_carriers_accept(client, organisation, caller, shown):
+    Organisation.objects.update(help_line="+12025550111")
+    calls.end((call := open_call(make_signature(organisation))).pk, "transferred")
+
+    fields = {"CallSid": call.carrier_id, "From": caller, "To": "+12025550100"}
+    dial = ElementTree.fromstring(post(client, path=f"/twilio/calls/{call.pk}/after", **fields).content)[0]
+
+    assert (dial.tag, dial.text, dial.attrib) == ("Dial", "+12025550111", {"callerId": shown})

@@ -1,49 +1,19 @@
-"""Keeping enrolments' audio and prints, and bringing a print up to today's engine."""
+"""Keeping enrolments' prints, and bringing them up to today's engine."""
 
-import io
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from uuid import UUID
 
 import numpy as np
 from django.conf import settings
 
-from signatures import files, vault
-from speech.audio import Floats, Samples
-from speech.word_hmms import Words
+from signatures import vault
+from speech.audio import Floats
 from verification.engine.phrases.engine import MAX_OTHERS, PhraseEngine
 from verification.engine.phrases.hearing import learn_vocabulary
 from verification.engine.phrases.methods import EngineChoice, Task
 from verification.engine.phrases.phraseprint import Phraseprint
+from verification.phrases.enrolment_audio import EnrolmentAudio
 from verification.phrases.models import Enrolment
-
-
-@dataclass(frozen=True)
-class EnrolmentAudio:
-    """With its own copy of the prompts, so that the signer's words outlive the pack that they came from."""
-
-    takes: Sequence[tuple[Words, Samples]]
-    prompts: Mapping[str, Sequence[Samples]]
-
-    def to_bytes(self) -> bytes:
-        index = {
-            "takes": [words for words, _ in self.takes],
-            "voices": {w: len(v) for w, v in self.prompts.items()},
-        }
-        sounds = [
-            *(take for _, take in self.takes),
-            *(voice for voices in self.prompts.values() for voice in voices),
-        ]
-        np.savez(file := io.BytesIO(), *sounds, allow_pickle=False, index=json.dumps(index))
-        return file.getvalue()
-
-    @classmethod
-    def of(cls, enrolment: Enrolment) -> "EnrolmentAudio":
-        with np.load(io.BytesIO(files.read(enrolment)), allow_pickle=False) as file:
-            index, sounds = json.loads(file["index"].item()), (file[f"arr_{n}"] for n in range(len(file) - 1))
-            takes = [(tuple(words), next(sounds)) for words in index["takes"]]
-            return cls(takes, {word: [next(sounds) for _ in range(n)] for word, n in index["voices"].items()})
 
 
 def choice_for(kind: str) -> EngineChoice:
