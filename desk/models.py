@@ -15,6 +15,8 @@ class Member(Owned):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="member")
     role = models.CharField(max_length=20, choices=Role)
     in_demo = models.BooleanField(default=False, editable=False)  # only `sayso demo` makes such an account
+    # The staff who could be behind this account, since they were shown its password. Vouching clears it.
+    known_to = models.JSONField(default=list, editable=False)
 
     class Meta:
         verbose_name_plural = "staff"
@@ -24,6 +26,14 @@ class Member(Owned):
 
     def can(self, ability: Can) -> bool:
         return ability in ABILITIES[Role(self.role)]
+
+    @property
+    def hands(self) -> set[str]:
+        """Everyone who might be using this account."""
+        return {str(self), *self.known_to}
+
+    def is_independent_of(self, other: "Member") -> bool:
+        return self.hands.isdisjoint(other.hands)
 
 
 class Authenticator(TOTPDevice):

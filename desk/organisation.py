@@ -3,11 +3,13 @@
 from dataclasses import asdict
 
 from django import forms
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.urls import path, reverse
 
 from compliance.statements import LOCALES
+from desk import two_auditors
 from desk.gate import StaffRequest, guarded
 from desk.responses import bind, done, refusals_shown_on, show
 from desk.roles import Can
@@ -72,6 +74,8 @@ def settings(request: StaffRequest) -> HttpResponse:
                 form.instance.save(update_fields=list(after))
                 was = {name: getattr(before, name) for name in after}
                 audit.record(EventKind.SETTINGS_CHANGED, before, before=was, after=after, by=request.by)
+        if form.instance.require_second_auditor and not two_auditors.are_on_the_staff(before.pk):
+            messages.warning(request, f"No two of your auditors are independent yet. {two_auditors.REMEDY}")
         return done(request, "The settings are saved.", reverse("admin:settings"))
     return show(request, "settings", "Settings", form=form, engine=describe_engine())
 

@@ -16,24 +16,24 @@ from signatures.models import EventKind, Organisation
 
 
 @transaction.atomic
-def add_member(organisation: Organisation, *, username: str, role: Role, by: str = "sayso setup") -> str:
-    """Create a member of staff, and return their generated password."""
+def add_member(organisation: Organisation, *, username: str, role: Role, by: Member | None = None) -> str:
+    """Create a member of staff, and return their generated password. `by` is None on the command line."""
     password = _generate_password()
-    admit(
-        User.objects.create_user(username, password=password, is_staff=True), organisation, role=role, by=by
-    )
+    user = User.objects.create_user(username, password=password, is_staff=True)
+    _note_password_shown(admit(user, organisation, role=role, by=_name(by)), to=by)
     return password
 
 
 @transaction.atomic
-def admit(user: User, organisation: Organisation, *, role: Role, by: str) -> None:
+def admit(user: User, organisation: Organisation, *, role: Role, by: str) -> Member:
     member = Member.objects.create(organisation=organisation, user=user, role=role)
     record_change(member, "added", role=role, by=by)
+    return member
 
 
 def mark_as_demo(username: str) -> None:
     """Waive one account's second factor. The mark is in the demo's database, so it cannot be left on."""
-    Member.objects.filter(user__username=username).update(in_demo=True)
+    Member.objects.filter(user__username=username).update(in_demo=True, known_to=[])
 
 
 @transaction.atomic
@@ -47,19 +47,40 @@ def change_member(member: Member, *, role: Role, active: bool, by: str) -> None:
 
 
 @transaction.atomic
-def reset_access(member: Member, *, by: str) -> str:
+def reset_access(member: Member, *, by: Member | None = None) -> str:
     """End the member's sessions, forget their second factor, and return a new password."""
     password = _generate_password()
     member.user.set_password(password)
     member.user.save(update_fields=["password"])
     second_factor.forget(member.user)
     lift_lockouts(username=member.user.username)
-    record_change(member, "access reset", by=by)
+    _note_password_shown(member, to=by)
+    record_change(member, "access reset", by=_name(by))
     return password
+
+
+@transaction.atomic
+def vouch_for(member: Member, *, by: Member | None = None) -> None:
+    """Say that one person, who has no other account, holds this account's authenticator."""
+    record_change(member, "vouched for", by=_name(by))  # first, so that a reset under way is waited for
+    member.refresh_from_db()
+    if not second_factor.is_set_up(member.user):
+        raise ConflictError(f"{member} has no authenticator yet, so the password alone opens the account.")
+    if by and not by.is_independent_of(member):
+        raise ConflictError("It takes an administrator who had no hand in this account's password.")
+    _note_password_shown(member, to=None)
 
 
 def record_change(member: Member, change: str, **details: Any) -> None:
     audit.record(EventKind.MEMBER_CHANGED, member.organisation, member=str(member), change=change, **details)
+
+
+def _note_password_shown(member: Member, *, to: Member | None) -> None:
+    Member.objects.filter(pk=member.pk).update(known_to=sorted(to.hands) if to else [])
+
+
+def _name(by: Member | None) -> str:
+    return str(by or "the command line")
 
 
 def _generate_password() -> str:

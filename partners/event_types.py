@@ -32,7 +32,9 @@ EVENT_TYPES = {
     Kind.SIGNATURE_FLAGGED: EventType("The signature waits for an auditor.", ("reasons",)),
     Kind.SIGNATURE_CONFIRMED: EventType("An auditor confirmed the signature."),
     Kind.SIGNATURE_REJECTED: EventType("An auditor rejected the signature.", ("fraud",)),
-    Kind.REVIEW_OVERDUE: EventType("A flagged signature has waited too long for an auditor."),
+    Kind.REVIEW_OVERDUE: EventType(
+        "A flagged signature or voice check has waited too long for an auditor.", ("voice_request",)
+    ),
     Kind.CALL_UNANSWERED: EventType("Sayso rang the signer, and did not reach them.", ("outcome",)),
     Kind.CALL_ENDED: EventType("A call about this signature ended.", ("call", "outcome")),
     Kind.MESSAGE_SENT: EventType("An email or SMS left for the signer.", ("message", "purpose", "channel")),
@@ -44,6 +46,9 @@ EVENT_TYPES = {
     Kind.VOICE_ENROLLED: EventType("A caller enrolled words or a passphrase.", _OF_VOICE_REQUEST),
     Kind.VOICE_CHECKED: EventType(
         "A voice request, or a signer's passphrase, was checked.", _OF_VOICE_REQUEST
+    ),
+    Kind.VOICE_REVIEWED: EventType(
+        "An auditor confirmed or rejected an inconclusive voice check.", (*_OF_VOICE_REQUEST, "fraud")
     ),
     Kind.VOICE_IDENTIFIED: EventType("An identification ended, with someone or nobody.", _OF_VOICE_REQUEST),
     Kind.VOICE_REQUEST_CLOSED: EventType("A voice request expired or was cancelled.", _OF_VOICE_REQUEST),

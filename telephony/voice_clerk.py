@@ -24,7 +24,8 @@ from verification.engine.phrases import hearing, sequences
 from verification.engine.phrases.engine import Take
 from verification.engine.phrases.hearing import Likeness
 from verification.engine.phrases.takes import agreeing
-from verification.phrases import answering, enrolments, prints, requests
+from verification.phrases import answering, enrolments, requests
+from verification.phrases.enrolment_audio import EnrolmentAudio
 from verification.phrases.models import Kind, Purpose, Result
 
 
@@ -53,7 +54,7 @@ class VoiceClerk:
                 return agreeing([_frames(sound) for _, sound in takes])
             case voice_actions.Answer(task, takes):
                 try:
-                    return _answer(task, takes)
+                    return _answer(task, takes, self.call_id)
                 except ConflictError:  # it ended, or was overtaken, while the caller spoke
                     return Result.CANCELLED
         raise TypeError(f"Nothing performs {action!r}.")
@@ -94,13 +95,14 @@ def _heard(sound: Sound, evidence: float, voice: Outcome | None = None) -> Heard
     return Heard(Verdict(reason, guess_transcript(sound.samples)), sound.samples, doubt, scores)
 
 
-def _answer(task: VoiceTask, takes: tuple[Spoken, ...]) -> Result:
+def _answer(task: VoiceTask, takes: tuple[Spoken, ...], call_id: UUID) -> Result:
     if task.purpose == Purpose.CHECK:
-        return answering.check(task.request_id, _analysed(takes))
+        sounds = [sound.samples for _, sound in takes]
+        return answering.check(task.request_id, call_id, _analysed(takes), sounds)
     if task.purpose == Purpose.IDENTIFY:
         return answering.identify(task.request_id, _analysed(takes)[-1])
     own = {word for words, _ in takes for word in words} if task.kind == Kind.PROMPTED else set()
-    audio = prints.EnrolmentAudio(
+    audio = EnrolmentAudio(
         [(words, sound.samples) for words, sound in takes], {word: task.pack.vocabulary[word] for word in own}
     )
     return answering.enrol(task.request_id, audio, _analysed(takes), {w: task.pack.models[w] for w in own})

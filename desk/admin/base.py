@@ -99,6 +99,9 @@ class OwnedAdmin(ModelAdmin):
         except (IncorrectLookupParameters, SuspiciousOperation):
             raise Http404 from None
 
+    def rows_of(self, request: StaffRequest, listed: UncountedList, start: int, stop: int) -> list[Any]:
+        return list(listed.queryset[start:stop])
+
     def changelist_view(self, request: StaffRequest) -> HttpResponse:
         rows = self.listed(request)
         context = {

@@ -1,21 +1,23 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.utils import timezone
 from django.utils.html import format_html
 
+from desk import queueing
 from desk.admin.base import BUTTON, OwnedAdmin, page
 from desk.gate import StaffRequest
 from desk.models import Case
+from desk.paging import UncountedList
 from desk.roles import Can
 from desk.site import site
 from desk.templatetags.desk import age, badge, titled
 from signatures.models import Proposal, VoiceCheck
 from signatures.services import cases
+from verification.phrases import cases as checks
+from verification.phrases.models import VoiceCase, VoiceProposal
 
 SIGNATURE_SEARCH = ("signer_name", "document__title", "=signer__external_id")
 _SKIPPED = "skipped_cases"
@@ -33,9 +35,9 @@ class UrgencyFilter(admin.SimpleListFilter):
 
 
 def open_next_case(request: StaffRequest) -> HttpResponse:
-    member, skipped = request.member, request.session.get(_SKIPPED, [])
-    if taken := cases.take_next(member.organisation_id, auditor=str(member), skipping=skipped):
-        return redirect("admin:signatures_show", taken)
+    skipped = request.session.get(_SKIPPED, [])
+    if taken := queueing.take_next(request.member, skipped):
+        return redirect(queueing.url_of(taken))
     request.session.pop(_SKIPPED, None)
     messages.info(
         request, "Only cases that you skipped are left." if skipped else "No case is waiting for you."
@@ -43,26 +45,41 @@ def open_next_case(request: StaffRequest) -> HttpResponse:
     return redirect("admin:queue")
 
 
+def skip_case(request: StaffRequest, case: queueing.AnyCase) -> HttpResponse:
+    request.session[_SKIPPED] = [*request.session.get(_SKIPPED, [])[-200:], str(case.pk)]
+    return open_next_case(request)
+
+
+def take_case(request: StaffRequest, case: queueing.AnyCase) -> HttpResponse:
+    """A case's page asks for this when an auditor starts to listen."""
+    queueing.take(request.member, case)
+    return HttpResponse(status=204)
+
+
 @admin.register(Case, site=site)
 class QueueAdmin(OwnedAdmin):
     slug, title = "queue", "Review queue"
-    when_empty = "No signature is waiting for an auditor."
+    when_empty = "Nothing is waiting for an auditor."
     list_template = "desk/queue.html"
     list_display = ("case", "how_urgent", "why", "waited", "who")
     list_filter = (UrgencyFilter, "voice_check")
-    list_select_related = ("document",)
     search_fields = SIGNATURE_SEARCH
     search_help_text = "Signer, document or partner's id"
 
     def get_queryset(self, request: StaffRequest) -> QuerySet[Any]:
         proposed = Exists(Proposal.objects.filter(signature=OuterRef("pk")))
-        return cases.waiting(request.member.organisation_id).annotate(proposed=proposed)
+        return cases.waiting(request.member.organisation_id).annotate(
+            proposed=proposed, about=F("document__title")
+        )
+
+    def rows_of(self, request: StaffRequest, listed: UncountedList, start: int, stop: int) -> list[Any]:
+        return queueing.in_order(listed.queryset[:stop], _checks(request, listed)[:stop])[start:stop]
 
     def list_context(self, request: StaffRequest) -> dict[str, Any]:
-        return {"queue": cases.count_waiting(request.member.organisation_id)}
+        return {"queue": queueing.count_waiting(request.member.organisation_id)}
 
-    def url_of(self, row: Case) -> str:
-        return reverse("admin:signatures_show", args=[row.pk])
+    def url_of(self, row: queueing.AnyCase) -> str:
+        return queueing.url_of(row)
 
     @page("next/", Can.DECIDE, BUTTON)
     def next(self, request: StaffRequest) -> HttpResponse:
@@ -70,31 +87,44 @@ class QueueAdmin(OwnedAdmin):
 
     @page("<uuid:row>/skip/", Can.DECIDE, BUTTON)
     def skip(self, request: StaffRequest, case: Case) -> HttpResponse:
-        request.session[_SKIPPED] = [*request.session.get(_SKIPPED, [])[-200:], str(case.pk)]
-        return open_next_case(request)
+        return skip_case(request, case)
 
     @page("<uuid:row>/take/", Can.DECIDE, BUTTON)
     def take(self, request: StaffRequest, case: Case) -> HttpResponse:
-        """The case page asks for this when an auditor starts to listen."""
-        cases.take(case.pk, auditor=request.by)
-        return HttpResponse(status=204)
+        return take_case(request, case)
 
-    def case(self, case: Case) -> str:
-        return titled(case.signer_name, case.document.title)
+    def case(self, case: Any) -> str:
+        return titled(case.signer_name, case.about)
 
     @admin.display(description="urgency")
     def how_urgent(self, case: Any) -> str:
         urgency = cases.Urgency(case.urgency)
         return badge(urgency.name, urgency.label)
 
-    def why(self, case: Case) -> str:
+    def why(self, case: Any) -> str:
         return format_html('<span class="clamped">{}</span>', " ".join(case.flag_reasons))
 
-    def waited(self, case: Case) -> str:
-        return age(case.flagged_at or timezone.now())
+    def waited(self, case: Any) -> str:
+        return age(case.flagged_at)
 
     @admin.display(description="with")
     def who(self, case: Any) -> str:
         if case.voice_check == VoiceCheck.QUEUED:
             return "The voice check"
         return cases.holder(case) or ("Needs another auditor" if case.proposed else "Nobody yet")
+
+
+def _checks(request: StaffRequest, listed: UncountedList) -> QuerySet[VoiceCase]:
+    """The checks without a document that the list's search and filters match, with a signature's columns."""
+    rows = checks.waiting(request.member.organisation_id).annotate(
+        signer_name=F("request__signer__name"),
+        about=Value("Voice check, with no document"),
+        flag_reasons=F("details__reasons"),
+        voice_check=Value(VoiceCheck.INCONCLUSIVE.value),
+        proposed=Exists(VoiceProposal.objects.filter(case=OuterRef("pk"))),
+    )
+    for chosen in listed.filter_specs:
+        rows = chosen.queryset(request, rows)
+    if words := listed.query.strip():
+        return rows.filter(Q(signer_name__icontains=words) | Q(request__signer__external_id__iexact=words))
+    return rows

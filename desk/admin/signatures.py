@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -20,7 +20,7 @@ from desk.site import site
 from desk.templatetags.desk import badge, moment, titled
 from signatures import audit, files
 from signatures.models import Document, EventKind, Finding, Recording, ReviewState, Signature, Signer
-from signatures.services import cases, decisions
+from signatures.services import decisions
 from speech import audio
 
 
@@ -59,15 +59,13 @@ class SignatureAdmin(Exportable, Invitations):
             with refusals_shown_on(form):
                 finding, note = Finding(form.cleaned_data["finding"]), form.cleaned_data["note"]
                 settled = decisions.decide(signature.pk, finding, auditor=request.by, note=note)
-                result = deciding.RESULTS[finding] if settled else "Waiting for another auditor to agree"
-                messages.success(request, f"{result}: {signature.signer_name}, “{signature.document}”.")
+                about = f"{signature.signer_name}, “{signature.document}”"
+                deciding.announce(request, finding, about, settled=settled)
                 from_queue = signature.review == ReviewState.FLAGGED
                 return open_next_case(request) if from_queue else redirect(self.url("show", signature))
         return self._case_page(request, Signature.objects.get(pk=signature.pk), form)
 
     def _case_page(self, request: StaffRequest, signature: Signature, form: Any) -> HttpResponse:
-        auditor, holder = request.by, cases.holder(signature)
-        proposals = list(signature.proposals.all())
         return show(
             request,
             "case/page",
@@ -75,10 +73,7 @@ class SignatureAdmin(Exportable, Invitations):
             **case_sheet(signature),
             form=form,
             options=deciding.options_for(signature),
-            held_by_another=holder if holder != auditor else "",
-            proposals=proposals,
-            # A second opinion is worth more from someone who has not seen the first.
-            has_proposed=any(proposal.auditor == auditor for proposal in proposals),
+            **deciding.opinions(request, signature),
         )
 
     @page("<uuid:row>/recordings/<uuid:recording>.wav", Can.LISTEN)

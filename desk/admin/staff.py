@@ -29,7 +29,7 @@ class NewMemberForm(forms.Form):
     username = UsernameField(
         max_length=150,
         validators=[User.username_validator],
-        help_text="An email address makes a good one. An auditor's is printed on certificates.",
+        help_text="An email address makes a good one. The audit trail names them by it.",
     )
     role = forms.ChoiceField(choices=ROLES, widget=forms.RadioSelect)
 
@@ -54,7 +54,7 @@ class MemberAdmin(OwnedAdmin):
     when_empty = "There are no staff."
     tools = [("Add a member", "staff_add")]
     ordering = ("user__username",)
-    list_display = ("user", "role", "access", "last_login")
+    list_display = ("user", "role", "access", "seconding", "last_login")
     list_select_related = ("user",)
 
     def get_queryset(self, request: StaffRequest) -> QuerySet[Member]:
@@ -66,7 +66,7 @@ class MemberAdmin(OwnedAdmin):
         form = bind(NewMemberForm, request)
         if form.is_valid():
             username = form.cleaned_data["username"]
-            password = staff.add_member(request.member.organisation, by=request.by, **form.cleaned_data)
+            password = staff.add_member(request.member.organisation, by=request.member, **form.cleaned_data)
             if request.member.in_demo:
                 staff.mark_as_demo(username)
             return self._hand_over(request, username, password)
@@ -79,13 +79,25 @@ class MemberAdmin(OwnedAdmin):
             with refusals_shown_on(form):
                 staff.change_member(member, by=request.by, **form.cleaned_data)
                 return done(request, f"The changes to {member} are saved.", self.url())
-        return show(request, "member", str(member), form=form, member=member, submit="Save", back=self.url())
+        facts = {"member": member, "may_vouch": request.member.is_independent_of(member)}
+        return show(request, "member", str(member), form=form, submit="Save", back=self.url(), **facts)
+
+    @page("<uuid:row>/vouch/", Can.MANAGE, FORM)
+    def vouch(self, request: StaffRequest, member: Member) -> HttpResponse:
+        form = bind(forms.Form, request)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                staff.vouch_for(member, by=request.member)
+                return done(request, f"{member} now counts as an auditor of their own.", self.url())
+        text = "Do this once you have seen them log in with their own authenticator, and know that they have "
+        text += "no other account. The audit trail will say that you did."
+        return ask(request, form, f"Vouch for {member}", submit="Vouch", text=text, back=self.url_of(member))
 
     @page("<uuid:row>/reset/", Can.MANAGE, FORM)
     def reset(self, request: StaffRequest, member: Member) -> HttpResponse:
         form = bind(forms.Form, request)
         if form.is_valid():
-            return self._hand_over(request, str(member), staff.reset_access(member, by=request.by))
+            return self._hand_over(request, str(member), staff.reset_access(member, by=request.member))
         text = "They are logged out, lose their authenticator and recovery codes, and get a new password."
         return ask(
             request,
@@ -106,6 +118,12 @@ class MemberAdmin(OwnedAdmin):
             return badge("disabled")
         is_set_up = member.in_demo or member.is_set_up  # type: ignore[attr-defined]
         return badge("active") if is_set_up else badge("pending", "No authenticator yet")
+
+    @admin.display(description="as a second auditor")
+    def seconding(self, member: Member) -> str:
+        if not member.can(Can.DECIDE):
+            return "–"
+        return f"Counts as {' or '.join(member.known_to)}" if member.known_to else "Independent"
 
     def last_login(self, member: Member) -> str:
         return moment(member.user.last_login)

@@ -72,7 +72,7 @@ class TrailAdmin(Exportable):
     def details(self, event: AuditEvent) -> str:
         if event.payload is None:
             return "Erased"
-        if event.kind == EventKind.SIGNATURE_PROPOSED:
+        if event.kind in (EventKind.SIGNATURE_PROPOSED, EventKind.VOICE_PROPOSED):
             return ""  # the second auditor may be reading
         shown = (
             f"{words(name)}: {value}"

@@ -5,9 +5,9 @@ from datetime import timedelta
 from django import forms
 from django.contrib import admin
 from django.http import HttpResponse
-from django.urls import reverse
 
-from desk.admin.base import FORM, OwnedAdmin, page
+from desk.admin.base import FORM, page
+from desk.admin.voice_cases import VoiceCases
 from desk.gate import StaffRequest
 from desk.responses import ask, bind, done, refusals_shown_on, shown_once
 from desk.roles import Can
@@ -15,9 +15,10 @@ from desk.site import site
 from desk.templatetags.desk import badge, moment, titled
 from signatures import access_codes
 from signatures.errors import InvalidError
-from signatures.models import Signer
+from signatures.models import ReviewState, Signer
+from telephony import numbers
 from verification.phrases import requests
-from verification.phrases.models import Kind, Purpose, Result, VoiceRequest
+from verification.phrases.models import Kind, Purpose, VoiceRequest
 
 CODE_LASTS = timedelta(hours=1)
 
@@ -30,12 +31,12 @@ class RequestForm(forms.Form):
 
 
 @admin.register(VoiceRequest, site=site)
-class VoiceCheckAdmin(OwnedAdmin):
+class VoiceCheckAdmin(VoiceCases):
     slug, title, needs = "voices", "Voice checks", Can.MANAGE
-    introduction = "Calls without a document. Only a match says that the caller is the signer."
+    introduction = "Calls without a document. Only a match, or an auditor, says who the caller was."
     when_empty = "Nobody has been asked to enrol, or to have their voice checked."
     tools = [("Ask someone to ring", "voices_add")]
-    list_display = ("who", "purpose", "kind", "outcome", "tries", "asked")
+    list_display = ("who", "purpose", "kind", "outcome", "reviewed", "tries", "asked")
     list_filter = ("purpose", "result")
     list_prefetch = ("signer",)
 
@@ -51,32 +52,25 @@ class VoiceCheckAdmin(OwnedAdmin):
                     organisation=organisation, signer=signer, language=signer.language, **form.cleaned_data
                 )
                 code = access_codes.reveal(requests.create(row, by=request.by, life=CODE_LASTS)) or ""
+                details = {
+                    "Number to ring": numbers.number_for(signer) or "None is set up",
+                    "Access code": code,
+                }
                 text = "It works for an hour. Give it only to someone whom you have identified."
-                return shown_once(
-                    request, f"Code for {signer}", {"Access code": code}, text=text, then=self.url()
-                )
+                return shown_once(request, f"Code for {signer}", details, text=text, then=self.url())
         return ask(request, form, "Ask someone to ring", submit="Make a code", back=self.url())
 
-    @page("<uuid:row>/", Can.MANAGE, FORM)
-    def show(self, request: StaffRequest, asked: VoiceRequest) -> HttpResponse:
+    @page("<uuid:row>/withdraw/", Can.MANAGE, FORM)
+    def withdraw(self, request: StaffRequest, asked: VoiceRequest) -> HttpResponse:
         form = bind(forms.Form, request)
         if form.is_valid():
             requests.cancel(asked.pk, by=request.by)
             return done(request, "The code no longer works.", self.url())
-        text = f"Its code works until {moment(asked.expires_at)}."
+        text = "Its code stops working at once, even in a call under way."
+        back = self.url_of(asked)
         return ask(
-            request,
-            form,
-            f"{asked.get_purpose_display()} request",
-            submit="Withdraw",
-            text=text,
-            back=self.url(),
+            request, form, "Withdraw the request", submit="Withdraw", text=text, back=back, danger=True
         )
-
-    def url_of(self, row: VoiceRequest) -> str:
-        if row.result == Result.PENDING:
-            return self.url("show", row)
-        return reverse("admin:signers_show", args=[row.signer_id])  # with no signer, the row has no link
 
     def who(self, asked: VoiceRequest) -> str:
         return titled(asked.signer.name, asked.signer.external_id) if asked.signer else "Unknown caller"
@@ -84,6 +78,10 @@ class VoiceCheckAdmin(OwnedAdmin):
     @admin.display(description="result")
     def outcome(self, asked: VoiceRequest) -> str:
         return badge(asked.result, f"Test: {asked.result}" if asked.is_test else "")
+
+    @admin.display(description="review")
+    def reviewed(self, asked: VoiceRequest) -> str:
+        return badge("" if asked.review == ReviewState.NONE_NEEDED else asked.review)
 
     def asked(self, asked: VoiceRequest) -> str:
         return moment(asked.created_at)

@@ -3,12 +3,11 @@ from dataclasses import asdict
 from django.conf import settings
 from django.http import HttpResponse
 
-from desk import failed_jobs
+from desk import failed_jobs, queueing
 from desk.dashboard.figures import figures
 from desk.gate import StaffRequest
 from desk.responses import show
 from partners.models import Endpoint
-from signatures.services import cases
 from verification.engines import describe_engine
 
 PERIODS = (7, 30, 90)
@@ -26,7 +25,7 @@ def dashboard(request: StaffRequest) -> HttpResponse:
         chart_data=[asdict(chart) for chart in shown["charts"] if not chart.is_empty],
         periods=PERIODS,
         period=period,
-        queue=cases.count_waiting(organisation_id),
+        queue=queueing.count_waiting(organisation_id),
         failing_webhooks=Endpoint.objects.of(organisation_id).exclude(failing_since=None).count(),
         failed_jobs=failed_jobs.of(organisation_id).count(),
         engine=describe_engine(),

@@ -18,9 +18,19 @@ from signatures.models import AuditEvent, EventKind
 register = template.Library()
 
 _COLOURS = {
-    "success": ("signed", "match", "confirmed", "completed", "active", "delivered", "sent"),
+    "success": (
+        "signed",
+        "match",
+        "confirmed",
+        "completed",
+        "active",
+        "delivered",
+        "sent",
+        "enrolled",
+        "identified",
+    ),
     "warning": ("flagged", "inconclusive", "in_review", "opted_out", "ending", "unknown", "NEEDS_A_PERSON"),
-    "danger": ("mismatch", "rejected", "declined", "failed", "failing", "OVERDUE", "OTHER_VOICE"),
+    "danger": ("mismatch", "rejected", "declined", "failed", "failing", "locked", "OVERDUE", "OTHER_VOICE"),
     "info": ("open", "pending", "reference", "queued", "ready", "sending", "SAMPLE"),
 }
 

@@ -12,7 +12,7 @@ from partners.api.routing import PartnerRouter, created
 from partners.drafts import Draft, Label, Language
 from partners.scopes import Scope
 from signatures import access_codes
-from signatures.models import Signer
+from signatures.models import ReviewState, Signer
 from signatures.services import signers
 from verification.phrases import enrolments, requests
 from verification.phrases.models import Enrolment, Kind, Purpose, Result, VoiceRequest
@@ -61,6 +61,7 @@ class VoiceRequestOut(Schema):
         description="Null once the request has ended.", examples=["1234 5678 9012"]
     )
     result: Result
+    review: ReviewState = Field(description="An inconclusive check is `flagged` until an auditor decides.")
     tries: int
     is_test: bool
     created_at: datetime
@@ -106,7 +107,7 @@ def request_enrolment(request: PartnerRequest, details: EnrolmentIn) -> Status[V
 
 @router.post("/voice-requests/checks", response={201: VoiceRequestOut}, openapi_extra=documented(404))
 def request_check(request: PartnerRequest, details: CheckIn) -> Status[VoiceRequest]:
-    """Only the result `match` says that the caller is this signer."""
+    """Only the result `match`, or the review `confirmed`, says that the caller is this signer."""
     return _create(
         request, details, Purpose.CHECK, **_about(own_signer(request, details.external_id), details)
     )

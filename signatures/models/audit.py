@@ -51,6 +51,8 @@ class EventKind(models.TextChoices):
     VOICE_REQUEST_CLOSED = "voice.request_closed"
     VOICE_ENROLLED = "voice.enrolled"
     VOICE_CHECKED = "voice.checked"
+    VOICE_PROPOSED = "voice.proposed"
+    VOICE_REVIEWED = "voice.reviewed"
     VOICE_RESET = "voice.reset"
     VOICE_IDENTIFIED = "voice.identified"
     PACK_ADDED = "pack.added"

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Protocol
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Case, Count, IntegerChoices, Q, QuerySet, When
+from django.db.models import Case, IntegerChoices, Q, QuerySet, When
 from django.utils import timezone
 
 from signatures import audit, schedule
@@ -28,6 +29,13 @@ class Urgency(IntegerChoices):
     NEEDS_A_PERSON = 2, "Unsettled"
     SAMPLE = 3, "Random sample"
     ENDED = 4, "Document ended"
+
+
+class Claimable(Protocol):
+    @property
+    def claimed_by(self) -> str: ...
+    @property
+    def claimed_until(self) -> datetime | None: ...
 
 
 def waiting(organisation_id: UUID) -> QuerySet[Signature]:
@@ -53,61 +61,36 @@ def _flagged() -> OwnedQuerySet[Signature]:
     return Signature.objects.filter(review=ReviewState.FLAGGED, document__is_test=False).exclude(erased)
 
 
-def count_waiting(organisation_id: UUID) -> dict[str, int]:
-    overdue = Count("pk", filter=Q(urgency=Urgency.OVERDUE))
-    return waiting(organisation_id).aggregate(waiting=Count("pk"), overdue=overdue)
+def free_for(organisation_id: UUID, one_person: Collection[str]) -> QuerySet[Signature]:
+    """The cases that could be decided now by the person who is behind these accounts."""
+    unclaimed = waiting(organisation_id).exclude(claimed_until__gt=timezone.now())
+    return unclaimed.exclude(voice_check=VoiceCheck.QUEUED).exclude(proposals__auditor__in=one_person)
 
 
-def holder(signature: Signature) -> str:
+def holder(case: Claimable) -> str:
     """The auditor who has the case now, if any. A claim lapses, so that a closed tab holds nothing."""
-    return (
-        signature.claimed_by if signature.claimed_until and signature.claimed_until > timezone.now() else ""
-    )
+    return case.claimed_by if case.claimed_until and case.claimed_until > timezone.now() else ""
 
 
-def require_free(signature: Signature, auditor: str) -> None:
-    if holder(signature) not in ("", auditor):
-        raise ConflictError(f"{signature.claimed_by} has this case.")
+def require_free(case: Claimable, auditor: str) -> None:
+    if holder(case) not in ("", auditor):
+        raise ConflictError(f"{case.claimed_by} has this case.")
 
 
+@transaction.atomic
 def take(signature_id: UUID, *, auditor: str) -> None:
-    """Keep other auditors off this case, and let go of the last one."""
-    with transaction.atomic():
-        signature = lock_signature(signature_id)
-        if not reviews.can_confirm(signature):
-            raise ConflictError(reviews.NOT_WAITING)
-        require_free(signature, auditor)
-        signature.claimed_by, signature.claimed_until = auditor, timezone.now() + CLAIM_LASTS
-        signature.save(update_fields=["claimed_by", "claimed_until"])
-    _let_go(_held_by(signature.organisation_id, auditor).exclude(pk=signature_id))
+    """Keep other auditors off this case."""
+    signature = lock_signature(signature_id)
+    if not reviews.can_confirm(signature):
+        raise ConflictError(reviews.NOT_WAITING)
+    require_free(signature, auditor)
+    signature.claimed_by, signature.claimed_until = auditor, timezone.now() + CLAIM_LASTS
+    signature.save(update_fields=["claimed_by", "claimed_until"])
 
 
-def take_next(organisation_id: UUID, *, auditor: str, skipping: Collection[UUID | str] = ()) -> UUID | None:
-    """Take the most urgent case that this auditor could decide, if there is one."""
-    _let_go(_held_by(organisation_id, auditor))
-    free = (
-        waiting(organisation_id)
-        .exclude(claimed_until__gt=timezone.now())
-        .exclude(voice_check=VoiceCheck.QUEUED)
-        .exclude(proposals__auditor=auditor)
-        .exclude(pk__in=skipping)
-    )
-    while (signature_id := free.values_list("pk", flat=True).first()) is not None:
-        try:
-            take(signature_id, auditor=auditor)
-        except ConflictError:  # another auditor was quicker
-            free = free.exclude(pk=signature_id)
-        else:
-            break
-    return signature_id
-
-
-def _held_by(organisation_id: UUID, auditor: str) -> QuerySet[Signature]:
-    return Signature.objects.of(organisation_id).filter(review=ReviewState.FLAGGED, claimed_by=auditor)
-
-
-def _let_go(held: QuerySet[Signature]) -> None:
-    held.update(claimed_by="", claimed_until=None)
+def let_go(organisation_id: UUID, *, auditor: str, but: UUID | None = None) -> None:
+    held = Signature.objects.of(organisation_id).filter(review=ReviewState.FLAGGED, claimed_by=auditor)
+    held.exclude(pk=but).update(claimed_by="", claimed_until=None)
 
 
 def report_overdue() -> bool:

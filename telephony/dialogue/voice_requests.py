@@ -31,7 +31,7 @@ ENDINGS = {
 
 
 def answer_request(task: VoiceTask) -> Script[Outcome]:
-    """The call is not recorded: what is said in it is a secret, or would help someone to pass a check."""
+    """The whole call is not taped: what is said in it is a secret, or would help someone to pass a check."""
     yield from ask_voice_consent(task)
     if task.purpose != Purpose.ENROL:
         result = yield from check(task)

@@ -15,7 +15,7 @@ from signatures.models import Job, JobState
 from signatures.privacy import holds
 from telephony.models import PromptPack
 from tests.desk.people import hire
-from tests.desk.scenes import flagged_case
+from tests.desk.scenes import doubtful_check, flagged_case
 from tests.records import PDF, make_signature, run_jobs
 from verification.phrases import requests
 from verification.phrases.models import Enrolment, VoiceRequest
@@ -65,12 +65,14 @@ def furnish(organisation, mark="sample"):
     with files.storing(b"", folder="enrolments") as stored:
         locked = {"kind": "passphrase", "failures": 6, "last_used_at": timezone.now(), **asdict(stored)}
         enrolment = Enrolment.objects.create(organisation=organisation, signer=case.signer, **locked)
-    asked = VoiceRequest(organisation=organisation, signer=case.signer, purpose="enrol", kind="prompted")
-    rows["voices"] = requests.create(asked, by="test", life=timedelta(hours=1))
+    asked = VoiceRequest(organisation=organisation, signer=case.signer, purpose="enrol", kind="passphrase")
+    rows["voices"] = doubtful_check(organisation, pending.signer)
+    rows["voices_withdraw"] = requests.create(asked, by="test", life=timedelta(hours=1))
     others = {
         "enrolment": enrolment.pk,
         "recording": case.reading.recording_id,
         "kind": "bundle",
+        "sound": "enrolment",
         "number": 1,
         "part": 1,
     }

@@ -1,21 +1,30 @@
 """Records for the desk to show, made from the demo's synthetic voices."""
 
 from dataclasses import asdict
+from datetime import timedelta
 from functools import cache
 from itertools import accumulate
 
 import numpy as np
+from django.utils import timezone
 
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.statements import parse_statement
 from sayso.demo import cast
+from signatures import files
 from signatures.models import Signer, Step, VoiceCheck
 from signatures.services import calls, reviews, signing
 from speech import audio
 from speech.transcript import Transcript, Word
+from telephony.prompts import ENGLISH, VOCABULARY
 from telephony.softphone.scripted import VOICES_FOLDER, digits_from
 from tests.records import ALL_CONSENTS, attempt, code_of, make_signature, reloaded, ring
+from verification.engine.phrases.sequences import enrolment_sequences
+from verification.phrases import cases, requests
+from verification.phrases.enrolment_audio import EnrolmentAudio
+from verification.phrases.models import Enrolment, Result, VoiceRequest
 
+UNSURE = "The voice is like the enrolled one, but not enough to be sure."
 MISMATCH = "The voice does not match the signer's earlier recordings."
 
 
@@ -80,3 +89,26 @@ def flagged_case(organisation, signer="a"):
     case = checked(impostor, VoiceCheck.MISMATCH, against=[reference])
     case.reference = reference
     return case
+
+
+def doubtful_check(organisation, signer, kind="prompted"):
+    """A check without a document that was left inconclusive, in place of a call's result."""
+
+    def say(voice, words):
+        return np.concatenate([audio.load(ENGLISH / f"vocabulary/{voice}/{word}.wav") for word in words])
+
+    own, about = (
+        VOCABULARY[:5],
+        {"organisation": organisation, "signer": signer, "kind": kind, "language": "en"},
+    )
+    takes = [(words, say("john", words)) for words in enrolment_sequences(own)]
+    sounds = EnrolmentAudio(takes, {word: [say("ljspeech", [word])] for word in own})
+    with files.storing(sounds.to_bytes(), folder="enrolments") as stored:
+        enrolment = Enrolment.objects.create(**about, **asdict(stored), last_used_at=timezone.now())
+    request = requests.create(VoiceRequest(purpose="check", **about), by="test", life=timedelta(hours=1))
+    details = {"score": 0.8, "threshold": 2.1, "reasons": [UNSURE], "asked": [own[:3]]}
+    heard = say("cori", own[:3]) if kind == "prompted" else None
+    cases.flag(request, heard, call=ring("+12025550178"), details=details, enrolment=enrolment)
+    request.tries = requests.TRIES
+    requests.finish(request, Result.INCONCLUSIVE)
+    return request

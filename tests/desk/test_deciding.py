@@ -8,12 +8,14 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from desk import queueing
+from desk.roles import Role
 from sayso.demo import cast
 from signatures import audit
 from signatures.errors import ConflictError
 from signatures.models import AuditEvent, EventKind, Finding, Organisation, Signature, VoiceCheck
 from signatures.services import cases, decisions, documents
-from tests.desk.people import url
+from tests.desk.people import hire, url
 from tests.desk.scenes import checked, read_aloud
 from tests.records import make_signature, reloaded, run_jobs, signed_and_checked
 
@@ -66,14 +68,16 @@ def test_two_auditors_are_never_given_one_case(organisation, auditor, second_aud
 def test_auditors_who_ask_at_the_same_moment_get_different_cases(transactional_db, organisation):
     waiting = {flagged(organisation, str(number)).pk for number in range(4)}
 
+    auditors = [hire(organisation, Role.AUDITOR, name) for name in "abcdef"]
+
     def take(auditor):
         try:
-            return cases.take_next(organisation.pk, auditor=auditor)
+            return getattr(queueing.take_next(auditor), "pk", None)
         finally:
             connection.close()
 
     with ThreadPoolExecutor(6) as threads:
-        taken = list(threads.map(take, "abcdef"))
+        taken = list(threads.map(take, auditors))
     assert sorted(filter(None, taken)) == sorted(waiting)
 
 
@@ -196,11 +200,12 @@ def test_only_the_chosen_share_of_matches_is_sampled(organisation, monkeypatch):
 def test_in_any_order_of_events_a_case_is_settled_once_and_by_two_who_agree(organisation, seed):
     configure(organisation, require_second_auditor=True)
     case, chance, settled = flagged(organisation), random.Random(seed), 0
+    staff = {name: hire(organisation, Role.AUDITOR, name) for name in "abc"}
     for _ in range(25):
         auditor = chance.choice("abc")
         try:
             if chance.random() < 0.2:
-                cases.take_next(organisation.pk, auditor=auditor)
+                queueing.take_next(staff[auditor])
             else:
                 settled += decisions.decide(
                     case.pk, chance.choice(list(Finding)), auditor=auditor, note="Heard."

@@ -14,13 +14,14 @@ from tests.desk.people import BACKEND, hire, logged_in, url
 MARK = "zebrafinch"
 DOORS = {"login", "logout", "code", "authenticator", "join"}
 EVERYONE = "index account password recovery_codes queue signatures signatures_show documents documents_show"
-EVERYONE += " signers signers_show"
+EVERYONE += " signers signers_show voices_show"
 FILES = " documents_original documents_evidence documents_seal"
 # Written out, and not read from the views, so that a page given to the wrong role fails here.
 ALLOWED = {
     Role.READ_ONLY: EVERYONE,
     Role.AUDITOR: f"""{EVERYONE} {FILES} queue_next queue_skip queue_take signatures_decide signatures_sound
-        signatures_waveform signatures_export documents_export""",
+        signatures_waveform signatures_export documents_export
+        voices_decide voices_skip voices_take voices_sound voices_waveform""",
     Role.SENDER: f"""{EVERYONE} {FILES} documents_send documents_void documents_deadline signers_correct
         signatures_code signatures_letter signatures_remind signatures_new_code
         templates templates_add templates_show templates_send templates_bulk templates_delete
@@ -100,7 +101,7 @@ def test_nobody_gets_past_a_door_that_they_have_not_opened(organisation, pages):
 
 
 def test_every_file_that_leaves_is_in_the_audit_trail(pages, administrator):
-    not_personal = {"signatures_waveform", "documents_seal", "languages_script"}
+    not_personal = {"signatures_waveform", "voices_waveform", "documents_seal", "languages_script"}
     files = 0
     for page in pages:
         before = AuditEvent.objects.count()

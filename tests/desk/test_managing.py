@@ -164,5 +164,5 @@ def test_a_signer_is_asked_to_enrol_and_the_request_can_be_withdrawn(organisatio
     code = administrator.post(url("voices_add"), wanted).context["secrets"]["Access code"]
     asked = VoiceRequest.objects.get()
     assert access_codes.reveal(asked) == code
-    administrator.post(url("voices_show", asked))
+    administrator.post(url("voices_withdraw", asked))
     assert reloaded(asked).result == "cancelled"

@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from desk.case.check_sounds import sounds_of
 from signatures import audit
-from signatures.models import Recording, Signer
+from signatures.models import Organisation, Recording, Signer
 from signatures.privacy import holds, voice_consent
 from telephony import voice_actions
 from telephony.outcomes import Outcome
@@ -17,7 +18,7 @@ from tests.partners.client import Api
 from tests.records import run_jobs
 from tests.telephony.direct_calls import DirectCall
 from verification.phrases import rebuilding, requests
-from verification.phrases.models import Enrolment, VoiceRequest
+from verification.phrases.models import Enrolment, VoiceCase, VoiceRequest
 
 pytestmark = pytest.mark.usefixtures("with_speaker_model")
 
@@ -67,6 +68,24 @@ def test_five_sequences_enrol_and_only_the_same_voice_with_the_right_words_match
     assert result_of(api, ask_to_check(api, "prompted"), words=arabic.saying(IMPOSTOR)) == "mismatch"
     library.remove(arabic_pack, by="test")  # the enrolment has its own copy of the words
     assert result_of(api, ask_to_check(api, "prompted"), words=own) == "match"
+
+
+def test_only_an_unsure_check_goes_to_an_auditor_and_never_with_a_passphrase(api, arabic, arabic_pack, enrol):
+    answered(api, ask_to_enrol(api, "prompted", language="ar"), words=arabic.enrolling())
+    enrol()
+    sure = answered(api, ask_to_check(api, "prompted"), words=arabic.saying(take=2))[1]
+    Organisation.objects.update(max_false_accepts=1e-200)  # which no voice can meet
+
+    words = answered(api, ask_to_check(api, "prompted"), words=arabic.saying(take=2))[1]
+    phrase = answered(api, ask_to_check(api), says=[arabic.passphrase(4)] * 3)[1]
+
+    assert [(each["result"], each["review"]) for each in (sure, words, phrase)] == [
+        ("match", "none_needed"),
+        ("inconclusive", "flagged"),
+        ("inconclusive", "flagged"),
+    ]
+    heard = [list(sounds_of(VoiceCase.objects.get(request=each["id"]))) for each in (words, phrase)]
+    assert heard == [["call", "enrolment", "asked"], []]
 
 
 def test_other_words_do_not_enrol(api, arabic, arabic_pack):

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -14,14 +15,16 @@ from signatures.errors import ConflictError
 from signatures.models import Call, EventKind
 from signatures.privacy import voice_consent
 from signatures.services.calls import lock_signature_of
+from speech.audio import Samples
 from speech.word_hmms import Models
 from verification.engine.engine import Decision, Outcome
 from verification.engine.phrases.engine import Take, ceiling_for_try
-from verification.phrases import enrolments, identification, prints, requests
+from verification.phrases import cases, enrolments, identification, prints, requests
+from verification.phrases.enrolment_audio import EnrolmentAudio
 from verification.phrases.models import MAX_FAILURES, Enrolment, Kind, Result, VoiceRequest
 
 
-def enrol(request_id: UUID, audio: prints.EnrolmentAudio, takes: Sequence[Take], prompts: Models) -> Result:
+def enrol(request_id: UUID, audio: EnrolmentAudio, takes: Sequence[Take], prompts: Models) -> Result:
     """Raises ConflictError if the request has ended, or if another has enrolled the same thing meanwhile."""
     with files.storing(audio.to_bytes(), folder="enrolments") as stored, transaction.atomic():
         request = _lock_consented(request_id)
@@ -41,13 +44,13 @@ def enrol(request_id: UUID, audio: prints.EnrolmentAudio, takes: Sequence[Take],
 
 
 @transaction.atomic
-def check(request_id: UUID, takes: Sequence[Take]) -> Result:
+def check(request_id: UUID, call_id: UUID, takes: Sequence[Take], sounds: Sequence[Samples]) -> Result:
     """Judge the call's latest take. PENDING means that the caller may try again."""
     request = _lock_consented(request_id)
     assert request.signer_id
     request.tries += 1
-    decision = decide(enrolments.of(request.signer_id, request.kind, request.name), takes, request.tries)
-    if decision is None:
+    enrolled = enrolments.of(request.signer_id, request.kind, request.name)
+    if (decision := decide(enrolled, takes, request.tries)) is None:
         return requests.finish(request, Result.LOCKED)
     # A passphrase can be misremembered, and ending at once would tell a guesser that the phrase was wrong.
     unsettled = decision.outcome is not Outcome.MATCH and (
@@ -56,9 +59,16 @@ def check(request_id: UUID, takes: Sequence[Take]) -> Result:
     if unsettled and request.tries < requests.TRIES:
         request.save()
         return Result.PENDING
-    return requests.finish(
-        request, Result(decision.outcome), tries=request.tries, **_evidence(takes, decision)
-    )
+    evidence = _evidence(takes, decision)
+    if decision.outcome is Outcome.INCONCLUSIVE and not request.is_test:
+        details = evidence | {"reasons": decision.reasons}
+        if request.kind == Kind.PASSPHRASE:  # a secret, which not even an auditor hears
+            cases.flag(request, None, call_id=call_id, details=details)
+        else:
+            details["asked"] = [words for words, _ in takes]
+            heard = np.concatenate(sounds)
+            cases.flag(request, heard, call_id=call_id, details=details, enrolment=enrolled.get())
+    return requests.finish(request, Result(decision.outcome), tries=request.tries, **evidence)
 
 
 @transaction.atomic

@@ -1,12 +1,20 @@
 """The jobs and chores of enrolments and voice requests, and what they hold about a signer."""
 
-from signatures import jobs
+from signatures import audit, jobs
+from signatures.models import EventKind
 from signatures.privacy.holdings import Holding, declare
 from signatures.schedule import now_and_then
-from verification.phrases import requests
-from verification.phrases.models import Enrolment, VoiceRequest
+from verification.phrases import cases, decisions, requests
+from verification.phrases.models import Enrolment, VoiceCase, VoiceRequest
 
 declare(
+    Holding(
+        "voice checks kept for an auditor",
+        VoiceCase,
+        signer="request__signer",
+        exported=("request_id", "created_at", "review_due_at"),
+        voice_last_used="created_at",
+    ),
     Holding(
         "enrolled words and passphrases",
         Enrolment,
@@ -19,10 +27,15 @@ declare(
         "voice requests",
         VoiceRequest,
         signer="signer",
-        exported=("id", "created_at", "purpose", "kind", "name", "consented_at", "result", "finished_at"),
+        exported=(
+            *("id", "created_at", "purpose", "kind", "name", "consented_at"),
+            *("result", "finished_at", "review"),
+        ),
     ),
 )
 now_and_then(requests.expire_overdue)
+now_and_then(cases.report_overdue)
+audit.on(EventKind.VOICEPRINT_DELETED)(decisions.close_unheard)
 jobs.handles_lazily(
     "rebuild_enrolment",
     "verification.phrases.rebuilding.rebuild_one",

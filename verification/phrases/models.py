@@ -1,5 +1,6 @@
 from django.db import models
 
+from signatures.models import Finding, ReviewState
 from signatures.models.base import Owned
 
 MAX_FAILURES = 6  # in a row, over any number of calls
@@ -82,6 +83,7 @@ class VoiceRequest(Owned):
     tries = models.PositiveSmallIntegerField(default=0)
     result = models.CharField(max_length=20, choices=Result, default=Result.PENDING)
     finished_at = models.DateTimeField(null=True, blank=True)
+    review = models.CharField(max_length=20, choices=ReviewState, default=ReviewState.NONE_NEEDED)
 
     class Meta:
         indexes = [
@@ -93,3 +95,41 @@ class VoiceRequest(Owned):
 
     def __str__(self) -> str:
         return f"{self.get_purpose_display()}: {self.get_result_display()}"
+
+    @property
+    def about(self) -> str:
+        return f"{self.get_purpose_display()} by {self.get_kind_display().lower()}"
+
+
+class VoiceCase(Owned):
+    """What an auditor needs to settle an inconclusive check. It goes once they have, unless it is held."""
+
+    request = models.OneToOneField(VoiceRequest, models.PROTECT, related_name="case")
+    enrolment = models.ForeignKey(Enrolment, models.SET_NULL, null=True, related_name="+")
+    call = models.ForeignKey("signatures.Call", models.PROTECT, related_name="+")
+    file = models.CharField(max_length=100, blank=True)  # what the caller said; never a passphrase
+    sha256 = models.CharField("SHA-256", max_length=64, blank=True)
+    details = models.JSONField()  # the decision, and the words asked
+    review_due_at = models.DateTimeField()
+    overdue_reported = models.BooleanField(default=False)
+    claimed_by = models.CharField(max_length=150, blank=True)
+    claimed_until = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Case of voice request {self.request_id}"
+
+
+class VoiceProposal(Owned):
+    """An auditor's finding that waits for a second auditor to make the same one."""
+
+    case = models.ForeignKey(VoiceCase, models.CASCADE, related_name="proposals")
+    auditor = models.CharField(max_length=150)
+    finding = models.CharField(max_length=20, choices=Finding)
+    note = models.TextField()
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["case", "auditor"], name="one_voice_proposal_each")]
+
+    def __str__(self) -> str:
+        return f"{self.get_finding_display()}, proposed by {self.auditor}"

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from signatures import access_codes, audit, vault
+from signatures import access_codes, audit, schedule, vault
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import Call, EventKind, Signer
 from verification.phrases import enrolments
@@ -42,7 +42,7 @@ def create(request: VoiceRequest, *, by: str, life: timedelta) -> VoiceRequest:
     while not request.code_digest or VoiceRequest.objects.filter(code_digest=request.code_digest).exists():
         access_codes.issue(request)
     request.save()
-    _record(EventKind.VOICE_REQUESTED, request, replaces=request.replaces, by=by)
+    record(EventKind.VOICE_REQUESTED, request, replaces=request.replaces, by=by)
     return request
 
 
@@ -86,7 +86,7 @@ def note_consent(request_id: UUID, call_id: UUID, *, agreed: bool, **evidence: A
             request.consented_at = timezone.now()
             request.save()
         route = Call.objects.values_list("route", flat=True).get(pk=call_id)
-        _record(EventKind.VOICE_CONSENTED, request, call=call_id, route=route, agreed=agreed, **evidence)
+        record(EventKind.VOICE_CONSENTED, request, call=call_id, route=route, agreed=agreed, **evidence)
 
 
 def finish(request: VoiceRequest, result: Result, **details: Any) -> Result:
@@ -95,7 +95,7 @@ def finish(request: VoiceRequest, result: Result, **details: Any) -> Result:
     request.save()
     unanswered = result in (Result.CANCELLED, Result.EXPIRED)
     kind = EventKind.VOICE_REQUEST_CLOSED if unanswered else _ENDINGS[Purpose(request.purpose)]
-    _record(kind, request, outcome=result, **details)
+    record(kind, request, outcome=result, **details)
     return result
 
 
@@ -106,15 +106,21 @@ def cancel(request_id: UUID, *, by: str) -> None:
     finish(request, Result.CANCELLED, by=by)
 
 
-def expire_overdue() -> None:
-    overdue = VoiceRequest.objects.filter(result=Result.PENDING, expires_at__lte=timezone.now())
-    for request_id in list(overdue.values_list("pk", flat=True)[:100]):
-        with transaction.atomic():
-            if (row := overdue.filter(pk=request_id)).update(tries=F("tries")):
-                finish(row.get(), Result.EXPIRED)
+def expire_overdue() -> bool:
+    return schedule.work_off(_overdue(), _expire)
 
 
-def _record(kind: EventKind, request: VoiceRequest, **details: Any) -> None:
+@transaction.atomic
+def _expire(request_id: UUID) -> None:
+    if (row := _overdue().filter(pk=request_id)).update(tries=F("tries")):
+        finish(row.get(), Result.EXPIRED)
+
+
+def _overdue() -> QuerySet[VoiceRequest]:
+    return VoiceRequest.objects.filter(result=Result.PENDING, expires_at__lte=timezone.now())
+
+
+def record(kind: EventKind, request: VoiceRequest, **details: Any) -> None:
     audit.record(
         kind,
         request.organisation,

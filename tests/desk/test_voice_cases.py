@@ -1,0 +1,145 @@
+"""An inconclusive check without a document waits in the same queue as a flagged signature."""
+
+import pytest
+from django.utils import timezone
+
+from signatures import audit, files
+from signatures.models import AuditEvent, Signer, VoiceCheck
+from signatures.privacy import erasure, holds, voice_consent
+from tests.desk.people import url
+from tests.desk.scenes import doubtful_check
+from tests.desk.test_deciding import configure, flagged
+from tests.desk.test_two_auditors import added_by
+from tests.partners.client import Api
+from tests.records import reloaded, run_jobs
+from verification.phrases import cases, enrolments
+from verification.phrases.models import VoiceCase
+
+
+@pytest.fixture
+def signer(organisation):
+    return Signer.objects.create(organisation=organisation, external_id="caller-1", name="A Caller")
+
+
+@pytest.fixture
+def check(organisation, signer):
+    return doubtful_check(organisation, signer)
+
+
+def decide(client, check, finding, note="Listened to both."):
+    return client.post(url("voices_decide", check), {"finding": finding, "note": note})
+
+
+def played(client, check):
+    sounds = ("call", "enrolment", "asked")
+    return [name for name in sounds if client.get(url("voices_sound", check, name)).status_code == 200]
+
+
+def test_a_check_takes_its_place_among_the_signatures(organisation, signer, auditor, second_auditor):
+    older = flagged(organisation, "older", VoiceCheck.INCONCLUSIVE)
+    check = doubtful_check(organisation, signer)
+    newer, urgent = flagged(organisation, "newer", VoiceCheck.INCONCLUSIVE), flagged(organisation, "urgent")
+
+    def listed(**query):
+        return auditor.get(url("queue"), query).context["cl"].result_list
+
+    assert listed() == [urgent, older, check.case, newer]
+    assert listed(q="caller-1") == listed(q="a call", voice_check__exact="inconclusive") == [check.case]
+    assert listed(voice_check__exact="mismatch") == listed(urgency="other_voice") == [urgent]
+    assert "4 waiting" in auditor.get(url("queue")).text
+    auditor.post(url("queue_skip", urgent))
+    assert auditor.post(url("queue_skip", older)).url == url("voices_show", check)
+    assert second_auditor.post(url("voices_take", check)).status_code == 409
+    assert "auditor has this case" in decide(second_auditor, check, "confirm").text
+    assert auditor.post(url("voices_skip", check)).url == url("signatures_show", newer)
+    assert second_auditor.post(url("voices_take", check)).status_code == 204
+
+
+@pytest.mark.parametrize(
+    ("finding", "review", "fraud"),
+    [("confirm", "confirmed", False), ("ask_again", "rejected", False), ("reject", "rejected", True)],
+)
+def test_the_partner_hears_the_decision_and_the_words_are_destroyed(
+    organisation, check, auditor, finding, review, fraud
+):
+    api, file = Api(organisation), check.case.file
+    assert api.read(f"voice-requests/{check.pk}")["review"] == "flagged"
+    assert played(auditor, check) == ["call", "enrolment", "asked"]
+
+    assert decide(auditor, check, finding).url == url("queue")
+    run_jobs()
+
+    told = api.events("voice.reviewed")[0]["data"]["details"]
+    assert (told["voice_request"], told["outcome"], told["fraud"]) == (str(check.pk), review, fraud)
+    assert api.read(f"voice-requests/{check.pk}")["review"] == review
+    assert "not waiting for a decision" in decide(auditor, check, "confirm").text
+    with pytest.raises(FileNotFoundError):
+        files.store.get(file)
+
+
+def test_a_hold_keeps_the_words_but_not_the_case(check, signer, auditor):
+    holds.place(signer, reason="A dispute", by="test")
+    decide(auditor, check, "confirm")
+    run_jobs()
+
+    assert files.read(VoiceCase.objects.get())
+    assert (played(auditor, check), auditor.post(url("queue_next")).url) == ([], url("queue"))
+
+
+def test_nobody_hears_a_passphrase(organisation, signer, auditor):
+    check = doubtful_check(organisation, signer, "passphrase")
+
+    assert played(auditor, check) == []
+    assert "nobody hears it" in auditor.get(url("voices_show", check)).text
+
+
+def test_a_deleted_enrolment_is_not_played(check, auditor):
+    enrolments.delete(check.case.enrolment, by="test")
+
+    assert played(auditor, check) == ["call"]
+
+
+def test_a_second_auditor_must_be_another_person_and_is_not_shown_the_first_finding(
+    organisation, check, administrator, auditor
+):
+    configure(organisation, require_second_auditor=True)
+    for _ in range(2):
+        decide(administrator, check, "confirm", "A cold, but the same voice.")
+
+    assert "count as one auditor" in decide(added_by(administrator, "one"), check, "confirm").text
+    assert "A cold" not in auditor.get(url("voices_show", check)).text
+    decide(auditor, check, "reject")
+    assert reloaded(check).review == "flagged"
+    decide(auditor, check, "confirm")
+    assert reloaded(check).review == "confirmed"
+
+
+def test_a_late_check_raises_one_alert(organisation, check, auditor):
+    api = Api(organisation)
+    VoiceCase.objects.update(review_due_at=timezone.now())
+    cases.report_overdue()
+    cases.report_overdue()
+
+    assert [each["data"]["details"] for each in api.events("review.")] == [{"voice_request": str(check.pk)}]
+    assert "1 case is overdue" in auditor.get(url("index")).text
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_withdrawing_consent_ends_the_case_unconfirmed(check, signer, auditor, held):
+    if held:
+        holds.place(signer, reason="A dispute", by="test")
+
+    voice_consent.withdraw(signer, by="test")
+
+    assert (reloaded(check).review, VoiceCase.objects.exists()) == ("rejected", held)
+    assert played(auditor, check) == []
+
+
+def test_erasure_reaches_an_auditors_note(organisation, check, signer, auditor):
+    configure(organisation, require_second_auditor=True)
+    decide(auditor, check, "reject", "It is their sister.")
+
+    erasure.erase_signer(signer, by="test")
+
+    assert "sister" not in str(list(AuditEvent.objects.values("payload")))
+    audit.verify(organisation)
