@@ -38,12 +38,8 @@ def serve(parts: Collection[str], make_application: Callable[..., WebApplication
         if "worker" in parts:
             check_speaker_model()
             logger.info(describe_engine())
-            background.append(
-                partial(worker.keep_running, queues.WORK_QUEUE, settings.SAYSO_WORKERS, stopped)
-            )
-            background.append(
-                partial(worker.keep_running, queues.HTTP_QUEUE, settings.SAYSO_HTTP_THREADS, stopped)
-            )
+            for queue in (queues.HTTP_QUEUE, *[queues.WORK_QUEUE] * settings.SAYSO_WORKERS):
+                background.append(partial(worker.keep_running, queue, stopped))
         if "schedule" in parts:
             background.append(partial(schedule.run_until, stopped))
         for thread in (threading.Thread(target=part) for part in background):

@@ -28,7 +28,6 @@ SAYSO_JOB_LEASE = timedelta(seconds=env.int("SAYSO_JOB_LEASE_SECONDS", 60))
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again; a caller must not wait for a broker that is down
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # a process loads its models before it reports for work
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
