@@ -10,6 +10,7 @@ from collections.abc import Callable
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from signatures import jobs
 from signatures.models import Job, JobState
@@ -25,6 +26,10 @@ def take_turn(
     lease: jobs.Lease, name: str, due: Callable[[UUID], QuerySet], send: Callable[..., None]
 ) -> None:
     """Send what is due for a while, and then go to the back of the queue."""
+    others = open_lanes(name).filter(subject=lease.subject).exclude(pk=lease.job_id)
+    if others.filter(lease__isnull=False, due_at__gt=timezone.now()).exists():
+        return  # two transactions each started a job, and both would send the same things
+
     ends = time.monotonic() + TURN_SECONDS
     while time.monotonic() < ends and (row := due(lease.subject).first()):
         send(row)

@@ -4,8 +4,8 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, field
 from statistics import median
 
 import numpy as np
@@ -17,6 +17,7 @@ from benchmarks.receiver import Receiver
 from benchmarks.sealing import text_pdf
 from benchmarks.servers import S3, Postgres
 from sayso.demo.cast import INSURANCE, TENANCY, Reading
+from signatures.models import Job
 from signatures.services import reviews
 from telephony.prompts import Prompt
 from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
@@ -38,6 +39,7 @@ class Bench:
     postgres: Postgres
     s3: S3
     receiver: Receiver
+    _heard: set[str] = field(default_factory=set)
 
     def first_signature(self) -> VoiceSample:
         self._sign("first", TENANCY)
@@ -65,19 +67,24 @@ class Bench:
 
     def add_worker(self, *, warming_up: Sequence[str]) -> None:
         """The others are paused until the new one has loaded its models and done some work."""
-        with self.cluster.paused("worker"):
+        with self._workers_paused():
             self.cluster.add("worker")
             self.sign_in_turn(warming_up)
 
     def throughput(self, signers: Sequence[str]) -> None:
         """Let a backlog build up, and time the workers as they clear it."""
-        with self.cluster.paused("worker"):
+        with self._workers_paused():
             for signer in signers:
                 self._sign(signer, INSURANCE)
             before = self._cpu()
         hourly = len(signers) * 3600 / self._until_sealed(len(signers))
         cpu, workers = (self._cpu() - before)["worker"] / len(signers), len(self.cluster.of_kind("worker"))
         print(f"| {workers} | {hourly:,.0f} | {hourly / workers:,.0f} | {cpu:.2f} |", flush=True)
+
+    def _workers_paused(self) -> AbstractContextManager[None]:
+        while Job.objects.exclude(lease=None).exists():  # or it would wait for its lease to run out
+            time.sleep(0.05)
+        return self.cluster.paused("worker")
 
     def _sign(self, signer: str, reading: Reading, *, times: int = 1, pages: int = 20) -> None:
         """`times` repeats the statement, to lengthen it."""
@@ -101,6 +108,9 @@ class Bench:
                 time.sleep(0.01)
                 continue
             event = self.receiver.received.pop(0).event
+            if event["id"] in self._heard:
+                continue
+            self._heard.add(event["id"])
             documents -= event["type"] == "document.completed"
             if event["type"] == "signature.flagged":
                 reviews.confirm(event["data"]["signature"]["id"], auditor="benchmark", note="The same voice.")

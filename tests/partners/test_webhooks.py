@@ -192,6 +192,7 @@ def test_an_endpoint_that_hangs_holds_one_thread_and_delays_no_other(api, organi
         worker.start()
         reached.wait()
         dispatching.wake_endpoints()
+        jobs.enqueue(dispatching.DELIVER, dead_id)  # as when two transactions each start one
         run_jobs()
         assert (len(receiver.received), len(dead.received)) == (10, 1)
         released.set()
