@@ -66,7 +66,6 @@ class Cluster:
         self.url, self._token = f"http://127.0.0.1:{self._front_port}", secrets.token_hex(16)
         self.settings = settings | {
             "SAYSO_PUBLIC_URL": self.url,
-            "SAYSO_SECRET_KEY": secrets.token_hex(32),
             "SAYSO_TWILIO_AUTH_TOKEN": self._token,
             "SAYSO_ALLOWED_NETWORKS": "127.0.0.1",
         }

@@ -21,7 +21,8 @@ from botocore.config import Config
 
 from sayso.running.sandbox import START_SECONDS, free_port
 
-KEYS = {"SAYSO_ENCRYPTION_KEYS": secrets.token_hex(32)}  # production generates none
+# Production generates no key.
+KEYS = {name: secrets.token_hex(32) for name in ("SAYSO_ENCRYPTION_KEYS", "SAYSO_SECRET_KEY")}
 
 
 class Server(ABC):

@@ -13,6 +13,7 @@ from partners.bulk import columns, damage, sheets
 from partners.models import Batch, BatchRow, Template
 from signatures import vault
 from signatures.errors import InvalidError
+from signatures.models import Signer
 from signatures.services import documents, signers
 
 _SIGNERS_ID = re.compile(r"signers\.\d+\.external_id")
@@ -76,6 +77,9 @@ def errors_in(row: BatchRow, template: Template) -> list[InvalidError]:
             signers.read_phone(signer.get("phone", ""), template.organisation, f"signers.{index}.phone")
         except InvalidError as error:
             errors.append(error)
+        if known := _with_its_zeros(signer.get("external_id", ""), template):
+            advice = f"A spreadsheet may have dropped the zeros of the signer “{known}”. Format ids as text."
+            errors.append(InvalidError(f"signers.{index}.external_id", advice))
     errors += [
         InvalidError(name, "Field required.")
         for name in template.variables
@@ -89,6 +93,16 @@ def errors_in(row: BatchRow, template: Template) -> list[InvalidError]:
     except InvalidError as error:
         return [error]
     return []
+
+
+def _with_its_zeros(external_id: str, template: Template) -> str | None:
+    """A known signer who would otherwise become a new one, with no voiceprint to be compared with."""
+    if not external_id.isdecimal():
+        return None
+    spellings = [external_id.zfill(len(external_id) + zeros) for zeros in range(12)]
+    people = Signer.objects.of(template.organisation_id).filter(is_test=template.is_test)
+    known = list(people.filter(external_id__in=spellings).values_list("external_id", flat=True))
+    return known[0] if known and external_id not in known else None
 
 
 def by_column(errors: Sequence[InvalidError]) -> list[dict[str, str]]:

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound, JsonResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, generate_latest
 
@@ -12,6 +12,14 @@ from signatures import files
 from signatures.models import Organisation
 
 logger = logging.getLogger(__name__)
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def probes(get_response: View) -> View:
+    """Middleware, because probes and scrapers ask by a machine's own address, which Django would refuse."""
+    views = {"/health": alive, "/ready": ready, "/metrics": metrics}
+    return lambda request: views.get(request.path, get_response)(request)
 
 
 def alive(request: HttpRequest) -> HttpResponse:
@@ -30,7 +38,7 @@ def ready(request: HttpRequest) -> HttpResponse:
 def metrics(request: HttpRequest) -> HttpResponse:
     token = settings.SAYSO_METRICS_TOKEN
     if not (token and constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}")):
-        raise Http404
+        return HttpResponseNotFound()
     return HttpResponse(
         generate_latest(REGISTRY) + generate_latest(RecordCollector()), CONTENT_TYPE_PLAIN_0_0_4
     )

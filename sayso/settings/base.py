@@ -15,9 +15,15 @@ SAYSO_DATA_DIR = data_folder()
 SAYSO_CACHE_DIR = private_folder(SAYSO_DATA_DIR / "cache")
 SAYSO_KEY_FILE = private_folder(SAYSO_DATA_DIR / "keys") / "encryption.key"
 SAYSO_ENCRYPTION_KEYS = env.list("SAYSO_ENCRYPTION_KEYS", default=[])
-SECRET_KEY = env.str("SAYSO_SECRET_KEY", "") or keep_secret(
-    SAYSO_KEY_FILE.with_name("django.key"), secrets.token_urlsafe(50)
-)
+# A key made on one machine's disk would be unknown to the others, and lost with its container.
+SAYSO_MAY_GENERATE_KEY = not (env.str("DATABASE_URL", "") or env.str("SAYSO_S3_BUCKET", ""))
+if not (SECRET_KEY := env.str("SAYSO_SECRET_KEY", "")):
+    if not SAYSO_MAY_GENERATE_KEY:
+        raise ImproperlyConfigured(
+            "With DATABASE_URL or SAYSO_S3_BUCKET set, every process needs the same SAYSO_SECRET_KEY and "
+            "SAYSO_ENCRYPTION_KEYS. Make each with `openssl rand -hex 32`."
+        )
+    SECRET_KEY = keep_secret(SAYSO_KEY_FILE.with_name("django.key"), secrets.token_urlsafe(50))
 
 SAYSO_HOST = env.str("SAYSO_HOST", "127.0.0.1")
 SAYSO_PORT = env.int("SAYSO_PORT", 8000)

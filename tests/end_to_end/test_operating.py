@@ -25,16 +25,26 @@ def test_with_no_settings_sayso_is_safe_and_stops_cleanly(tmp_path):
             httpx.get(f"{url}/{path}").status_code
             for path in ("health", "ready", "metrics", "api/v1/documents")
         ]
+        by_another_name = [
+            httpx.get(f"{url}/{path}", headers={"Host": "10.0.0.7"}).status_code
+            for path in ("ready", "admin/")
+        ]
         children = process.children(recursive=True)
 
     assert listening == {"127.0.0.1"}
     assert (carrier.status_code, "No carrier is configured" in carrier.text) == (403, True)
     assert "DEBUG" not in missing.text
-    assert statuses == [200, 200, 404, 401]
+    assert (statuses, by_another_name) == ([200, 200, 404, 401], [200, 400])
     assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
     assert server.returncode == 0
     assert psutil.wait_procs(children, timeout=10)[1] == []
     assert "Traceback" not in (tmp_path / "data/server.log").read_text()
+
+
+def test_production_does_not_start_with_a_secret_that_other_machines_would_lack(tmp_path):
+    result = sayso(sandbox_environment(tmp_path, SAYSO_S3_BUCKET="sayso"), "serve", check=False)
+
+    assert (result.returncode, "the same SAYSO_SECRET_KEY" in result.stderr) == (1, True)
 
 
 def test_setup_run_again_changes_nothing_and_names_the_webhook(site):

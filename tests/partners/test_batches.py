@@ -180,3 +180,12 @@ def test_erasure_reaches_unsent_rows_even_of_a_sheet_that_is_older_than_the_sign
     assert (bool(sent["document_id"]), erased["document_id"], erased["preview"]) == (True, None, None)
     assert "erased" in erased["errors"][0]["detail"]
     assert {str(row.batch_id) for row in BatchRow.objects.exclude(encrypted_cells=b"")} == {trial["id"]}
+
+
+def test_an_id_that_has_lost_its_zeros_is_not_taken_for_a_new_signer(api):
+    for external_id in ("001", "002", "2"):
+        api.create(signers=[{"external_id": external_id, "name": "Alice"}])
+
+    [row] = api.read(f"batches/{preview(api, sheet(3))['id']}/rows", invalid=True)["items"]
+
+    assert (row["line"], "“001”" in row["errors"][0]["detail"]) == (3, True)
