@@ -4,6 +4,7 @@ The work is done in short turns, so that voice checks go on between them.
 """
 
 from functools import partial
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -16,6 +17,7 @@ from partners.models import Batch, BatchRow, BatchState, Message, MessageState, 
 from signatures import audit, jobs
 from signatures.embedded_database import in_one_burst
 from signatures.errors import ConflictError, InvalidError
+from signatures.inserting import plain_insert
 from signatures.models import EventKind, Signature, SignatureState
 from signatures.services import documents, signers
 
@@ -45,10 +47,13 @@ def preview(
         by=by,
         **fields,
     )
-    unsaved = list(rows.from_sheet(batch, table))
+    # `bulk_create` would prepare the values while it held SQLite's lock, and stall every call for seconds.
+    fields_to_fill = [field for field in BatchRow._meta.concrete_fields if not field.primary_key]
+    values = map(attrgetter(*(field.attname for field in fields_to_fill)), rows.from_sheet(batch, table))
+    insert_rows = plain_insert(BatchRow, fields_to_fill, values)
     with transaction.atomic():
         batch.save(force_insert=True)
-        BatchRow.objects.bulk_create(unsaved, batch_size=1000)
+        insert_rows()
         jobs.enqueue(WORK_ON_BATCH, batch.pk)
     if batch.total <= ROWS_AT_ONCE:
         _check_rows(batch)

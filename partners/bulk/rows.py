@@ -26,6 +26,7 @@ def from_sheet(batch: Batch, sheet: sheets.Sheet) -> Iterator[BatchRow]:
     """Unsaved rows, with the faults that show without reading a statement."""
     first_lines: dict[object, int] = {}
     first_details: dict[tuple[str, str], tuple[str, int]] = {}
+    swapped = damage.swapped_dates(sheet.rows, batch.organisation.locale)
     for row in sheet.rows:
         errors = [InvalidError("row", OVERFLOWS)] if row.overflows else []
         document_id = row.cells.get("external_id")
@@ -33,6 +34,7 @@ def from_sheet(batch: Batch, sheet: sheets.Sheet) -> Iterator[BatchRow]:
         if first != row.line:
             errors.append(InvalidError("external_id" if document_id else "row", f"This repeats row {first}."))
         errors += _clashes(row, first_details)
+        errors += [swapped[row.line]] if row.line in swapped else []
         errors += [
             InvalidError(field, problem)
             for field, cell in row.cells.items()

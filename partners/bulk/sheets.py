@@ -45,9 +45,8 @@ def read(data: bytes, variables: Sequence[str], encoding: str = "utf-8") -> Shee
     rows = []
     for line, cells in islice(_records(text, separator), heading_line, None):
         if any(cells) and cells != headings:
-            filled = {
-                field: cell for each, cell in zip(fields, cells, strict=False) for field in each if cell
-            }
+            pairs = zip(fields, cells, strict=False)
+            filled = {field: _as_typed(field, cell) for each, cell in pairs for field in each if cell}
             # A column before the first heading holds row numbers, which some programs add.
             unheaded = [cell for heading, cell in zip_longest(headings[1:], cells[1:]) if not heading]
             rows.append(Row(line, filled, overflows=any(unheaded)))
@@ -58,6 +57,11 @@ def read(data: bytes, variables: Sequence[str], encoding: str = "utf-8") -> Shee
     return Sheet(
         rows, [heading for heading, each in zip(headings, fields, strict=True) if heading and not each]
     )
+
+
+def _as_typed(field: str, cell: str) -> str:
+    """Some programs save the id 1018 as 1018.0, which would be somebody new."""
+    return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", cell) if field.endswith("external_id") else cell
 
 
 def _decode(data: bytes, encoding: str) -> str:

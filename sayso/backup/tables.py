@@ -13,6 +13,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, Model
 
 from signatures import stored_data, vault
+from signatures.inserting import plain_insert
 
 CHUNK_BYTES = 4 << 20
 
@@ -57,17 +58,9 @@ def load(chunk: bytes, tables: dict[str, Table]) -> None:
     """Insert a chunk as it is, with no default filled in and no signal sent."""
     (name, columns), *rows = map(json.loads, zlib.decompress(chunk).splitlines())
     by_name = {field.attname: field for field in tables[name]._meta.local_concrete_fields}
-    fields, quote = [by_name[column] for column in columns], connection.ops.quote_name
-
-    def prepared(row: list[Any]) -> list[Any]:
-        values = _rekeyed(fields, (field.to_python(value) for field, value in zip(fields, row, strict=True)))
-        return [
-            field.get_db_prep_save(value, connection) for field, value in zip(fields, values, strict=True)
-        ]
-
-    names, places = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {quote(name)} ({names}) VALUES ({places})", [*map(prepared, rows)])
+    fields = [by_name[column] for column in columns]
+    values = (_rekeyed(fields, map(_from_json, fields, row)) for row in rows)
+    plain_insert(tables[name], fields, values)()
 
 
 def empty(tables: dict[str, Table]) -> None:
@@ -90,6 +83,10 @@ def _rekeyed_value(field: Field, value: Any) -> Any:
         with suppress(*vault.UNREADABLE):
             return vault.under_current_key(value)
     return value
+
+
+def _from_json(field: Field, value: Any) -> Any:
+    return field.to_python(value)
 
 
 def _as_text(value: object) -> str:

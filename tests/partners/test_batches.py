@@ -189,3 +189,27 @@ def test_an_id_that_has_lost_its_zeros_is_not_taken_for_a_new_signer(api):
     [row] = api.read(f"batches/{preview(api, sheet(3))['id']}/rows", invalid=True)["items"]
 
     assert (row["line"], "“001”" in row["errors"][0]["detail"]) == (3, True)
+
+
+def test_an_id_that_was_saved_as_a_quantity_is_the_same_signer(api):
+    batch = preview(api, "id,name,address,rent\n1018.0,Alice,Rose Cottage,$9")
+
+    assert (
+        api.read(f"batches/{batch['id']}/rows")["items"][0]["preview"]["signers"][0]["external_id"] == "1018"
+    )
+
+
+@pytest.mark.parametrize(
+    ("locale", "last", "invalid"),
+    [("en-US", "25/11", [2, 4]), ("en-US", "11/25", []), ("en-GB", "25/11", []), ("en-GB", "11/25", [2, 4])],
+)
+def test_one_date_in_the_other_order_puts_its_column_in_doubt(api, organisation, locale, last, invalid):
+    organisation.locale = locale
+    organisation.save()
+    rows = [f"{n},Alice,Rose Cottage,$9 from,{day}/2027" for n, day in enumerate(("04/03", "05/05", last))]
+    template = api.template(statement="I, {{name}}, agree to pay {{rent}} {{start}} for my home.").json()
+    text = "\n".join(["id,name,address,rent,start", *rows])
+
+    batch = api.upload("batches", text.encode(), {"template_id": template["id"]}).json()
+
+    assert [row["line"] for row in api.read(f"batches/{batch['id']}/rows", invalid=True)["items"]] == invalid
