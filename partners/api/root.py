@@ -1,6 +1,7 @@
 """The API: every module in this package that has a `router`."""
 
 import pkgutil
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -13,7 +14,12 @@ from partners.api import problems
 
 class Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        document = super().get_openapi_schema(**options)
+        return self._document
+
+    @cached_property
+    def _document(self) -> OpenAPISchema:
+        """Anybody may ask for it, and making it takes a tenth of a second."""
+        document = super().get_openapi_schema()
         document["components"]["schemas"] |= problems.schemas()
         return document
 

@@ -10,6 +10,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 from schemathesis import GenerationMode, checks
 
@@ -46,7 +47,7 @@ def test_no_two_schemas_share_a_name(monkeypatch):
             found[name].add(frozenset(schema.get("properties") or schema.get("enum", ())))
 
     monkeypatch.setattr(OpenAPISchema, "add_schema_definitions", note)
-    rest.get_openapi_schema()
+    NinjaAPI.get_openapi_schema(rest)  # made afresh
     assert len(found) > 50
     assert [name for name, shapes in found.items() if len(shapes) > 1] == []
 
