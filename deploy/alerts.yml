@@ -27,7 +27,7 @@ groups:
       - alert: SaysoReviewsWaiting
         expr: max(sayso_oldest_flag_seconds) > 86400
         annotations:
-          summary: A flagged signature has waited over a day for an auditor.
+          summary: A case has waited over a day for an auditor.
       - alert: SaysoWebhooksFailing
         expr: max(sayso_failing_webhooks) > 0
         for: 1h

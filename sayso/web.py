@@ -8,7 +8,8 @@ from django.core.handlers.asgi import ASGIHandler
 from django.urls import get_resolver
 
 from sayso.body_limit import Application, BodyLimit
-from telephony.browser.stream import BROWSER_PATH, serve_browser
+from telephony.browser import BROWSER_PATH
+from telephony.browser.stream import serve_browser
 from telephony.clerk import random_digits
 from telephony.recognisers import Recognisers
 from telephony.switchboard import Switchboard

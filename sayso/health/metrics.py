@@ -12,6 +12,7 @@ from partners.models import Endpoint
 from signatures import jobs
 from signatures.models import Call, Job, JobState
 from signatures.services import cases
+from verification.phrases.cases import undecided
 
 
 class RecordCollector(Collector):
@@ -28,6 +29,7 @@ class RecordCollector(Collector):
         flags = cases.in_need_of_a_decision().aggregate(
             count=Count("pk"), since=Min("flagged_at", default=now)
         )
+        checks = undecided().aggregate(count=Count("pk"), since=Min("created_at", default=now))
         failing = Endpoint.objects.filter(is_test=False, disabled_at=None).exclude(failing_since=None)
         for name, meaning, value in (
             (
@@ -37,10 +39,11 @@ class RecordCollector(Collector):
             ),
             ("failed_jobs", "Jobs that were given up.", Job.objects.filter(state=JobState.FAILED).count()),
             ("flagged_signatures", "Signatures waiting for an auditor.", flags["count"]),
+            ("undecided_voice_checks", "Checks without a document, likewise.", checks["count"]),
             (
                 "oldest_flag_seconds",
                 "How long the oldest of them has waited.",
-                (now - flags["since"]).total_seconds(),
+                (now - min(flags["since"], checks["since"])).total_seconds(),
             ),
             ("failing_webhooks", "Endpoints whose last delivery failed.", failing.count()),
         ):
