@@ -35,11 +35,14 @@ def test_a_webhook_and_its_socket_may_reach_different_processes(postgres, redis,
         for errand in errands:
             path = f"/documents/{errand.signature['document_id']}"
             partners[0].wait_for(path, lambda now: now["state"] == "completed")
-        partners[0].wait_for("/documents", lambda _: receiver.types.count("document.completed") >= 4)
-        outside = Outside(partners[1], errands, [each.event for each in receiver.received])
 
+        def seen():
+            return Outside(partners[1], errands, [each.event for each in receiver.received])
+
+        partners[0].wait_for("/documents", lambda _: not seen().undelivered())
+        outside = seen()
         assert [errand.times_told_signed for errand in errands] == [1] * 4
         assert (outside.lost(), outside.duplicated(), outside.stuck()) == ([], [], [])
-        assert receiver.types.count("document.completed") == 4
+        assert len({each["id"] for each in outside.delivered if each["type"] == "document.completed"}) == 4
         assert all("ended: signed" in calls.log.read_text() for calls in cluster.of_kind("calls"))
         assert not [path for path in tmp_path.rglob("*") if path.name in ("files", "database", "broker")]
