@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cache
 from uuid import UUID
 
 import numpy as np
@@ -12,6 +11,7 @@ from signatures import vault
 from speech.audio import Floats
 from verification.engine.fraud.search import VoiceList
 from verification.engines import current_engine
+from verification.kept_briefly import KeptBriefly
 from verification.models import VoiceSample
 
 LATE_COMMITS = timedelta(minutes=5)  # a row can appear a while after the time that it bears
@@ -62,6 +62,8 @@ class _Mirror:
             self.voices[signature_id] = str(signer_id), vector
 
 
-@cache
-def _mirror(organisation_id: UUID, name: str) -> _Mirror:
-    return _Mirror()
+_mirrors = KeptBriefly[_Mirror]()
+
+
+def _mirror(*key: object) -> _Mirror:
+    return _mirrors.keep(key, _mirrors.get(key) or _Mirror())

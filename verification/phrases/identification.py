@@ -13,6 +13,7 @@ from verification.engine.analysis import Analysis
 from verification.engine.engine import Decision
 from verification.engine.phrases.directory import Directory
 from verification.engine.phrases.phraseprint import Phraseprint
+from verification.kept_briefly import KeptBriefly
 from verification.phrases import prints
 from verification.phrases.models import MAX_FAILURES, Enrolment, Kind, VoiceRequest
 
@@ -25,7 +26,7 @@ class _Index:
     keys: Floats
 
 
-_indexes: dict[tuple[UUID, bool], _Index] = {}
+_indexes = KeptBriefly[_Index]()
 _refreshing = threading.Lock()
 
 
@@ -51,12 +52,12 @@ def identify(
 
 def refreshed_index(request: VoiceRequest) -> _Index:
     """The table is the truth each time, so whoever has been erased or locked is never found."""
-    searchable = _searchable(request)
+    searchable, whose = _searchable(request), (request.organisation_id, request.is_test)
     entries = list(searchable.order_by("created_at").values_list("pk", "signer"))
     with _refreshing:
-        old = _indexes.get((request.organisation_id, request.is_test), _Index([], np.zeros(0)))
+        old = _indexes.get(whose) or _Index([], np.zeros(0))
         if old.entries == entries:
-            return old
+            return _indexes.keep(whose, old)
         keys = {enrolment_id: key for (enrolment_id, _), key in zip(old.entries, old.keys, strict=True)}
         missing = [enrolment_id for enrolment_id, _ in entries if enrolment_id not in keys]
         for start in range(0, len(missing), _READ_AT_ONCE):
@@ -67,8 +68,7 @@ def refreshed_index(request: VoiceRequest) -> _Index:
             }
         entries = [entry for entry in entries if entry[0] in keys]
         index = _Index(entries, np.array([keys[enrolment_id] for enrolment_id, _ in entries]))
-        _indexes[request.organisation_id, request.is_test] = index
-        return index
+        return _indexes.keep(whose, index)
 
 
 def _searchable(request: VoiceRequest) -> QuerySet[Enrolment]:
