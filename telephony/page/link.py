@@ -1,5 +1,6 @@
 """What every page behind a signer's link shares: finding the signature, the language, and privacy."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -10,7 +11,7 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from signatures import links
+from signatures import links, phones
 from signatures.models import Signature
 from telephony.help_line import diallable
 
@@ -24,8 +25,10 @@ def behind_link(view: View) -> View:
     @never_cache
     @wraps(view)
     def guarded(request: HttpRequest, token: str) -> HttpResponse:
-        signature = links.find(token)
-        request.path = request.path.replace(token[32:], "")  # Django logs the path of a request that fails
+        # Mail programs and people add a full stop, a bracket or a slash to a link.
+        signature = links.find(found[0]) if (found := re.search("[0-9a-f]{64}", token)) else None
+        # Django logs the path of a request that fails, and all but the first half of a token is secret.
+        request.path = re.sub("(?<=[0-9a-f]{32})[0-9a-f]+", "", request.path)
         with translation.override(_language(request, signature)):
             response = (
                 view(request, signature) if signature else render(request, "signing/no_link.html", status=404)
@@ -37,10 +40,12 @@ def behind_link(view: View) -> View:
 
 
 def show(request: HttpRequest, signature: Signature, template: str, **context: Any) -> HttpResponse:
+    organisation = signature.organisation
     shared = {
         "signature": signature,
         "token": links.token_for(signature),
-        "help_line": diallable(signature.organisation.help_line),
+        "help_line": diallable(organisation.help_line),
+        "help_line_shown": phones.for_dialling(organisation.help_line, organisation.country),
     }
     return render(request, f"signing/{template}.html", shared | context)
 

@@ -34,7 +34,7 @@ class Progress:
 
 def progress_of(signature: Signature) -> Progress:
     document, standing = signature.document, standing_of(signature)
-    if reason := _why_closed(signature, standing):
+    if reason := _why_closed(signature):
         return Progress(Phase.CLOSED, reason)
     if document.state == DocumentState.COMPLETED:
         return Progress(Phase.COMPLETED, _("The document is signed and sealed."))
@@ -43,6 +43,10 @@ def progress_of(signature: Signature) -> Progress:
     if signature.state == SignatureState.WAITING:
         return Progress(
             Phase.WAITING, _("Someone else signs before you. This page will change on your turn.")
+        )
+    if standing is Standing.CLOSED:  # the phrases to repeat have not been supplied
+        return Progress(
+            Phase.WAITING, _("The sender is still preparing this. This page will change when it is ready.")
         )
     if standing is Standing.COOLING_OFF:
         return Progress(Phase.OPEN, _cooling_off(signature))
@@ -56,7 +60,7 @@ def progress_of(signature: Signature) -> Progress:
     return Progress(Phase.OPEN, _("Ready for your signature."))
 
 
-def _why_closed(signature: Signature, standing: Standing) -> str:
+def _why_closed(signature: Signature) -> str:
     if signature.state == SignatureState.DECLINED:
         return _("You have declined this document. Nothing has been signed.")
     if signature.state == SignatureState.SUPERSEDED:
@@ -66,7 +70,7 @@ def _why_closed(signature: Signature, standing: Standing) -> str:
             return _("The sender has withdrawn this document.")
         case DocumentState.DECLINED:
             return _("Another signer has declined this document.")
-    overdue = standing is Standing.CLOSED and signature.state == SignatureState.PENDING
+    overdue = signature.state == SignatureState.PENDING and signature.document.expires_at <= timezone.now()
     if overdue or signature.document.state == DocumentState.EXPIRED:
         return _("The time for signing this document has passed. Please contact the sender.")
     return ""

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from telephony.page import views
 
@@ -11,4 +11,5 @@ urlpatterns = [
     path("<token>/call-me", views.call_me, name="call_me"),
     path("<token>/decline", views.decline, name="decline"),
     path("<token>/copy", views.copy, name="copy"),
+    re_path("^(?P<token>.*)$", views.page),
 ]

@@ -14,7 +14,7 @@ from django.utils.html import strip_tags
 
 import telephony
 from signatures import access_codes, links
-from signatures.models import Document, Signer, VoiceCheck
+from signatures.models import Document, Signature, Signer, VoiceCheck
 from signatures.services import calls, documents, reviews
 from tests.records import (
     PDF,
@@ -87,13 +87,23 @@ def test_a_wrong_link_shows_nothing_of_the_document(client, signature, change):
     assert (response.status_code, "Tenancy" in response.text) == (404, False)
 
 
+@pytest.mark.parametrize("added", [".", ")", "/", "%3E", "/%20and%20more"])
+def test_a_link_works_with_whatever_a_mail_program_adds_to_it(client, signature, added):
+    assert access_codes.reveal(signature) in text_at(client, signature, added)
+
+
+def test_a_link_that_lost_its_token_says_so(client):
+    assert "This link does not work" in client.get("/sign/").text
+
+
 def test_a_failed_request_does_not_put_the_link_in_the_log(client, signature, caplog):
     caplog.set_level("WARNING", "django.request")
-    for path in (".", "/copy"):
-        client.get(links.url_for(signature) + path)
+    client.get(links.url_for(signature) + "/copy")
+    client.get(links.url_for(signature)[:-1] + "/")
+    client.post(links.url_for(signature) + "/no/such/page")
 
-    assert caplog.text.count(signature.pk.hex) == 2
-    assert links.token_for(signature) not in caplog.text
+    assert caplog.text.count(signature.pk.hex) == 3
+    assert links.token_for(signature)[32:-1] not in caplog.text
 
 
 def test_the_page_follows_the_call(client, signature):
@@ -183,6 +193,19 @@ def test_a_signer_who_must_wait_sees_no_code_yet(client, organisation):
 
     assert "signs before you" in text_at(client, second)
     assert "Access code" not in text_at(client, second)
+
+
+def test_a_signer_whose_phrases_have_not_come_is_asked_to_wait(client, signature):
+    Signature.objects.update(by_repetition=True)
+
+    assert client.get(links.url_for(signature) + "/status").json()["phase"] == "waiting"
+    assert "still preparing" in text_at(client, signature)
+
+
+def test_a_signer_is_told_beforehand_that_their_passphrase_is_needed(client, signature):
+    assert "passphrase" not in text_at(client, signature)
+    Signature.objects.update(needs_passphrase=True)
+    assert "asked for your passphrase" in text_at(client, signature)
 
 
 def test_every_word_of_the_pages_can_be_translated(client, signature, settings, tmp_path):
