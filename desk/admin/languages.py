@@ -34,7 +34,8 @@ class LanguageAdmin(OwnedAdmin):
     introduction = "A signer's call uses the pack for their language. Without one, they hear English."
     when_empty = "Only English so far. A language needs nothing but recordings."
     tools = (("Script to record", "languages_script"), ("Add a language", "languages_add"))
-    list_display = ("language", "own_number", "words", "voices", "prompts_in_english", "added")
+    list_display = ("language", "own_number", "words", "voices", "untranslated", "added", "change")
+    list_display_links = ("change",)
     ordering = ("language",)
 
     def url_of(self, row: PromptPack) -> str:
@@ -42,6 +43,13 @@ class LanguageAdmin(OwnedAdmin):
 
     def own_number(self, pack: PromptPack) -> str:
         return pack.number or "None: greeted in English"
+
+    @admin.display(description="Prompts in English")
+    def untranslated(self, pack: PromptPack) -> int:
+        return pack.prompts_in_english
+
+    def change(self, pack: PromptPack) -> str:
+        return f"Remove {pack}"
 
     def added(self, pack: PromptPack) -> str:
         return titled(moment(pack.created_at), f"by {pack.added_by}")
@@ -80,4 +88,12 @@ class LanguageAdmin(OwnedAdmin):
             library.remove(pack, by=request.by)
             return done(request, f"Removed {pack}.", self.url())
         text = "Its signers will hear English. To change the recordings, add the language again instead."
-        return ask(request, form, f"Remove {pack}", submit="Remove", text=text, back=self.url(), danger=True)
+        return ask(
+            request,
+            form,
+            f"Remove the language “{pack}”",
+            submit="Remove",
+            text=text,
+            back=self.url(),
+            danger=True,
+        )

@@ -14,7 +14,7 @@ from desk.sending.signers import ContactForm
 from desk.site import site
 from desk.templatetags.desk import titled
 from partners.api.downloads import download
-from signatures.models import Signer
+from signatures.models import Document, Signer
 from signatures.privacy import erasure, export, voice_consent
 from signatures.privacy.report import Report
 from signatures.services import signers
@@ -40,7 +40,7 @@ class EraseForm(forms.Form):
 class SignerAdmin(OwnedAdmin):
     slug, title = "signers", "Signers"
     when_empty = "A signer appears here once a document is sent to them."
-    ordering = ("is_test", "external_id")
+    ordering = ("external_id", "is_test")
     list_display = ("signer", "phone", "email", "language")
     search_fields = ("name", "external_id", "phone", "email")
     search_help_text = "Name, id, phone or email"
@@ -74,7 +74,7 @@ class SignerAdmin(OwnedAdmin):
         form = bind(forms.Form, request)
         if form.is_valid():
             return self._report(
-                request, signer, "Consent withdrawn", voice_consent.withdraw(signer, by=request.by)
+                request, signer, f"Voiceprint of {signer}", voice_consent.withdraw(signer, by=request.by)
             )
         text = "Do this when they withdraw consent. Their signatures stay; the next goes to an auditor."
         title = f"Delete the voiceprint of {signer}"
@@ -86,7 +86,7 @@ class SignerAdmin(OwnedAdmin):
         if form.is_valid():
             evidence_too = form.cleaned_data["including_evidence"]
             report = erasure.erase_signer(signer, by=request.by, including_evidence=evidence_too)
-            return self._report(request, signer, "Erasure", report)
+            return self._report(request, signer, f"Erasure of {signer}", report)
         text = f"All that may go about the signer with the id {signer.external_id} is erased, for good."
         return ask(
             request, form, f"Erase {signer}", submit="Erase", text=text, back=self.url_of(signer), danger=True
@@ -112,9 +112,9 @@ class SignerAdmin(OwnedAdmin):
         return hold_page(request, signer, back=self.url_of(signer))
 
     def _report(self, request: StaffRequest, signer: Signer, title: str, report: Report) -> HttpResponse:
-        return show(
-            request, "signers/report", title, signer=signer, erased=dict(report.erased), kept=report.kept
-        )
+        documents = Document.objects.in_bulk([each.document_id for each in report.kept])
+        kept = [(each, documents.get(each.document_id)) for each in report.kept]
+        return show(request, "signers/report", title, signer=signer, erased=dict(report.erased), kept=kept)
 
     def signer(self, signer: Signer) -> str:
         return titled(signer.name, signer.external_id + (" (test)" if signer.is_test else ""))

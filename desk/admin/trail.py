@@ -56,7 +56,7 @@ class TrailAdmin(Exportable):
         return happening(event)
 
     def when(self, event: AuditEvent) -> str:
-        return moment(event.at)
+        return format_html('<span class="unbroken">{}</span>', moment(event.at))
 
     def who(self, event: AuditEvent) -> str:
         return actor(event)
@@ -75,8 +75,23 @@ class TrailAdmin(Exportable):
         if event.kind in (EventKind.SIGNATURE_PROPOSED, EventKind.VOICE_PROPOSED):
             return ""  # the second auditor may be reading
         shown = (
-            f"{words(name)}: {value}"
+            f"{words(name)}: {_in_words(value)}"
             for name, value in event.payload.items()
-            if name not in _NOT_WORTH_A_GLANCE and "sha256" not in name and value not in (None, "", [], {})
+            if name not in _NOT_WORTH_A_GLANCE and "sha256" not in name and _says_something(name, value)
         )
         return Truncator("; ".join(shown)).chars(240)
+
+
+def _says_something(name: str, value: object) -> bool:
+    return value not in (None, "", [], {}) and (name, value) != ("is_test", False)
+
+
+def _in_words(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case list():
+            return ", ".join(map(_in_words, value))
+        case dict():
+            return ", ".join(f"{words(name)} {_in_words(each)}" for name, each in value.items())
+    return str(value)

@@ -24,7 +24,7 @@ class DecisionForm(forms.Form):
     finding = forms.ChoiceField(choices=Finding, error_messages={"required": "Choose a decision."})
     note = forms.CharField(
         label="What you heard",
-        help_text="It goes into the evidence, and the signer may ask to see it.",
+        help_text="It is evidence, which the signer may ask to see.",
         max_length=2000,
         widget=forms.Textarea({"rows": 2}),
         error_messages={"required": "Say what you heard, for the record."},

@@ -1,6 +1,7 @@
 from dataclasses import asdict
 
 from django.conf import settings
+from django.db.models import Count
 from django.http import HttpResponse
 
 from desk import failed_jobs, queueing
@@ -26,7 +27,9 @@ def dashboard(request: StaffRequest) -> HttpResponse:
         periods=PERIODS,
         period=period,
         queue=queueing.count_waiting(organisation_id),
-        failing_webhooks=Endpoint.objects.of(organisation_id).exclude(failing_since=None).count(),
+        webhooks=Endpoint.objects.of(organisation_id).aggregate(
+            all=Count("pk"), failing=Count("failing_since")
+        ),
         failed_jobs=failed_jobs.of(organisation_id).count(),
         engine=describe_engine(),
         lacks_speaker_model=not settings.SAYSO_SPEAKER_MODEL,

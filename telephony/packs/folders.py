@@ -82,7 +82,8 @@ def read_pack(language: str, entries: list[Entry], *, english_prompts: bool = Fa
                 f"The prompt “{name}” {'holds no speech' if name in by_name else 'is not one of Sayso’s'}."
             )
     if not english_prompts and (missing := [name for name in by_name if ("", name) not in sounds]):
-        problems.append(f"These prompts are missing: {', '.join(missing)}.")
+        listed = ", ".join(missing) if len(missing) < len(by_name) else f"all {len(missing)} of the script's"
+        problems.append(f"These prompts are missing: {listed}.")
     if problems := [*problems, *faults(words)]:
         raise PackError(*problems)
     return Pack(language, {word: list(voices.values()) for word, voices in words.items()}, prompts)

@@ -122,6 +122,13 @@ def test_a_post_without_the_csrf_token_is_refused(pages, administrator):
     careless.cookies = administrator.cookies
 
     assert {careless.post(page.url).status_code for page in pages} == {403}
+    assert "The form has expired" in Client(enforce_csrf_checks=True).post(url("login")).text
+
+
+def test_an_unknown_address_gets_a_page_of_ours(client, db):
+    answer = client.get("/nowhere")
+
+    assert (answer.status_code, "nothing at this address" in answer.text) == (404, True)
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,17 @@ import pytest
 from django_otp.oath import totp
 from playwright.sync_api import expect
 
+from desk.case.check_sounds import sounds_of
 from desk.models import Authenticator
 from desk.roles import Role
 from signatures.models import AuditEvent, EventKind
 from signatures.services import cases
+from speech import audio
 from tests.browser import axe_findings, chromium, open_page
 from tests.desk.office import furnish
 from tests.desk.people import hire, share_session, url
-from tests.records import reloaded
+from tests.desk.scenes import doubtful_check
+from tests.records import make_signature, reloaded
 
 expect.set_options(timeout=30_000)
 
@@ -115,6 +118,26 @@ def test_waveforms_seek_and_words_play_where_they_were_said(live_server, auditor
     page.keyboard.press("s")
     assert heard(page, 6) == ours
     assert cases.holder(reloaded(case)) == "auditor"  # listening took the case
+
+
+def test_an_auditor_hears_and_decides_a_check_without_a_document(live_server, organisation, auditor, page):
+    check = doubtful_check(organisation, make_signature(organisation).signer)
+    seconds = [audio.seconds(sound) for sound in sounds_of(check.case).values()]
+    share_session(auditor, page, live_server)
+    page.add_init_script(LISTEN_IN)
+    page.goto(live_server.url + url("queue"))
+    page.get_by_role("link", name="Voice check, with no document").click()
+    page.wait_for_load_state()
+
+    for count, key in enumerate("1s3", 1):
+        page.keyboard.press(key)
+        assert heard(page, count)["of"] == pytest.approx(seconds[count - 1], abs=0.01)
+    page.keyboard.press("r")
+    page.keyboard.type("Another voice.")
+    page.keyboard.press("Control+Enter")
+
+    expect(page.get_by_text("Rejected: the voice check of Signer a.")).to_be_visible()
+    assert reloaded(check).review == "rejected"
 
 
 def test_every_page_fits_a_phone_and_has_no_axe_findings(live_server, organisation, administrator):

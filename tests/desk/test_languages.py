@@ -12,7 +12,7 @@ def test_an_administrator_adds_a_language_is_told_what_it_lacks_and_removes_it(a
         with (tmp_path / archive).open("rb") as file:
             return administrator.post(url("languages_add"), {"language": "cy", "file": file, **more})
 
-    assert "These prompts are missing: greeting" in add().text
+    assert "These prompts are missing: all " in add().text
     assert add(english_prompts="on").status_code == 302
     assert "prompts/greeting.wav" in administrator.get(url("languages_script")).text
     pack = PromptPack.objects.get()

@@ -84,6 +84,7 @@ def test_two_words_that_sound_alike_are_named(folder):
 def test_missing_unknown_and_broken_files_are_all_named_at_once(folder):
     (folder / "prompts").mkdir()
     shutil.copy(prompts.path_of(Prompt.NOTICE), folder / "prompts/notise.wav")
+    shutil.copy(prompts.path_of(Prompt.GREETING), folder / "prompts")
     (folder / "prompts/goodbye.wav").write_text("not audio")
     (folder / "prompts/.DS_Store").write_text("left by a desktop")
 
@@ -91,7 +92,7 @@ def test_missing_unknown_and_broken_files_are_all_named_at_once(folder):
 
     assert "prompts/goodbye.wav" in broken
     assert "“notise”" in unknown
-    assert missing.startswith("These prompts are missing: greeting, ask_code, code_slip")
+    assert missing.startswith("These prompts are missing: ask_code, code_slip")
 
 
 def test_a_zip_is_read_no_further_than_the_limits():
