@@ -5,14 +5,17 @@ import asyncio
 import json
 import os
 import secrets
+import signal
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 import uvloop
 
 from benchmarks.load.callers import LoadCaller, Script, corpus_scripts, synthetic_scripts
@@ -22,6 +25,7 @@ from sayso.running.sandbox import running, sandbox_environment, set_up
 from telephony.softphone.phone import Exchange
 
 ARRIVAL_SECONDS = 15  # all callers arrive within this, which is less than half a call
+SPARE_SECONDS, SECONDS_PER_CALL = 600, 3  # several times what a run takes
 DATA = Path(os.environ.get("SAYSO_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared")
 
 
@@ -50,12 +54,26 @@ def main() -> None:
     if not model.is_file():
         log(f"There is no speaker model at {model}, so voices are checked without it, in less memory.")
     with tempfile.TemporaryDirectory(prefix="sayso-load-") as folder:
+        give_up_after(SPARE_SECONDS + SECONDS_PER_CALL * options.calls)
         try:
             figures = measure(scripts, Path(folder), model if model.is_file() else None)
         finally:
             for server_log in Path(folder).glob("server.log"):
                 sys.stderr.write(server_log.read_text()[-4000:])
     print(json.dumps(figures) if options.json else "\n".join(f"{k:16}{v}" for k, v in figures.items()))
+
+
+def give_up_after(seconds: int) -> None:
+    """Whatever is stuck then, the run ends and leaves no process behind."""
+
+    def give_up(*_: object) -> None:
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        raise SystemExit(f"The run had not ended after {seconds} s.")
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(seconds)
 
 
 def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict[str, float]:
@@ -76,6 +94,7 @@ def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict
         before, own_before, began = usage.cpu_seconds(), time.process_time(), time.monotonic()
         uvloop.run(_call_all(callers, Exchange(url, token)))
         own, took = time.process_time() - own_before, time.monotonic() - began
+        log(f"The last ended after {took:.0f} s. Waiting for the voice checks, then timing each verdict.")
         usage.let_workers_settle()
         cpu = usage.cpu_seconds() - before
         signatures = [partner.checked(caller.signature) for caller in callers]
@@ -84,7 +103,7 @@ def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict
         ]
 
     at_once = max(sum(other.began <= caller.began < other.ended for other in callers) for caller in callers)
-    log(f"{at_once} calls were under way at once, and the last ended after {took:.0f} s.")
+    log(f"{at_once} calls were under way at once.")
     log(f"Endings: {dict(Counter(caller.ending for caller in callers))}")
     log(
         "CPU seconds for each call: " + ", ".join(f"{name} {s / len(callers):.2f}" for name, s in cpu.items())
