@@ -179,6 +179,17 @@ def test_identification_names_the_speaker_or_nobody(api, arabic, enrol, organisa
     assert identified(arabic.passphrase(4)) == ("nobody", None)
 
 
+def test_someone_erased_while_the_caller_speaks_is_not_identified(api, arabic, enrol):
+    enrol(), enrol(IMPOSTOR)
+
+    def withdraw(action):
+        if isinstance(action, voice_actions.Answer):
+            voice_consent.withdraw(Signer.objects.get(external_id=USER), by="test")
+
+    asking = api.send("voice-requests/identifications")
+    assert result_of(api, asking, says=[arabic.passphrase(4)] * 3, meanwhile=withdraw) == "nobody"
+
+
 def test_nothing_is_heard_without_consent(api, arabic):
     call, request = answered(api, ask_to_enrol(api), keys={Prompt.ASK_VOICE_CONSENT: "3"})
 

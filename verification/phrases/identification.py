@@ -18,6 +18,7 @@ from verification.phrases import prints
 from verification.phrases.models import MAX_FAILURES, Enrolment, Kind, VoiceRequest
 
 _READ_AT_ONCE = 500
+_Found = tuple[Enrolment | None, Decision | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,29 +31,38 @@ _indexes = KeptBriefly[_Index]()
 _refreshing = threading.Lock()
 
 
-def identify(
-    request: VoiceRequest, analysis: Analysis, ceiling: float
-) -> tuple[Enrolment | None, Decision | None]:
-    index = refreshed_index(request)
+class _StaleError(Exception):
+    """Someone on the shortlist has been erased or locked since the index was refreshed."""
+
+
+def identify(request: VoiceRequest, analysis: Analysis, ceiling: float) -> _Found:
+    """The index is refreshed as each call begins, so the caller need wait only for the shortlist's rows."""
+    index = _indexes.get(_whose(request)) or refreshed_index(request)
+    while True:
+        try:
+            return _search(index, _searchable(request), analysis, ceiling)
+        except _StaleError:
+            index = refreshed_index(request)
+
+
+def _search(index: _Index, searchable: QuerySet[Enrolment], analysis: Analysis, ceiling: float) -> _Found:
     fetched: dict[int, Enrolment] = {}
 
     def fetch(places: Sequence[int]) -> list[Phraseprint]:
-        rows = Enrolment.objects.select_related("signer").in_bulk(
-            [index.entries[place][0] for place in places]
-        )
-        fetched.update({place: rows[index.entries[place][0]] for place in places})
+        ids = [index.entries[place][0] for place in places]
+        if len(rows := searchable.select_related("signer").in_bulk(ids)) < len(ids):
+            raise _StaleError
+        fetched.update({place: rows[each] for place, each in zip(places, ids, strict=True)})
         return prints.among_others([fetched[place] for place in places])
 
     signers = [signer_id for _, signer_id in index.entries]
-    answer = Directory(prints.engine_for(Kind.PASSPHRASE), signers, index.keys, fetch).identify(
-        analysis, ceiling
-    )
+    directory = Directory(prints.engine_for(Kind.PASSPHRASE), signers, index.keys, fetch)
+    answer = directory.identify(analysis, ceiling)
     return None if answer.found is None else fetched[answer.found], answer.decision
 
 
 def refreshed_index(request: VoiceRequest) -> _Index:
-    """The table is the truth each time, so whoever has been erased or locked is never found."""
-    searchable, whose = _searchable(request), (request.organisation_id, request.is_test)
+    searchable, whose = _searchable(request), _whose(request)
     entries = list(searchable.order_by("created_at").values_list("pk", "signer"))
     with _refreshing:
         old = _indexes.get(whose) or _Index([], np.zeros(0))
@@ -69,6 +79,10 @@ def refreshed_index(request: VoiceRequest) -> _Index:
         entries = [entry for entry in entries if entry[0] in keys]
         index = _Index(entries, np.array([keys[enrolment_id] for enrolment_id, _ in entries]))
         return _indexes.keep(whose, index)
+
+
+def _whose(request: VoiceRequest) -> tuple[UUID, bool]:
+    return request.organisation_id, request.is_test
 
 
 def _searchable(request: VoiceRequest) -> QuerySet[Enrolment]:
