@@ -36,7 +36,7 @@ def in_order(*lists: Iterable[AnyCase]) -> list[AnyCase]:
 def take(member: Member, case: AnyCase) -> None:
     """Keep other auditors off this case, and let go of the last one."""
     (of_checks if isinstance(case, VoiceCase) else of_signatures).take(case.pk, auditor=str(member))
-    _let_go(member, but=case.pk)
+    _let_go(member, but=[case.pk])
 
 
 def take_next(member: Member, skipping: Collection[UUID | str] = ()) -> AnyCase | None:
@@ -60,7 +60,7 @@ def url_of(case: AnyCase) -> str:
     return reverse("admin:signatures_show", args=[case.pk])
 
 
-def _let_go(member: Member, but: UUID | None = None) -> None:
+def _let_go(member: Member, but: Collection[UUID] = ()) -> None:
     for kind in KINDS:
         kind.let_go(member.organisation_id, auditor=str(member), but=but)
 

@@ -58,13 +58,14 @@ def options_for_a_check() -> list[dict[str, Any]]:
 
 def opinions(request: StaffRequest, case: AnyCase) -> dict[str, Any]:
     """Who else has had to do with the case."""
-    holder, proposals = cases.holder(case), list(case.proposals.all())
+    holder = cases.holder(case)
+    proposals: list[Any] = list(case.proposals.all())
     return {
         "held_by_another": holder if holder != request.by else "",
         "held_until": case.claimed_until,
         "proposals": proposals,
         # A second opinion is worth more from someone who has not seen the first.
-        "has_proposed": any(proposal.auditor == request.by for proposal in proposals),
+        "has_proposed": request.by in (each.auditor for each in proposals),
     }
 
 

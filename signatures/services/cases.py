@@ -88,9 +88,9 @@ def take(signature_id: UUID, *, auditor: str) -> None:
     signature.save(update_fields=["claimed_by", "claimed_until"])
 
 
-def let_go(organisation_id: UUID, *, auditor: str, but: UUID | None = None) -> None:
+def let_go(organisation_id: UUID, *, auditor: str, but: Collection[UUID] = ()) -> None:
     held = Signature.objects.of(organisation_id).filter(review=ReviewState.FLAGGED, claimed_by=auditor)
-    held.exclude(pk=but).update(claimed_by="", claimed_until=None)
+    held.exclude(pk__in=but).update(claimed_by="", claimed_until=None)
 
 
 def report_overdue() -> bool:

@@ -68,7 +68,7 @@ def after_stream(request: HttpRequest, route: str, call_id: UUID) -> HttpRespons
 def _caller_id(request: HttpRequest) -> str | None:
     """Twilio would pass a withheld number on as it came, and carriers refuse such calls. Ours stands in."""
     numbers = (request.POST.get(end, "") for end in ("From", "To"))
-    return next((number for number in numbers if phonenumbers.is_possible_number_string(number, None)), None)
+    return next((number for number in numbers if phonenumbers.is_possible_number_string(number, "")), None)
 
 
 def stream_or_hang_up(call: Call | None) -> HttpResponse:

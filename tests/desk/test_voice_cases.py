@@ -77,13 +77,17 @@ def test_the_partner_hears_the_decision_and_the_words_are_destroyed(
         files.store.get(file)
 
 
-def test_a_hold_keeps_the_words_but_not_the_case(check, signer, auditor):
-    holds.place(signer, reason="A dispute", by="test")
+def test_a_hold_keeps_the_words_until_it_is_lifted_but_not_the_case(check, signer, auditor):
+    first, last = (holds.place(signer, reason="A dispute", by="test") for _ in range(2))
     decide(auditor, check, "confirm")
+    enrolments.delete(check.case.enrolment, by="test")
+    holds.lift(first, by="test")
     run_jobs()
 
     assert files.read(VoiceCase.objects.get())
     assert (played(auditor, check), auditor.post(url("queue_next")).url) == ([], url("queue"))
+    holds.lift(last, by="test")
+    assert (VoiceCase.objects.count(), signer.enrolments.count()) == (0, 0)
 
 
 def test_nobody_hears_a_passphrase(organisation, signer, auditor):

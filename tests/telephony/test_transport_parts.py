@@ -1,10 +1,14 @@
 import asyncio
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import telephony.asterisk
+from signatures.models import Call
 from speech import audio
 from telephony.asterisk.frames import Kind, frame, read_events
 from telephony.browser.band import MICROPHONE_RATE, TelephoneBand
@@ -65,6 +69,21 @@ def test_asterisk_is_refused_until_it_is_configured(client, db):
     response = client.post("/asterisk/ticket", headers={"Authorization": "Bearer "})
 
     assert (response.status_code, "SAYSO_ASTERISK_KEY" in response.text) == (403, True)
+
+
+def test_the_dialplans_request_names_both_ends_of_the_call(client, db, settings):
+    settings.SAYSO_ASTERISK_KEY = "key"
+    dialplan = Path(telephony.asterisk.__file__).with_name("extensions.conf").read_text()
+    form = re.search(r"/asterisk/ticket,(.*)\)}\)\n", dialplan)[1]
+    form = form.replace("${URIENCODE(${CALLERID(num)})}", "%2B12025550143").replace(
+        "${URIENCODE(${EXTEN})}", "2025550122"
+    )
+
+    client.post(
+        "/asterisk/ticket", form, "application/x-www-form-urlencoded", headers={"Authorization": "Bearer key"}
+    )
+
+    assert Call.objects.values_list("caller", "dialled").get() == ("+12025550143", "2025550122")
 
 
 def test_a_help_line_cannot_add_to_a_dial_command():

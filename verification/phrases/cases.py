@@ -68,9 +68,9 @@ def take(case_id: UUID, *, auditor: str) -> None:
     case.save()
 
 
-def let_go(organisation_id: UUID, *, auditor: str, but: UUID | None = None) -> None:
+def let_go(organisation_id: UUID, *, auditor: str, but: Collection[UUID] = ()) -> None:
     held = VoiceCase.objects.of(organisation_id).filter(claimed_by=auditor)
-    held.exclude(pk=but).update(claimed_by="", claimed_until=None)
+    held.exclude(pk__in=but).update(claimed_by="", claimed_until=None)
 
 
 def report_overdue() -> bool:

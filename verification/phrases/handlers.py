@@ -1,7 +1,8 @@
 """The jobs and chores of enrolments and voice requests, and what they hold about a signer."""
 
-from signatures import audit, jobs
-from signatures.models import EventKind
+from signatures import audit, files, jobs
+from signatures.models import AuditEvent, EventKind, ReviewState, Signer
+from signatures.privacy import holds
 from signatures.privacy.holdings import Holding, declare
 from signatures.schedule import now_and_then
 from verification.phrases import cases, decisions, requests
@@ -41,6 +42,17 @@ jobs.handles_lazily(
     "verification.phrases.rebuilding.rebuild_one",
     give_up="verification.phrases.rebuilding.queue_next",
 )
+
+
+@audit.on(EventKind.HOLD_LIFTED)
+def delete_what_only_a_hold_kept(event: AuditEvent) -> None:
+    """Retention sees to signers who have withdrawn their consent, and records that it did."""
+    signers = Signer.objects.of(event.organisation_id).filter(withdrawal=None)
+    free = signers.exclude(holds.on_signers(event.organisation_id))
+    decided = VoiceCase.objects.filter(request__signer__in=free).exclude(request__review=ReviewState.FLAGGED)
+    for rows in (decided, Enrolment.objects.filter(signer__in=free, in_use=False)):
+        files.discard(rows.values_list("file", flat=True))
+        rows.delete()
 
 
 @jobs.on_worker_start
