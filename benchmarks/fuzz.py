@@ -9,6 +9,8 @@ and is saved in build/fuzz. So are the inputs that reach new code, for the next 
 import asyncio
 import io
 import json
+import random
+import re
 import sys
 import zipfile
 from contextlib import suppress
@@ -28,6 +30,8 @@ with atheris.instrument_imports(include=["compliance", "signatures", "telephony"
 CAPS = ["-max_total_time=60", "-timeout=5", "-rss_limit_mb=1024", "-seed=1"]
 CHECKOUT = Path(__file__).parents[1]
 STORED = CHECKOUT / "tests/stored/0.1.0"
+_JSON_TOKEN = re.compile(rb'"[^"]*"|\d+|{[^{}]*}')
+_ODD_VALUES = (b"null", b"true", b"[]", b"{}", b'""', b"-1", b"1e999", b"NaN", b"9" * 5000, b'"\\ud800"')
 OPENING = "I have read the whole of this agreement, and I accept it: "
 
 
@@ -88,22 +92,37 @@ def _frame_seed() -> bytes:
     return "\n".join(map(json.dumps, [{"event": "connected"}, *rest])).encode()
 
 
+def _mutate_frames(data: bytes, max_size: int, seed: int) -> bytes:
+    """Changed bytes are seldom still JSON, so mostly swap one of its values or names for another."""
+    chance = random.Random(seed)
+    if not (tokens := list(_JSON_TOKEN.finditer(data))) or chance.random() < 0.2:
+        return atheris.Mutate(data, max_size)
+    old = chance.choice(tokens)
+    mangled = json.dumps(atheris.Mutate(old[0].strip(b'"'), 64).decode("latin-1")).encode()
+    new = chance.choice([mangled, chance.choice(tokens)[0], chance.choice(_ODD_VALUES)])
+    return (data[: old.start()] + new + data[old.end() :])[:max_size]
+
+
+def _statement_seeds() -> list[bytes]:
+    """Every written form that the manual shows: coverage cannot lead the way through a regular expression."""
+    return re.findall(rb"`([^`\n]+)`", (CHECKOUT / "docs/statements.md").read_bytes())
+
+
 TARGETS = {
-    "frames": (frames, _frame_seed),
-    "audiosocket": (audiosocket_frames, lambda: b"\x01\x00\x10" + bytes(16) + b"\x10\x00\x02ab\x03\x00\x017"),
-    "statements": (
-        statements,
-        lambda: b"$1,250.50 by 3/4/2027 or March 4th, 9:30 pm, 12.5% [No. A-1042] & Dr. O'Brien",
-    ),
-    "bundles": (bundles, (STORED / "evidence.zip").read_bytes),
+    "frames": (frames, [_frame_seed()]),
+    "audiosocket": (audiosocket_frames, [b"\x01\x00\x10" + bytes(16) + b"\x10\x00\x02ab\x03\x00\x017"]),
+    "statements": (statements, _statement_seeds()),
+    "bundles": (bundles, [(STORED / "evidence.zip").read_bytes()]),
 }
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
         sys.exit(__doc__)
-    target, seed = TARGETS[sys.argv[1]]
+    target, seeds = TARGETS[sys.argv[1]]
     folder = CHECKOUT / "build/fuzz" / sys.argv[1]
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "seed").write_bytes(seed())
-    atheris.Setup([sys.argv[0], str(folder), *CAPS, f"-artifact_prefix={folder}/", *sys.argv[2:]], target)
+    for number, seed in enumerate(seeds):
+        (folder / f"seed-{number}").write_bytes(seed)
+    arguments = [sys.argv[0], str(folder), *CAPS, f"-artifact_prefix={folder}/", *sys.argv[2:]]
+    atheris.Setup(arguments, target, **{"custom_mutator": _mutate_frames} if target is frames else {})
     atheris.Fuzz()
