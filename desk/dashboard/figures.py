@@ -57,8 +57,8 @@ def figures(organisation_id: UUID, period: int) -> dict[str, Any]:
         "shares": [
             _share("Signed on the first try", total["first_try"], total["signed"], "signatures"),
             _share("Flagged", total["flagged"], total["checked"], "checked"),
-            _share("Flags that auditors upheld", upheld, flags, "decided"),
-            _share("Impostors among matches", total["sample:fraud"], samples, "sampled"),
+            _share("Flags upheld", upheld, flags, "decided"),
+            _share("Missed impostors", total["sample:fraud"], samples, "sampled"),
         ],
         "charts": [*_daily_charts(days, [daily[day] for day in days]), *_period_charts(total)],
     }

@@ -21,7 +21,6 @@ from signatures.services import calls
 from signatures.services.signing import standing_of
 from signatures.standing import Standing
 from speech import audio
-from telephony.browser import BROWSER_PATH as BROWSER_PATH
 from telephony.browser.band import TelephoneBand
 from telephony.clerk import in_thread
 from telephony.line import START_SECONDS, Audio, HungUpError, Key, LineEvent, Played
