@@ -8,8 +8,8 @@ from django.db import DataError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from sayso.backup import archive, passphrases, tables
+from sayso.running.preparing import has_organisation
 from signatures import files, keyring, vault
-from signatures.models import Organisation
 
 
 def key_of(header: archive.Header, offered: list[str]) -> bytes:
@@ -41,10 +41,7 @@ def restore(header: archive.Header, members: Iterator[tuple[str, bytes]], key: b
 
 
 def _migrate_to(header: archive.Header) -> None:
-    if (
-        Organisation._meta.db_table in connection.introspection.table_names()
-        and Organisation.objects.exists()
-    ):
+    if has_organisation():
         raise CommandError("This set-up already has an organisation. Restore into an empty one.")
     executor = MigrationExecutor(connection)
     wanted = [(app, name) for app, name in header.migrations]

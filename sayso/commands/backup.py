@@ -10,7 +10,6 @@ from pathlib import Path
 
 import django
 from django.core.management import CommandError
-from django.db import connection
 
 from sayso.backup import passphrases
 from signatures.private_files import write_durably
@@ -33,11 +32,10 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     django.setup()
 
     from sayso.backup.writing import write_backup
+    from sayso.running.preparing import require_set_up
     from signatures import keyring, vault
-    from signatures.models import Organisation
 
-    if Organisation._meta.db_table not in connection.introspection.table_names():
-        raise CommandError("Nothing is set up here. Check SAYSO_DATA_DIR and DATABASE_URL.")
+    require_set_up()
     vault.check_keys()
     key_id, key = next(iter(keyring.by_id().items()))
     locked_key = None if passphrase is None else passphrases.lock(key, passphrase)

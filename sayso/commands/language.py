@@ -31,18 +31,18 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         return
     django.setup()
 
+    from sayso.running.preparing import require_set_up
     from signatures.errors import RefusedError
     from signatures.models import Organisation
     from telephony.packs import library
     from telephony.packs.folders import in_folder
 
+    require_set_up()
     names = dict(Organisation.objects.values_list("pk", "name"))
     chosen = [pk for pk, name in names.items() if options.organisation in (None, name, str(pk))]
     if len(chosen) != 1:
         listed = "; ".join(f"{name} ({pk})" for pk, name in names.items())
-        sys.exit(
-            f"sayso: Choose one with --organisation: {listed}" if names else "sayso: Run `sayso setup` first."
-        )
+        sys.exit(f"sayso: Choose one with --organisation: {listed}")
     try:
         pack = library.add(
             Organisation.objects.get(pk=chosen[0]),

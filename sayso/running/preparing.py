@@ -8,11 +8,12 @@ from contextlib import contextmanager
 
 import django
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from signatures import vault
 from signatures.evidence import seals
+from signatures.models import Organisation
 from verification.engines import lacks_speaker_model, prepare_engine
 
 MIGRATION_LOCK = 0x5A150  # any number that all of Sayso's processes agree on
@@ -24,6 +25,20 @@ def prepare_database() -> None:
         vault.check_keys()
         seals.current()
     connection.close()
+
+
+def has_organisation() -> bool:
+    return (
+        Organisation._meta.db_table in connection.introspection.table_names()
+        and Organisation.objects.exists()
+    )
+
+
+def require_set_up() -> None:
+    if not has_organisation():
+        raise CommandError(
+            "Nothing is set up here. Check SAYSO_DATA_DIR and DATABASE_URL, or run `sayso setup`."
+        )
 
 
 def check_speaker_model() -> None:

@@ -47,6 +47,13 @@ def test_production_does_not_start_with_a_secret_that_other_machines_would_lack(
     assert (result.returncode, "the same SAYSO_SECRET_KEY" in result.stderr) == (1, True)
 
 
+@pytest.mark.parametrize("command", ["language add ar .", "manage check_record"])
+def test_a_command_that_needs_a_set_up_says_so(tmp_path, command):
+    result = sayso(sandbox_environment(tmp_path), *command.split(), check=False)
+
+    assert (result.returncode, "Nothing is set up here" in result.stderr) == (1, True)
+
+
 def test_setup_run_again_changes_nothing_and_names_the_webhook(site):
     printed = sayso(
         site.environment | {"SAYSO_PUBLIC_URL": "https://sign.example.org"}, "setup", "--no-download"

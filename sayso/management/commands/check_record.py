@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from sayso.running.preparing import require_set_up
 from signatures.integrity import Inspection
 
 
@@ -10,6 +11,7 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def handle(self, **options: Any) -> None:
+        require_set_up()
         inspection, faults = Inspection(), 0
         for fault in inspection.faults():
             faults += 1

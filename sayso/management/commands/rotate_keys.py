@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from sayso.running.preparing import require_set_up
 from signatures import keyring, rotation, vault
 
 MAX_PASSES = 5
@@ -17,6 +18,7 @@ class Command(BaseCommand):
         parser.add_argument("--new-key", action="store_true", help="first put a fresh key in the key file")
 
     def handle(self, *, new_key: bool, **options: Any) -> None:
+        require_set_up()
         vault.check_keys()
         if new_key and settings.SAYSO_ENCRYPTION_KEYS:
             raise CommandError("The keys come from SAYSO_ENCRYPTION_KEYS, so put the new one first in there.")

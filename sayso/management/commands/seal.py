@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from sayso.running.preparing import require_set_up
 from signatures.evidence import seals
 
 
@@ -19,6 +20,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, new: bool, **options: Any) -> None:
+        require_set_up()
         if new and settings.SAYSO_SEAL_FILE:
             raise CommandError("The seal comes from SAYSO_SEAL_FILE, so replace that file instead.")
         if new:

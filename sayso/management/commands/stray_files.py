@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from sayso.running.preparing import require_set_up
 from signatures import files
 from signatures.privacy import leftovers
 
@@ -15,6 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("--delete", action="store_true", help="have a worker destroy them")
 
     def handle(self, *, delete: bool, **options: Any) -> None:
+        require_set_up()
         count = 0
         for shard in files.SHARDS:
             names = list(leftovers.strays(shard))
