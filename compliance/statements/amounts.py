@@ -38,6 +38,8 @@ def _measure(match: Match, unit: Unit, locale: Locale) -> list[Ways]:
 
 def _money(match: Match, currency: Currency, locale: Locale) -> list[Ways]:
     whole, places = _whole(match), match["places"] or ""
+    if currency is CURRENCIES["€"] and 0 < whole < 1000 and len(places) == 3 and places.endswith("0"):
+        _unclear(match, locale)  # most who pay in euros write 1.200 for twelve hundred
     if whole == 1 and not (match["scale"] or places):
         return [("one", "a"), currency.main.after(1)]
     if match["scale"] or not 0 < len(places) <= 2 or currency.hundredth is None:

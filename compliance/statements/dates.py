@@ -76,9 +76,8 @@ def _in_figures(match: Match, year: str | None, locale: Locale) -> list[Part]:
 
 @rule(rf"(?P<first>\d\d?)(?P<mark>[/.-])(?P<second>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d)(?!-\d+-\d+-){_END}")
 def date_in_figures(match: Match, locale: Locale) -> list[Part]:
-    if (
-        match["mark"] != "/"
-    ):  # 20-45-77 is a sort code and 4.2.10 a clause, unless they stand where a date does
+    # 20-45-77 is a sort code and 4.2.10 a clause, unless they stand where a date does.
+    if match["mark"] != "/":
         in_full = 1800 <= int(match["year"]) < 2200
         if not (in_full or follows(match, _AFTER_A_DATE_WORD + "|(?:date|birth|born|dob)(?: is|:)? ")):
             return []

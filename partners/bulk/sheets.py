@@ -60,8 +60,10 @@ def read(data: bytes, variables: Sequence[str], encoding: str = "utf-8") -> Shee
 
 
 def _as_typed(field: str, cell: str) -> str:
-    """Some programs save the id 1018 as 1018.0, which would be somebody new."""
-    return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", cell) if field.endswith("external_id") else cell
+    """Less what some programs add. The id 1018.0 would be somebody new, and midnight would be read aloud."""
+    if field.endswith("external_id"):
+        return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", cell)
+    return re.sub(r"^(\d{4}-\d\d-\d\d)[ T]00:00:00$", r"\1", cell)
 
 
 def _decode(data: bytes, encoding: str) -> str:

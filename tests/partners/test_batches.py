@@ -191,12 +191,11 @@ def test_an_id_that_has_lost_its_zeros_is_not_taken_for_a_new_signer(api):
     assert (row["line"], "“001”" in row["errors"][0]["detail"]) == (3, True)
 
 
-def test_an_id_that_was_saved_as_a_quantity_is_the_same_signer(api):
-    batch = preview(api, "id,name,address,rent\n1018.0,Alice,Rose Cottage,$9")
+def test_an_id_saved_as_a_quantity_and_a_date_saved_as_a_time_are_read_as_they_were_typed(api):
+    batch = preview(api, "id,name,address,rent\n1018.0,Alice,2027-03-04 00:00:00,$9")
 
-    assert (
-        api.read(f"batches/{batch['id']}/rows")["items"][0]["preview"]["signers"][0]["external_id"] == "1018"
-    )
+    shown = api.read(f"batches/{batch['id']}/rows")["items"][0]["preview"]
+    assert (shown["signers"][0]["external_id"], shown["title"]) == ("1018", "Tenancy of 2027-03-04")
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,7 @@ SCRAPS = [
         (OPENING + "25:61", "not a time"),
         (OPENING + "13 pm", "not a time"),
         (OPENING + "€12,50", "one number or as two"),
+        (OPENING + "1.200 EUR", "one number or as two"),
         (OPENING + "€1 250", "one number or as two"),
         (OPENING + "cut it by 1/2", "a date or a fraction"),
         (OPENING + "Иван", "Latin letters"),
