@@ -14,6 +14,7 @@ from speech.transcript import Transcript
 from verification.engine.analysis import Analysis
 from verification.engine.fraud import replay, search
 from verification.engines import current_engine
+from verification.kept_briefly import KeptBriefly
 from verification.models import VoiceSample
 
 MAX_SAMPLES = 10  # the first, and the latest: a check costs the same however often someone signs
@@ -26,6 +27,8 @@ _MEASURED_FIELDS = (
     "encrypted_fingerprint",
     "changed_at",
 )
+
+_others = KeptBriefly[dict[UUID, Analysis]]()
 
 
 def speech_of(attempt: Attempt) -> tuple[audio.Samples, Transcript]:
@@ -99,10 +102,14 @@ def analyses_of(signature_ids: list[UUID]) -> list[Analysis]:
 
 def other_signers(signature: Signature) -> list[Analysis]:
     """The newest references of the organisation's other signers, who stand for likely impostors."""
+    version = current_engine().version
     references = VoiceSample.objects.of(signature.organisation_id).filter(
-        trusted=True, is_reference=True, usable=True, engine_version=current_engine().version
+        trusted=True, is_reference=True, usable=True, engine_version=version
     )
-    newest = (
-        references.exclude(signer=signature.signer_id).defer("encrypted_fingerprint").reverse()[:MAX_OTHERS]
-    )
-    return [analysis_of(sample) for sample in {sample.signer_id: sample for sample in newest}.values()]
+    newest = references.exclude(signer=signature.signer_id).reverse().values_list("signer", "pk")
+    wanted = dict(newest[:MAX_OTHERS]).values()
+    # Decrypting them all again would cost nearly as much as the check itself.
+    known = _others.get(whose := (signature.organisation_id, version)) or {}
+    unread = references.filter(pk__in=set(wanted).difference(known)).defer("encrypted_fingerprint")
+    known |= {sample.pk: analysis_of(sample) for sample in unread}
+    return list(_others.keep(whose, {pk: known[pk] for pk in wanted if pk in known}).values())
