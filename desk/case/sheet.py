@@ -77,11 +77,14 @@ def _turns(signatures: list[Signature]) -> defaultdict[UUID | None, list[Turn]]:
 def _marks(signature: Signature) -> list[Mark]:
     """Empty where no recogniser followed the words, as in another language."""
     reading = signature.reading
-    if reading is None or reading.step != Step.STATEMENT:
+    if reading is None or not (reading.step == Step.STATEMENT or reading.content_total):
         return []
     try:
         statement = parse_statement(signature.statement, signature.locale)
     except StatementError:
         return []
     missed = [number for number, term in enumerate(reading.terms) if not term["heard"]]
+    if reading.step == Step.REPETITION:  # each phrase numbered its own terms
+        texts = {reading.terms[number]["text"] for number in missed}
+        missed = [n for n in range(statement.term_count) if " ".join(statement.term(n).words) in texts]
     return mark_up(statement, Transcript.from_json(reading.words).words, missed)

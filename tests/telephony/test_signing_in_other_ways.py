@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from desk.case.sheet import case_sheet
 from sayso.demo import cast
 from signatures.errors import ConflictError
 from signatures.models import Manner, Signature, Step
@@ -149,6 +150,8 @@ def test_english_phrases_are_checked_by_the_recogniser(api):
     assert [each.accepted for each in row(signature).attempts.filter(step=Step.PHRASE)] == [False, True, True]
     assert all(a["end"] <= b["start"] + 1e-6 for a, b in zip(reading.words, reading.words[1:], strict=False))
     assert reading.recording.seconds - 0.5 < reading.words[-1]["end"] <= reading.recording.seconds
+    marks = case_sheet(row(signature))["marks"]
+    assert {"tenancy", "insurance"} <= {mark.text for mark in marks if mark.kind == "heard"}
 
 
 @pytest.mark.parametrize(
