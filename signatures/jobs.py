@@ -12,7 +12,7 @@ from celery import shared_task
 from celery.signals import worker_process_init
 from django.conf import settings
 from django.db import connections, transaction
-from django.db.models import Min, Q, QuerySet
+from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -123,12 +123,11 @@ def sweep() -> None:
     """Send each job that is due, or whose lease has run out, unless it has only just been sent."""
     now = timezone.now()
     # A job that is merely waiting in a long queue is sent again less and less often.
-    for job in (
-        _due().filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER)).order_by("due_at")[:SWEEP_BATCH]
-    ):
-        if job.sent_at is None or now - job.sent_at > min(job.sent_at - job.due_at, 20 * RESEND_AFTER):
-            _send(job)
-            Job.objects.filter(pk=job.pk, due_at=job.due_at).update(sent_at=now)
+    waited_as_long_again = Q(sent_at__lt=now - RESEND_AFTER, due_at__gt=F("sent_at") - (now - F("sent_at")))
+    unsent = Q(sent_at=None) | waited_as_long_again | Q(sent_at__lt=now - 20 * RESEND_AFTER)
+    for job in _due().filter(unsent).order_by("due_at")[:SWEEP_BATCH]:
+        _send(job)
+        Job.objects.filter(pk=job.pk, due_at=job.due_at).update(sent_at=now)
 
 
 @shared_task(name="sayso.run_job")

@@ -93,3 +93,19 @@ def test_the_sweep_sends_a_lost_message_again_but_not_at_every_tick(queue, monke
     jobs.sweep()
     jobs.sweep()
     assert sent == [Job.objects.get()]
+
+
+def test_jobs_that_wait_in_a_long_queue_hide_no_other_from_the_sweep(monkeypatch):
+    def job(due, sent):
+        due_at, sent_at = (each and timezone.now() - timedelta(seconds=each) for each in (due, sent))
+        return Job.objects.create(name="test", subject=uuid4(), due_at=due_at, sent_at=sent_at)
+
+    monkeypatch.setattr(jobs, "_send", (sent := []).append)
+    monkeypatch.setattr(jobs, "SWEEP_BATCH", 3)
+    for _ in range(3):
+        job(due=200, sent=60)
+    overdue = [job(due=5000, sent=400), job(due=100, sent=60), job(due=1, sent=None)]
+
+    jobs.sweep()
+
+    assert sent == overdue
