@@ -229,3 +229,12 @@ def test_a_letter_prints_the_statement_number_and_code_as_plain_text(api, twilio
     for needed in ("#panic() *Zoë*", STATEMENT, signature["access_code"], "(202) 555-0100"):
         assert needed in letter
     assert row(signature).events.filter(kind="file.fetched").exists()
+
+
+def test_nothing_runs_off_a_letter_and_each_sheet_says_whose_it_is(api, twilio, text_of):
+    signature = api.signature(title="T" * 200, statement=" ".join([STATEMENT] * 20))
+    letter = text_of(api.fetch(f"signatures/{signature['id']}/letter.pdf").content)
+
+    assert "Sheet 2 for Signer A" in letter
+    for whole in ("T" * 200, signature["link"]):
+        assert whole in letter.replace(" ", "")

@@ -143,7 +143,23 @@ def with_looping_parents():
     return edited(plain(), loop)
 
 
+def nested_pages():
+    """Branches under the root, whose list of them is an object of its own."""
+    with pikepdf.open(io.BytesIO(plain(4))) as pdf:
+        root, branches = pdf.Root.Pages, []
+        for kids in (list(root.Kids)[:2], list(root.Kids)[2:]):
+            branch = pikepdf.Dictionary(Type=pikepdf.Name.Pages, Kids=kids, Count=2, Parent=root, Rotate=90)
+            branches.append(branch := pdf.make_indirect(branch))
+            for kid in kids:
+                kid.Parent = branch
+        root.Kids = pdf.make_indirect(pikepdf.Array(branches))
+        pdf.save(saved := io.BytesIO())
+    assert saved.getvalue().count(b"/Kids") == 3
+    return saved.getvalue()
+
+
 SEALABLE = {
+    "nested pages": nested_pages,
     "object streams": lambda: edited(plain(3), object_stream_mode=pikepdf.ObjectStreamMode.generate),
     "linearised": lambda: edited(plain(3), linearize=True),
     "PDF 2.0": lambda: edited(plain(), force_version="2.0"),
