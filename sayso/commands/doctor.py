@@ -10,12 +10,12 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.parse_args(arguments)
     django.setup()
 
-    from sayso.health.checks import CHECKS, LimitedError, database
+    from sayso.health.checks import CHECKS, LimitedError
 
     failed = []
     for check in CHECKS:
-        if check.needs_database and database in failed:
-            print(f"skip  {check.name:<12} It needs the database.")
+        if lacking := [each.__name__ for each in check.needs if each in failed]:
+            print(f"skip  {check.name:<12} It needs the {lacking[0]}.")
             continue
         try:
             print(f"ok    {check.name:<12} {check.run()}", flush=True)

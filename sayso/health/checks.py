@@ -35,7 +35,7 @@ class Check:
     name: str
     run: Callable[[], str]
     remedy: str
-    needs_database: bool = False
+    needs: tuple[Callable[[], str], ...] = ()  # it is skipped if one of these has failed
 
 
 def database() -> str:
@@ -130,14 +130,14 @@ CHECKS = (
     Check(
         "Storage", storage, "Check free space in SAYSO_DATA_DIR, or SAYSO_S3_BUCKET and the AWS_ settings."
     ),
-    Check("Keys", keys, "Give every process the key with which the data was stored.", needs_database=True),
-    Check("Seal", seal, "Renew the certificate in SAYSO_SEAL_FILE.", needs_database=True),
+    Check("Keys", keys, "Give every process the key with which the data was stored.", needs=(database,)),
+    Check("Seal", seal, "Renew the certificate in SAYSO_SEAL_FILE.", needs=(database, keys)),
     Check("Models", models, "Run `sayso setup`, or point SAYSO_SPEAKER_MODEL at the CAM++ file."),
     Check(
         "Voiceprints",
         voiceprints,
         "Workers rebuild them; `sayso manage rebuild_voiceprints` does it now.",
-        needs_database=True,
+        needs=(database,),
     ),
     Check("Carrier", carrier, "`sayso setup` lists what to set here and at Twilio."),
     Check("Email", email, "Set SAYSO_SMTP_URL and SAYSO_EMAIL_FROM."),
@@ -145,7 +145,7 @@ CHECKS = (
         "Queue",
         queue,
         "Start a worker and the schedule (`sayso serve`), or add workers.",
-        needs_database=True,
+        needs=(database,),
     ),
-    Check("Jobs", failed_jobs, "Mend the cause, then retry them from the admin.", needs_database=True),
+    Check("Jobs", failed_jobs, "Mend the cause, then retry them from the admin.", needs=(database,)),
 )

@@ -35,6 +35,7 @@ LOGGING: dict[str, Any] = {
         },
         # Its warnings of 404s and the like would put signers' secret links in the log.
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # a traceback for each passing scanner
         "kombu": {"level": "ERROR"},
     },
 }
