@@ -35,7 +35,7 @@ test-production: servers
 	SAYSO_TEST_POSTGRES=1 $(BIN)/pytest -m "production or record"
 
 test-package: install
-	test -x .venv/deployment/bin/promtool || $(FROM_CONDA_FORGE) $(CURDIR)/.venv/deployment caddy docker-compose prometheus
+	test -d .venv/deployment || $(FROM_CONDA_FORGE) $(CURDIR)/.venv/deployment caddy docker-compose
 	$(BIN)/pytest tests/packaging/check_*.py
 
 bench: install

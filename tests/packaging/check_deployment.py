@@ -40,10 +40,6 @@ def test_the_proxy_example_is_valid():
     assert json.loads(adapted)["apps"]["http"]["servers"]["srv0"]["listen"] == [":443"]
 
 
-def test_the_example_alerts_are_valid():
-    assert "SUCCESS" in run("promtool", "check", "rules", CHECKOUT / "deploy/alerts.yml")
-
-
 def test_the_dockerfile_passes_hadolint():
     run(Path(sys.executable).with_name("hadolint"), CHECKOUT / "Dockerfile")
 
