@@ -39,10 +39,12 @@ def record(kind: EventKind, about: Organisation | Document | Signature, /, **det
         details["signature"] = signature.pk
 
     # Updating the owner's row makes writers of one chain take turns.
-    type(owner).objects.filter(pk=owner.pk).update(event_count=F("event_count") + 1)
-    latest = AuditEvent.objects.filter(chain=owner.pk).order_by("-sequence").values_list("sequence", "digest")
-    length, previous = latest.first() or (0, chain.START)
-    sequence = owner.event_count = length + 1
+    owner_row = type(owner).objects.filter(pk=owner.pk)
+    owner_row.update(event_count=F("event_count") + 1)
+    # From the count and not from the last event, so that the gap stays where events have been removed.
+    sequence = owner.event_count = owner_row.values_list("event_count", flat=True).get()
+    before = AuditEvent.objects.filter(chain=owner.pk, sequence=sequence - 1).values_list("digest", flat=True)
+    previous = before.first() or chain.START
 
     at, salt = timezone.now(), secrets.token_hex(16)
     payload = json.loads(json.dumps(details, cls=DjangoJSONEncoder), parse_float=_portable_float)

@@ -54,6 +54,16 @@ def test_a_removed_event_is_noticed_even_at_the_end(document):
         audit.verify(document)
 
 
+def test_a_later_event_does_not_close_the_gap_of_a_removed_one(document):
+    behind_the_models(document).filter(kind=EventKind.CALL_RECORDED).delete()
+
+    audit.record(EventKind.DOCUMENT_VOIDED, document)
+    document.save()
+
+    with pytest.raises(BrokenChainError, match="is missing"):
+        audit.verify(document)
+
+
 def test_a_payload_can_be_erased_without_breaking_the_chain(document):
     assert behind_the_models(document).update(payload=None, salt="") > 5
 
