@@ -6,13 +6,14 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from benchmarks import words_accuracy, words_speed
-from benchmarks.words_speakers import load_readers
 from speech.corpus import Corpus
+from training.readers import load_readers
 
 PARTS = {
     "terms": words_accuracy.three_terms,
     "digits": words_accuracy.fresh_digits,
     "refusals": words_accuracy.refusals,
+    "negations": words_accuracy.negations,
     "stumbles": words_accuracy.stumbles,
     "speed": words_speed.speed,
     "length": words_speed.length,

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from benchmarks.words_speakers import Reader
 from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
+from compliance.engine.rivals import AFFIRMED, NEGATED
 from compliance.engine.verdict import Reason, Verdict
-from compliance.engine.vocabulary import is_content
+from compliance.engine.vocabulary import NEGATIONS, is_content
+from compliance.statements import parse_spoken
 from speech.audio import Samples, silence
 from speech.lines import simulate_line
 from speech.pronunciation import is_known
+from training.readers import Reader
 
 DIGITS = {"oh": 0} | {
     word: digit
@@ -84,6 +87,8 @@ def fresh_digits(readers: list[Reader]) -> Iterator[str]:
             for name, asked in {"right": said, "any other four": other, "one digit wrong": near}.items():
                 verdict = judge(listen_for_digits("".join(map(str, asked))), audio)
                 tally[f"Fresh digits accepted, {name}"].append(verdict.accepted)
+                if name == "right":
+                    tally["Fresh digits, right, sent to an auditor"].append(verdict.may_have_objected)
             short = judge(listen_for_digits("".join(map(str, said))), reader.cut(first, first + 2))
             tally["Fresh digits accepted, the last left out"].append(short.accepted)
     return _shares(tally)
@@ -108,8 +113,36 @@ def refusals(readers: list[Reader]) -> Iterator[str]:
             audio = np.concatenate([host.samples[:joint], refusal, host.samples[joint:]])
             verdict = judge(listen_for_statement(host.statement()), audio)
             tally[f"Refusal {where} the reading, accepted"].append(verdict.accepted)
+            tally["Refusal anywhere, accepted and not sent to an auditor"].append(_stands(verdict))
             tally["Refusal anywhere, reported as one"].append(verdict.reason is Reason.REFUSAL)
     return _shares(tally)
+
+
+def negations(readers: list[Reader]) -> Iterator[str]:
+    """Outside any term. The statement is what was said, but for one negation."""
+    rng = np.random.default_rng(0)
+    tally: Tally = defaultdict(list)
+    for reader in readers:
+        changes: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
+        for place, (word, following) in enumerate(pairwise(reader.words)):
+            if word in ("not", "never"):
+                changes['"not" or "never" added'].append((place, []))
+            elif word in AFFIRMED:
+                changes['"can\'t" for "can" and the like'].append((place, [AFFIRMED[word]]))
+            elif word in NEGATED and following not in NEGATIONS:
+                changes['"can" for "can\'t" and the like'].append((place, [NEGATED[word]]))
+                changes['"not" dropped'].append((place, [word, "not"]))
+        for name, options in changes.items():
+            place, written = options[rng.integers(len(options))]
+            text = " ".join([*reader.words[:place], *written, *reader.words[place + 1 :]])
+            verdict = judge(listen_for_statement(parse_spoken(text)), reader.samples)
+            tally[f"{name}, accepted"].append(verdict.accepted)
+            tally[f"{name}, accepted and not sent to an auditor"].append(_stands(verdict))
+    return _shares(tally)
+
+
+def _stands(verdict: Verdict) -> bool:
+    return verdict.accepted and not verdict.may_have_objected
 
 
 def stumbles(readers: list[Reader]) -> Iterator[str]:
@@ -128,6 +161,7 @@ def stumbles(readers: list[Reader]) -> Iterator[str]:
         for name, pieces in turns.items():
             verdict = judge(listen_for_statement(reader.statement()), np.concatenate(pieces).astype(np.int16))
             tally[f"Reading accepted, {name}"].append(verdict.accepted)
+            tally[f"Reading accepted and not sent to an auditor, {name}"].append(_stands(verdict))
     return _shares(tally)
 
 
@@ -137,4 +171,4 @@ def _paused(samples: Samples) -> Samples:
 
 def _shares(tally: Tally) -> Iterator[str]:
     for name, results in sorted(tally.items()):
-        yield f"{name:<64}{100 * np.mean(results):6.1f} % of {len(results)}"
+        yield f"{name:<76}{100 * np.mean(results):6.1f} % of {len(results)}"

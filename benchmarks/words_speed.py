@@ -8,10 +8,10 @@ import psutil
 from pocketsphinx import Decoder
 from scipy import signal
 
-from benchmarks.words_speakers import Reader
 from compliance.engine.listening import Turn, judge, listen_for_statement, warm_up
 from compliance.statements import parse_spoken
 from speech.audio import CHUNK, RATE, Samples, chunks, seconds, silence
+from training.readers import Reader
 
 _CALLS = 25
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from speech.corpus import Corpus
 
-STEPS = ("pronunciation", "acoustic", "voices", "fraud", "phrases")
+STEPS = ("pronunciation", "acoustic", "readings", "voices", "fraud", "phrases")
 
 
 def run_step(name: str, corpus: Path, speaker_model: Path) -> None:

@@ -100,3 +100,10 @@ def phones_of(tied: Integers) -> Integers:
     phones = np.zeros(tied.max() + 1, int)
     phones[tied] = _base_states() // STATES_PER_PHONE
     return phones
+
+
+def tying_of(definition: ModelDefinition) -> Integers:
+    """What `tie_states` gave when a model was made, read back from its definition."""
+    tied = np.zeros(DEFINITION.sequences.max() + 1, int)
+    tied[DEFINITION.sequences] = definition.sequences
+    return tied

@@ -1,4 +1,4 @@
-"""The grammar of a turn: the statement, the ways in which readers stray from it, and its rivals."""
+"""The two grammars of a turn: one expects the statement, and one looks out for what else might be said."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -18,6 +18,7 @@ from compliance.engine.rivals import (
     rivals_of,
 )
 from compliance.engine.script import Script, Slot
+from compliance.engine.vocabulary import NEGATIONS
 from speech.decoder import PAUSE, UNKNOWN_SPEECH, Arc
 from speech.pronunciation import pronunciations
 
@@ -35,7 +36,7 @@ class Intruder(NamedTuple):
 
     text: str
     kind: Kind
-    term: int | None = None  # the term that a rival contests
+    term: int | None = None  # the term that it contests or splits
 
 
 Token = Slot | Intruder
@@ -46,64 +47,87 @@ class Cost:
 
     PAUSE = 2.0
     ACCENT = 4.0
-    SKIP = 20.0
-    GO_BACK = 46.0
-    UNKNOWN = 16.0
     UNKNOWN_NAME = 2.0
-    REFUSAL = 22.0
-    NEGATION = 22.0
-    NEGATION_IN_TERM = 12.0
-    OUTSIDE = 12.0  # a refusal or courtesy before or after the statement
+    INTERRUPTION = 15.0  # a refusal or negation among the statement's words
+    NEGATION_IN_TERM = 8.0
+    OUTSIDE = 8.0  # a refusal or negation before or after the statement
+    ASIDE_OUTSIDE = 14.0
     HESITATION = 24.0
-    FLIPPED = 10.0
+    FLIPPED = 8.0
     RIVAL = 16.0
     NEAR_MISS = 3.0
     ADDED_NUMBER = 20.0
 
 
+class Straying(NamedTuple):
+    """The costs of leaving the statement's order."""
+
+    skip: float
+    go_back: float
+    unknown: float
+
+
+_WARY = Straying(skip=20, go_back=46, unknown=16)
+# Where going back is cheap, words are picked from all over the statement to fit a strong accent.
+_TRUSTING = Straying(skip=30, go_back=190, unknown=20)
+TRUSTING_BEAM = 220
+
 _NEARBY = 4  # parts that a reader may jump over, either way, in one pause
 
 
-def grammar(script: Script) -> Iterator[Arc[Token]]:
+def trusting(script: Script, straying: Straying = _TRUSTING) -> Iterator[Arc[Token]]:
+    """The statement alone, so that no other word can take the place of one said with an accent."""
     for slot in script.slots:
-        yield from _reading(script, slot)
+        yield from _reading(script, slot, straying)
+    for node in script.leaving:
+        yield Arc(node, node, PAUSE, Cost.PAUSE)
+        yield Arc(node, node, UNKNOWN_SPEECH, straying.unknown)
+    yield from _jumping(script, straying)
+
+
+def wary(script: Script) -> Iterator[Arc[Token]]:
+    """The statement with its rivals, refusals and negations."""
+    yield from trusting(script, _WARY)
+    for slot in script.slots:
         yield from _contesting(script, slot)
     for node in script.leaving:
         yield from _interrupting(node, outside=node in (0, script.end))
-    yield from _jumping(script)
 
 
-def _saying(token: Token, source: int, target: int, cost: float) -> Iterator[Arc[Token]]:
+def saying(token: Token, source: int, target: int, cost: float) -> Iterator[Arc[Token]]:
     for sounds in product(*map(pronunciations, token.text.split())):
         yield Arc(source, target, sum(sounds, ()), cost, token)
 
 
-def _reading(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
+def _reading(script: Script, slot: Slot, straying: Straying) -> Iterator[Arc[Token]]:
     """The word is said, or skipped, or said past recognition."""
     guessed = script.statement.parts[slot.part].guessed
-    yield from _saying(slot, slot.source, slot.target, 0)
+    yield from saying(slot, slot.source, slot.target, 0)
     for phones in accented(slot.text):
         yield Arc(slot.source, slot.target, phones, Cost.ACCENT, slot)
     for following in script.leaving[slot.target]:
-        yield from _saying(following, slot.source, following.target, Cost.SKIP)
-    yield Arc(slot.source, slot.target, UNKNOWN_SPEECH, Cost.UNKNOWN_NAME if guessed else Cost.UNKNOWN)
+        yield from saying(following, slot.source, following.target, straying.skip)
+    yield Arc(slot.source, slot.target, UNKNOWN_SPEECH, Cost.UNKNOWN_NAME if guessed else straying.unknown)
 
 
 def _contesting(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     """The word has its sense reversed, or a word of a term is replaced, or a number grows."""
-    if opposite := NEGATED.get(slot.text) or AFFIRMED.get(slot.text):
-        yield from _saying(Intruder(opposite, Kind.FLIPPED), slot.source, slot.target, Cost.FLIPPED)
+    # "Is not" sounds much like "isn't not", which nobody says.
+    negated_next = any(following.text in NEGATIONS for following in script.leaving[slot.target])
+    if opposite := AFFIRMED.get(slot.text) or (not negated_next and NEGATED.get(slot.text)):
+        yield from saying(Intruder(opposite, Kind.FLIPPED), slot.source, slot.target, Cost.FLIPPED)
     term = script.statement.parts[slot.part].term
     if term is None:
         return
     if _continues_term(script, slot):
-        yield from _saying(Intruder("not", Kind.NEGATION), slot.source, slot.source, Cost.NEGATION_IN_TERM)
+        negation = Intruder("not", Kind.NEGATION, term)
+        yield from saying(negation, slot.source, slot.source, Cost.NEGATION_IN_TERM)
     for rival in rivals_of(slot.text):
         cost = Cost.NEAR_MISS if is_near_miss(slot.text, rival) else Cost.RIVAL
-        yield from _saying(Intruder(rival, Kind.RIVAL, term), slot.source, slot.target, cost)
+        yield from saying(Intruder(rival, Kind.RIVAL, term), slot.source, slot.target, cost)
     if slot.text in NUMBERS:
         for number, node in product(sorted(NUMBERS - {"oh"}), (slot.source, slot.target)):
-            yield from _saying(Intruder(number, Kind.RIVAL, term), node, node, Cost.ADDED_NUMBER)
+            yield from saying(Intruder(number, Kind.RIVAL, term), node, node, Cost.ADDED_NUMBER)
 
 
 def _continues_term(script: Script, slot: Slot) -> bool:
@@ -112,19 +136,18 @@ def _continues_term(script: Script, slot: Slot) -> bool:
 
 
 def _interrupting(node: int, outside: bool) -> Iterator[Arc[Token]]:
-    yield Arc(node, node, PAUSE, Cost.PAUSE)
-    yield Arc(node, node, UNKNOWN_SPEECH, Cost.UNKNOWN)
+    objection = Cost.OUTSIDE if outside else Cost.INTERRUPTION
     for kind, texts, cost in (
-        (Kind.REFUSAL, REFUSALS, Cost.OUTSIDE if outside else Cost.REFUSAL),
-        (Kind.ASIDE, HESITATIONS, Cost.OUTSIDE if outside else Cost.HESITATION),
-        (Kind.ASIDE, COURTESIES if outside else (), Cost.OUTSIDE),
-        (Kind.NEGATION, ADDED_NEGATIONS, Cost.NEGATION),
+        (Kind.REFUSAL, REFUSALS, objection),
+        (Kind.NEGATION, ADDED_NEGATIONS, objection),
+        (Kind.ASIDE, HESITATIONS, Cost.ASIDE_OUTSIDE if outside else Cost.HESITATION),
+        (Kind.ASIDE, COURTESIES if outside else (), Cost.ASIDE_OUTSIDE),
     ):
         for text in texts:
-            yield from _saying(Intruder(text, kind), node, node, cost)
+            yield from saying(Intruder(text, kind), node, node, cost)
 
 
-def _jumping(script: Script) -> Iterator[Arc[Token]]:
+def _jumping(script: Script, straying: Straying) -> Iterator[Arc[Token]]:
     """The reader pauses, and goes on from nearby, from the start of the term or from the very start.
 
     Empty arcs would be simpler, but PocketSphinx joins every chain of them, which grows as the square.
@@ -136,6 +159,6 @@ def _jumping(script: Script) -> Iterator[Arc[Token]]:
         part = slots[0].part if slots else node
         earlier = {0, term_starts.get(part, 0), *range(max(part - _NEARBY, 0), part + 1)} - {node}
         for target in sorted(earlier):
-            yield Arc(node, target, PAUSE, Cost.GO_BACK)
+            yield Arc(node, target, PAUSE, straying.go_back)
         for target in range(part + 1, min(part + _NEARBY, script.end) + 1):
-            yield Arc(node, target, PAUSE, Cost.SKIP + 2 * (target - part))
+            yield Arc(node, target, PAUSE, straying.skip + 2 * (target - part))

@@ -1,105 +1,101 @@
-"""From the decoder's best path to what can be believed of it."""
+"""From the live decoder's path to what can be believed of it."""
 
-from dataclasses import dataclass, replace
+from statistics import fmean
 
-from compliance.engine.grammar import Intruder, Kind, Token
+from compliance.engine.cues import Dispute
+from compliance.engine.grammar import TRUSTING_BEAM, Intruder, Kind, Token, trusting
+from compliance.engine.heard import Heard, Path, aligned, evidence, touching
+from compliance.engine.odds import odds
 from compliance.engine.script import Script, Slot
-from speech.acoustic_model import FRAME_RATE, AcousticModel
-from speech.alignment import align
+from compliance.engine.vocabulary import is_content
+from speech.acoustic_model import AcousticModel
 from speech.audio import Floats
-from speech.decoder import PAUSE, Segment
-from speech.transcript import Phone
+from speech.decoder import Decoder, Segment
+
+_FAIR_FIT = -4.8  # to believe a rival or an aside
+_STRAY = 2.5  # by which a run of words must fit worse than the best run to be other talk
+# Log odds. An objection above zero is a doubt, for a person to hear.
+_CERTAIN = 2.0  # above this it is believed
+_APART, _IN_TERM = 2.5, 2.0  # added between pauses and inside a term, where a true one is likeliest
+_SLIGHT = 1.0  # added to a doubt about "can" and "can't", which differ in so little sound
 
 
-class Fit:
-    """Bounds on a word's fit, the mean score of its phones. Clear speech fits at about -2."""
-
-    WORD = -8.0  # to be counted
-    READING = -5.0  # the mean over a reading's time, with other speech at WORD
-    TERM = -5.5  # each phone of a term that fits better than this is evidence for it
-    TERM_EVIDENCE = 2.0
-    LOOSE_END = 4.0  # evidence lost where other speech runs into the term
-    RIVAL = -4.8
-    # A refusal or negation is believed if it meets any one of these that applies:
-    LONE = -4.4  # between pauses, with no words missing
-    LONE_INSTEAD = -2.5  # between pauses, where words are missing
-    BESIDE_PAUSE = -1.8
-    LONG = -3.0
-    WITH_NEIGHBOUR = -3.7  # after adding a share of the worst fit beside it
-    FLIPPED_WITH_NEIGHBOUR = -4.0
-    NOT_A_WORD = -6.5  # stands for a neighbour that is missing or unknown
+def dispute(script: Script, model: AcousticModel, vectors: Floats, segments: list[Segment[Token]]) -> Dispute:
+    """Unless the wary path is a plain reading, decode again with the statement alone."""
+    wary = aligned(model, vectors, segments)
+    if _is_plain(script, wary):
+        return Dispute(wary, wary)
+    decoder = Decoder(model, trusting(script), TRUSTING_BEAM)
+    decoder.feed(vectors)
+    return Dispute(wary, without_stray_runs(aligned(model, vectors, decoder.segments())))
 
 
-_NEIGHBOUR_SHARE = 0.4
-_APART = 0.25  # seconds of pause
-_SHORT = 5  # phones
-_FEW_WORDS = 3
+def _is_plain(script: Script, path: Path) -> bool:
+    """Whether it is the statement's words in their order, with at most a small one skipped at a time."""
+    node = 0
+    for item in path:
+        skipping = [slot.target for slot in script.leaving[node] if not is_content(slot.text)]
+        if not isinstance(item.token, Slot) or item.token.source not in (node, *skipping):
+            return False
+        node = item.token.target
+    return True
 
 
-@dataclass(frozen=True)
-class Heard:
-    token: Token | None  # None for speech that is no known word
-    start: float
-    end: float
-    phones: tuple[Phone, ...] = ()
-    fit: float = Fit.NOT_A_WORD
+def without_stray_runs(path: Path) -> Path:
+    """The trusting grammar finds the statement in any talk before or after it, with a far worse fit."""
+    runs: list[Path] = [[]]
+    reached = 0
+    for item in path:
+        if item.part is not None:
+            runs += [[]] if item.part < reached else []
+            runs[-1].append(item)
+            reached = item.part
+    if len(runs) == 1:
+        return path
+    worst = _fit(max(runs, key=evidence)) - _STRAY
+    stray = {item for run in runs if _fit(run) < worst for item in run}
+    return [Heard(None, item.start, item.end) if item in stray else item for item in path]
 
 
-def hear(
-    script: Script, model: AcousticModel, vectors: Floats, segments: list[Segment[Token]]
-) -> list[Heard]:
-    """Everything said, in order and without the pauses. A doubtful intruder becomes unknown speech."""
-    alignments = iter(align(model, vectors, segments))
-    heard = []
-    for segment in segments:
-        start, end = segment.start / FRAME_RATE, segment.end / FRAME_RATE
-        if segment.label is not None:
-            alignment = next(alignments)
-            heard.append(Heard(segment.label, start, end, alignment.phones, alignment.phone_scores.mean()))
-        elif segment.phones != PAUSE:
-            heard.append(Heard(None, start, end))
-    return [
-        item if believed(item, neighbours(heard, index, _APART), missing) else replace(item, token=None)
-        for index, (item, missing) in enumerate(zip(heard, _words_missing(script, heard), strict=True))
-    ]
+def _fit(run: Path) -> float:
+    return fmean(word.fit for word in run)
 
 
-def neighbours(heard: list[Heard], index: int, pause: float) -> list[Heard]:
-    """The items before and after, unless a pause of that length sets them apart."""
-    item = heard[index]
-    before = [other for other in heard[max(index - 1, 0) : index] if item.start - other.end < pause]
-    return before + [other for other in heard[index + 1 : index + 2] if other.start - item.end < pause]
+def settle(script: Script, paths: Dispute) -> Path:
+    """The trusting path, with each intruder that is believed in place of what lay beneath it."""
+    believed = [item for index, item in enumerate(paths.wary) if _believed(script, paths, index)]
+    displaced = {
+        other for item in believed for other in paths.beneath(item) if item.overlap(other) > other.seconds / 2
+    }
+    kept = [item for item in paths.trusting if item not in displaced]
+    return sorted(kept + believed, key=lambda item: item.start + item.end)
 
 
-def believed(item: Heard, beside: list[Heard], words_missing: bool) -> bool:
-    """A short "no" or "not" among words that fit badly is most often a piece of them, said with an accent."""
+def has_doubtful_objection(paths: Dispute) -> bool:
+    return any(
+        _weight(paths, index) + _SLIGHT * (item.token.kind is Kind.FLIPPED) > 0
+        for index, item in enumerate(paths.wary)
+        if isinstance(item.token, Intruder) and item.objects
+    )
+
+
+def _believed(script: Script, paths: Dispute, index: int) -> bool:
+    item = paths.wary[index]
     if not isinstance(item.token, Intruder):
-        return True
-    kind = item.token.kind
-    if kind is Kind.RIVAL:
-        return item.fit >= Fit.RIVAL
-    words_missing = words_missing and kind is not Kind.FLIPPED
-    worst = min([other.fit for other in beside] + [Fit.NOT_A_WORD if words_missing else 0])
-    bounds = [
-        (Fit.FLIPPED_WITH_NEIGHBOUR if kind is Kind.FLIPPED else Fit.WITH_NEIGHBOUR)
-        - _NEIGHBOUR_SHARE * worst
-    ]
-    if not beside:
-        bounds.append(Fit.LONE_INSTEAD if words_missing else Fit.LONE)
-    if len(beside) < 2:
-        bounds.append(Fit.BESIDE_PAUSE)
-    if len(item.phones) > _SHORT:
-        bounds.append(Fit.LONG)
-    return item.fit >= min(bounds)
+        return False
+    if item.objects:
+        return _weight(paths, index) > _CERTAIN
+    if item.token.kind is Kind.ASIDE:
+        in_other_talk = any(other.part is None for other in touching(paths.wary, index))
+        displaces = any(other.part is not None for other in paths.beneath(item))
+        return item.fit >= _FAIR_FIT and not in_other_talk and not displaces
+    # A rival that has ousted a word of its term is always believed, and one that has ousted another never.
+    ousted = {script.statement.parts[part].term for part in paths.alibis(item)}
+    return item.token.term in ousted if ousted else item.fit >= _FAIR_FIT
 
 
-def _words_missing(script: Script, heard: list[Heard]) -> list[bool]:
-    """For each item, whether the statement's words on its two sides have others between them."""
-    missing: list[bool] = []
-    expected = 0
-    for index, item in enumerate(heard):
-        if isinstance(item.token, Slot):
-            missing += [item.token.part > expected] * (index + 1 - len(missing))
-            expected = item.token.part + 1
-    # A caller who breaks off to refuse leaves many words unread, and is not mispronouncing them.
-    return missing + [expected > 0 and 0 < script.end - expected <= _FEW_WORDS] * (len(heard) - len(missing))
+def _weight(paths: Dispute, index: int) -> float:
+    cues, objection = paths.objection_cues(index), paths.wary[index].token
+    assert isinstance(objection, Intruder)
+    apart = cues["alone"] and objection.kind is not Kind.FLIPPED
+    return odds("objection", cues) + _APART * apart + _IN_TERM * (objection.term is not None)

@@ -3,10 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
+from compliance.engine.cues import Manner, reading_cues, word_cues
 from compliance.engine.grammar import Intruder, Kind
-from compliance.engine.hearing import Fit, Heard, neighbours
-from compliance.engine.rivals import NUMBERS
+from compliance.engine.heard import Path
+from compliance.engine.odds import odds
+from compliance.engine.rivals import NUMBERS, rivals_of
 from compliance.engine.script import Script, Slot
 from compliance.engine.statement import Part
 from compliance.engine.verdict import Reason, TermResult, Verdict
@@ -15,20 +18,25 @@ from speech.transcript import Transcript, Word
 
 _UNREAD_WORDS = 3  # more than this, left off the end, is stopping early
 _WORDS_PER_SECOND = 4
-_TOUCHING = 0.05  # seconds
+_WORST_FIT = -8.0  # for a word to count,
+_BELOW_READER = 4.0  # which must also fit within this of the reader's other words
+_LENIENCE = 3.0  # log odds, for a word that has other safeguards
+_NEGATION_DROPPED, _NEGATION_DOUBTFUL = -4.5, -1.5  # log odds
 
 
 class Reading:
     """What a caller said, set against the script."""
 
-    def __init__(self, script: Script, heard: list[Heard]) -> None:
+    def __init__(self, script: Script, heard: Path) -> None:
         self._script = script
         self._parts = script.statement.parts
         self._heard = heard
+        self._manner = Manner.of(heard)
+        worst = max(_WORST_FIT, self._manner.fit - _BELOW_READER)
         self._read = {
             index: item.token
             for index, item in enumerate(heard)
-            if isinstance(item.token, Slot) and item.fit >= Fit.WORD
+            if isinstance(item.token, Slot) and item.fit >= worst
         }
         self._intruders = {i: item.token for i, item in enumerate(heard) if isinstance(item.token, Intruder)}
         self._from_node = defaultdict(list)
@@ -53,7 +61,8 @@ class Reading:
             Reason.TERM_MISSED: bool(missed),
         }
         reason = next((reason for reason, found in faults.items() if found), Reason.ACCEPTED)
-        return Verdict(reason, self._transcript(), count, len(content), terms)
+        doubt = self._faintest_negation <= _NEGATION_DOUBTFUL
+        return Verdict(reason, self._transcript(), count, len(content), terms, may_have_objected=doubt)
 
     def refused(self) -> bool:
         """A refusal outright, or a negation outside the reading or before a word of assent."""
@@ -85,14 +94,19 @@ class Reading:
             return False
         run = runs[-1]
         contested = any(i >= run.start - 1 and rival.term == term for i, rival in self._intruders.items())
-        return self._evidence(run) >= Fit.TERM_EVIDENCE and not contested and not self._number_doubled(run)
+        return not contested and not self._number_doubled(run) and self._clearly_said(run)
 
-    def _evidence(self, run: range) -> float:
-        """Summed over phones, since a short word fits by chance more easily, or fits part of a longer one."""
-        touching = {item for end in (run[0], run[-1]) for item in neighbours(self._heard, end, _TOUCHING)}
-        loose_ends = sum(not isinstance(item.token, Slot) for item in touching)
-        fits = sum((word.fit - Fit.TERM) * len(word.phones) for word in self._heard[run.start : run.stop])
-        return fits - loose_ends * Fit.LOOSE_END
+    def _clearly_said(self, run: range) -> bool:
+        """The whole must stand, and so must each word, unless it is a small one or has beaten its rivals."""
+        for index in run:
+            text = self._read[index].text
+            lenience = _LENIENCE if rivals_of(text) or not is_content(text) else 0
+            if self._odds(range(index, index + 1)) + lenience <= 0:
+                return False
+        return self._odds(run) > 0
+
+    def _odds(self, run: range) -> float:
+        return odds("word", word_cues(self._script, self._heard, run, self._manner))
 
     def _number_doubled(self, run: range) -> bool:
         """Saying "five five one" may be a stammer, but it is not "five one"."""
@@ -101,32 +115,31 @@ class Reading:
         return any({a.text, b.text} <= NUMBERS and b.part <= a.part for a, b in pairs)
 
     def _negation_changed(self) -> bool:
-        said = {slot.part for slot in self._read.values() if slot.text in NEGATIONS}
-        dropped = any(_negates(part) and index not in said for index, part in enumerate(self._parts))
-        return dropped or any(word.kind in (Kind.NEGATION, Kind.FLIPPED) for word in self._intruders.values())
+        added = any(word.kind in (Kind.NEGATION, Kind.FLIPPED) for word in self._intruders.values())
+        return added or self._faintest_negation <= _NEGATION_DROPPED
+
+    @cached_property
+    def _faintest_negation(self) -> float:
+        """The odds of the statement's own negation that was heard worst."""
+        best = {index: -math.inf for index, part in enumerate(self._parts) if _negates(part)}
+        for index, slot in self._read.items():
+            if slot.part in best and slot.text in NEGATIONS:
+                best[slot.part] = max(best[slot.part], self._odds(range(index, index + 1)))
+        return min(best.values(), default=math.inf)
 
     def _scattered(self) -> bool:
-        """Whether the words were only picked out of other speech, as a few short ones always can be."""
+        """Whether the words were only picked out of other speech."""
         if not self._read:
             return False
-        # Talk on either side may hold stray matches, so take the best first word and the best last one.
-        first = max(self._read, key=lambda index: (-self._read[index].part, self._heard[index].fit))
-        last = max(self._read, key=lambda index: (self._read[index].part, self._heard[index].fit))
-        surplus, part = 0.0, 0
-        for index in range(min(first, last), max(first, last) + 1):
-            item, slot = self._heard[index], self._read.get(index)
-            part = slot.part if slot else part
-            may_be_name = any(near.guessed for near in self._parts[part : part + (1 if slot else 2)])
-            if not may_be_name:
-                surplus += (item.end - item.start) * ((item.fit if slot else Fit.WORD) - Fit.READING)
-        return surplus < 0
+        cues = reading_cues(self._script, self._heard)
+        return cues["other_speech_within"] > 0.5 or odds("reading", cues) <= 0
 
     def _stopped_early(self) -> bool:
         if not self._read:
             return False
         furthest = max(self._read, key=lambda index: self._read[index].part)
         unread = sum(not part.guessed for part in self._parts[self._read[furthest].part + 1 :])
-        said_since = sum(item.end - item.start for item in self._heard[furthest + 1 :])
+        said_since = sum(item.seconds for item in self._heard[furthest + 1 :])
         return unread - said_since * _WORDS_PER_SECOND > _UNREAD_WORDS
 
     def _transcript(self) -> Transcript:

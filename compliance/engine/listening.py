@@ -5,9 +5,11 @@ from enum import StrEnum
 
 import numpy as np
 
-from compliance.engine.grammar import Intruder, grammar
-from compliance.engine.hearing import hear
+from compliance.engine.cues import Dispute
+from compliance.engine.grammar import Intruder, wary
+from compliance.engine.hearing import dispute, has_doubtful_objection, settle
 from compliance.engine.judging import Reading
+from compliance.engine.remarks import has_unexplained_remark
 from compliance.engine.script import Script, Slot
 from compliance.engine.sound import sound_fault
 from compliance.engine.statement import Part, Statement
@@ -45,7 +47,7 @@ class Listener:
         self._min_share, self._misread = min_share, misread
         self._model = shipped_model()
         self._scorer = FrameScorer(self._model)
-        self._decoder = Decoder(self._model, grammar(self._script))
+        self._decoder = Decoder(self._model, wary(self._script))
         self._blocks: list[Frames] = []
         self.patient = False  # true if only `finish` ends the turn
         self._turn = Turn.WAITING
@@ -67,9 +69,12 @@ class Listener:
                 self._decode(block)
             self._turn = Turn.OVER
         frames = Frames.join(self._blocks)
-        verdict = self._reading(frames).verdict(self._min_share)
+        paths = self._paths(frames)
+        verdict = Reading(self._script, settle(self._script, paths)).verdict(self._min_share)
         if not self._last_speech:
             return replace(verdict, reason=Reason.NO_SPEECH)
+        if has_doubtful_objection(paths) or has_unexplained_remark(frames, paths):
+            verdict = replace(verdict, may_have_objected=True)
         if verdict.reason in _MISREADINGS:
             return replace(verdict, reason=sound_fault(frames) or self._misread or verdict.reason)
         return verdict
@@ -100,12 +105,13 @@ class Listener:
             return True
         if not just_paused or at_end:
             return just_paused
-        objected = any(isinstance(segment.label, Intruder) for segment in segments[-3:])
-        return objected and self._reading(Frames.join(self._blocks)).refused()
+        if not any(isinstance(segment.label, Intruder) for segment in segments[-3:]):
+            return False
+        return Reading(self._script, settle(self._script, self._paths(Frames.join(self._blocks)))).refused()
 
-    def _reading(self, frames: Frames) -> Reading:
+    def _paths(self, frames: Frames) -> Dispute:
         segments = self._decoder.segments() if self._last_speech else []
-        return Reading(self._script, hear(self._script, self._model, frames.vectors, segments))
+        return dispute(self._script, self._model, frames.vectors, segments)
 
 
 def listen_for_statement(statement: Statement, min_share: float = DEFAULT_MIN_SHARE) -> Listener:

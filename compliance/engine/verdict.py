@@ -32,6 +32,7 @@ class Verdict:
     content_heard: int = 0
     content_total: int = 0
     terms: tuple[TermResult, ...] = ()  # in the statement's order
+    may_have_objected: bool = False  # too unclear to turn the caller back, so a person must listen
 
     @property
     def accepted(self) -> bool:

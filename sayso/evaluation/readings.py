@@ -56,17 +56,19 @@ def write_verdicts(judged: list[JudgedReading], file: TextIO) -> None:
 
 def report(corpus: Corpus, judged: list[JudgedReading]) -> Iterator[str]:
     """Lines of a table by kind and source. A corpus without labels has none."""
-    groups: dict[tuple[str, str, str], list[bool]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[Verdict]] = defaultdict(list)
     for item in judged:
         kind, expected = item.reading.get("kind", ""), item.reading.get("expected", "")
         if kind or expected:
             for source in {"", corpus.recordings[item.reading["recording"]].get("source", "")}:
-                groups[expected, kind, source].append(item.verdict.accepted)
+                groups[expected, kind, source].append(item.verdict)
     if groups:
-        yield f"{'Kind':<18}{'Expected':<10}{'Readings':>8}{'Accepted %':>12}  95 % interval"
-    for (expected, kind, source), accepted in sorted(groups.items()):
-        result = binomtest(sum(accepted), len(accepted))
+        yield f"{'Kind':<18}{'Expected':<10}Readings  Accepted %   95 % interval  For review %"
+    for (expected, kind, source), verdicts in sorted(groups.items()):
+        result = binomtest(sum(verdict.accepted for verdict in verdicts), len(verdicts))
+        doubted = sum(verdict.accepted and verdict.may_have_objected for verdict in verdicts) / len(verdicts)
         low, high = result.proportion_ci(method="wilson")
         name = f"  {source}" if source else kind or "all"
-        figures = f"{len(accepted):>8}{100 * result.statistic:>12.1f}  {100 * low:.1f} to {100 * high:.1f}"
-        yield f"{name:<18}{expected:<10}{figures}"
+        figures = f"{len(verdicts):>8}{100 * result.statistic:>12.1f}"
+        interval = f"{100 * low:.1f} to {100 * high:.1f}"
+        yield f"{name:<18}{expected:<10}{figures}{interval:>16}{100 * doubted:>14.1f}"

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compliance.engine.grammar import Intruder, Kind, grammar
+from compliance.engine.grammar import Intruder, Kind, wary
 from compliance.engine.script import Script
 from compliance.engine.statement import Part, Statement
 from compliance.statements import parse_spoken
@@ -22,7 +22,7 @@ def test_the_script_allows_exactly_the_ways_of_each_part(parts):
 
 
 def rivals(text):
-    labels = (arc.label for arc in grammar(Script.of(parse_spoken(text))))
+    labels = (arc.label for arc in wary(Script.of(parse_spoken(text))))
     return {label.text for label in labels if isinstance(label, Intruder) and label.kind is Kind.RIVAL}
 
 
@@ -34,5 +34,5 @@ def test_only_terms_have_rivals_and_they_are_of_the_same_kind():
 
 def test_the_grammar_grows_in_step_with_the_statement():
     sentence = "i agree to pay [fifty dollars] on the first day of each month until the loan ends "
-    usual, long = (len(list(grammar(Script.of(parse_spoken(sentence * n))))) for n in (1, 10))
+    usual, long = (len(list(wary(Script.of(parse_spoken(sentence * n))))) for n in (1, 10))
     assert long < 11 * usual

@@ -1,29 +1,87 @@
+"""What is believed when the two grammars disagree, on paths that are given rather than decoded."""
+
+import numpy as np
 import pytest
 
 from compliance.engine.accents import accented
+from compliance.engine.cues import Dispute
 from compliance.engine.grammar import Intruder, Kind
-from compliance.engine.hearing import Heard, believed
+from compliance.engine.heard import Heard
+from compliance.engine.hearing import has_doubtful_objection, settle
+from compliance.engine.remarks import has_unexplained_remark
+from compliance.engine.script import Script
+from compliance.statements import parse_spoken
+from speech.acoustic_model import FRAME_RATE, Frames
+from speech.transcript import Phone
 
-NO = Intruder("no", Kind.REFUSAL)
+SCRIPT = Script.of(parse_spoken("we pay [nine] pounds now too"))
+NO, FIVE = Intruder("no", Kind.REFUSAL), Intruder("five", Kind.RIVAL, 0)
+WORD = 0.3  # seconds
 
 
-def word(fit, token=None):
-    return Heard(token, 0, 1, fit=fit)
+def at(place, token, fit=-2.0):
+    return Heard(token, place * WORD, (place + 1) * WORD, (Phone("AH", 0, 0),) * 3, fit)
+
+
+def reading(**fits):
+    return [at(place, slot, fits.get(slot.text, -2.0)) for place, slot in enumerate(SCRIPT.slots)]
+
+
+def instead_of(text, token, fit, its_own_fit):
+    trusting = reading(**{text: its_own_fit})
+    wary = [at(n, token, fit) if item.token.text == text else item for n, item in enumerate(trusting)]
+    return Dispute(wary, trusting)
+
+
+def settled(paths):
+    return " ".join(item.token.text for item in settle(SCRIPT, paths) if item.token)
+
+
+def test_a_no_in_the_place_of_a_word_that_fits_about_as_well_is_that_word():
+    paths = instead_of("now", NO, -3.0, -3.5)
+    assert settled(paths) == "we pay nine pounds now too"
+    assert not has_doubtful_objection(paths)
+
+
+@pytest.mark.parametrize("fit", [-1.0, -3.0, -5.0])
+def test_a_no_that_stands_alone_is_believed_even_if_it_fits_poorly(fit):
+    paths = Dispute([*reading(), at(8, NO, fit)], [*reading(), at(8, None)])
+    assert settled(paths).endswith("too no")
+
+
+def test_as_a_no_gets_clearer_it_is_first_ignored_then_doubted_then_believed():
+    stages = []
+    for fit in np.linspace(-9, 0, 30):
+        paths = Dispute([*reading(), at(6, NO, fit)], [*reading(), at(6, None)])
+        stages.append(has_doubtful_objection(paths) + settled(paths).endswith("no"))
+    assert stages == sorted(stages)
+    assert set(stages) == {0, 1, 2}
+
+
+def test_a_rival_that_ousts_its_terms_word_is_believed_however_badly_both_fit():
+    assert settled(instead_of("nine", FIVE, -6.0, -7.0)) == "we pay five pounds now too"
+
+
+def test_a_rival_that_ousts_another_word_is_that_word():
+    assert settled(instead_of("pounds", FIVE, -2.0, -5.0)) == "we pay nine pounds now too"
 
 
 @pytest.mark.parametrize(
-    ("fit", "beside", "words_missing", "expected"),
+    ("seconds", "power", "wary", "expected"),
     [
-        (-2.3, [-2, -2], False, True),
-        (-2.3, [-2, -6], False, False),
-        (-2.3, [-2, -2], True, False),
-        (-1.5, [-7], True, True),
-        (-4.0, [], False, True),
-        (-4.0, [], True, False),
+        (WORD, 1, [], True),
+        (WORD, 1, [at(8, NO, -7.0)], True),
+        (WORD, 1, [at(8, Intruder("um", Kind.ASIDE))], False),
+        (WORD, 0.01, [], False),
+        (3, 1, [], False),
     ],
+    ids=["unknown", "unclear refusal", "hesitation", "breath", "television"],
 )
-def test_a_no_must_be_clearer_where_it_could_be_a_mispronounced_word(fit, beside, words_missing, expected):
-    assert believed(word(fit, NO), [word(other) for other in beside], words_missing) is expected
+def test_a_short_remark_that_no_word_explains_is_noticed(seconds, power, wary, expected):
+    time = np.arange(8 * FRAME_RATE) / FRAME_RATE
+    remark = (time >= 8 * WORD) & (time < 8 * WORD + seconds)
+    frames = Frames(np.empty(0), ((time < 6 * WORD) | remark).astype(float), np.where(remark, power, 1.0))
+    assert has_unexplained_remark(frames, Dispute([*reading(), *wary], reading())) is expected
 
 
 def test_an_accent_may_drop_an_r_but_not_before_a_vowel():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compliance.engine.grammar import Intruder, Kind
-from compliance.engine.hearing import Heard
+from compliance.engine.heard import Heard
 from compliance.engine.judging import Reading
 from compliance.engine.script import Script
 from compliance.engine.statement import Part, Statement
@@ -112,3 +112,17 @@ def test_a_guessed_name_costs_nothing_and_is_marked_unchecked():
     text = "[i zbyszkovar agree] gladly"
     assert verdict(text, 0, UNKNOWN, 2, 3, share=1).accepted
     assert [word.checked for word in verdict(text, range(4)).transcript.words] == [True, False, True, True]
+
+
+def test_as_the_statements_own_negation_fades_it_is_first_doubted_then_missed():
+    script = Script.of(parse_spoken("i will not pay the rent"))
+    stages = []
+    for fit in range(-2, -10, -1):
+        heard = [
+            Heard(slot, n / 4, (n + 1) / 4, (Phone("AH", 0, 0.08),) * 3, fit if slot.text == "not" else -4)
+            for n, slot in enumerate(script.slots)
+        ]
+        result = Reading(script, heard).verdict(0.6)
+        stages.append(2 if result.reason is Reason.NEGATION else result.may_have_objected)
+    assert stages == sorted(stages)
+    assert set(stages) == {0, 1, 2}

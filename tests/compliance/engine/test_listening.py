@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.words_speakers import Reader
 from compliance.engine.listening import (
     Turn,
     judge,
@@ -21,6 +20,7 @@ from sayso.demo import cast
 from speech import audio
 from speech.audio import RATE, silence
 from telephony import softphone
+from training.readers import Reader
 
 NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 TENANCY = parse_statement(cast.TENANCY.text, "en-US")
@@ -121,6 +121,21 @@ def test_other_talk_before_and_after_does_not_spoil_a_whole_recording():
     assert judge_whole(
         listen_for_statement(TENANCY), np.concatenate([talk, tenancy().samples, talk])
     ).accepted
+
+
+def test_other_talk_stays_out_of_the_transcript_that_the_voice_check_uses():
+    talk = np.tile(cast.WRONG_PAGE.samples(), 2)
+    verdict = judge_whole(listen_for_statement(TENANCY), np.concatenate([talk, tenancy().samples, talk]))
+    assert verdict.transcript.text.split() == tenancy().words
+
+
+def test_a_clean_reading_needs_no_auditor_but_one_with_a_remark_after_it_does():
+    text = cast.WRONG_PAGE.text.lower().replace(",", "").replace(".", "")
+    other = Reader(cast.WRONG_PAGE.samples(), text.split(), "", "")
+    remark = other.cut(*[other.words.index("parking")] * 2)
+    assert not judge(listen_for_statement(TENANCY), tenancy().samples).may_have_objected
+    samples = np.concatenate([tenancy().cut(0, -1), silence(0.4), remark])
+    assert judge(listen_for_statement(TENANCY), samples).may_have_objected
 
 
 def test_a_false_start_and_repeated_words_are_forgiven():

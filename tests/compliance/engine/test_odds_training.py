@@ -1,0 +1,45 @@
+import json
+
+import numpy as np
+import pytest
+
+from compliance.engine import odds
+from compliance.statements import parse_statement
+from sayso.demo import cast
+from speech.acoustic_model import shipped_model
+from training.readers import Reader
+from training.readings import Answers, fit, gather
+from training.readings_trials import Call
+
+
+def test_the_fit_heeds_the_cue_that_tells_and_errs_as_often_as_it_is_allowed():
+    rng = np.random.default_rng(0)
+
+    def draw(mean, count):
+        return [{"telling": rng.normal(mean), "idle": rng.normal()} for _ in range(count)]
+
+    weights = fit(Answers(draw(3, 2000), [[cues] for cues in draw(0, 2000)] + [[]] * 2000), 0.02)
+
+    assert weights["telling"] == pytest.approx(3, abs=0.3)
+    assert weights["idle"] == pytest.approx(0, abs=0.2)
+    scores = [weights["offset"] + sum(weights[name] * cues[name] for name in cues) for cues in draw(0, 9000)]
+    assert np.mean(np.array(scores) > 0) == pytest.approx(0.04, abs=0.012)  # half the chances had no cues
+
+
+def test_trials_give_answers_for_exactly_the_cues_that_the_shipped_weights_have():
+    words = list(parse_statement(cast.BENEFIT.text, "en-US").words)
+    call = Call(shipped_model(), Reader(cast.BENEFIT.samples(), words, "", ""), np.random.default_rng(0))
+    other = list(parse_statement(cast.TENANCY.text, "en-US").words)
+    trials = [
+        ("faithful", call.against(words)),
+        ("other", call.against(other)),
+        ("wrong", call.with_wrong_words(["window", "garden", "seldom", "purple", "kitchen", "planet"])),
+        *(("added", trial) for trial in (call.with_added_words(), *call.with_a_word_alone())),
+    ]
+
+    answers, shipped = gather(trials), json.loads(odds.FILE.read_text())
+
+    for question, found in answers.items():
+        assert {*found.yes[0], "offset"} == set(shipped[question])
+        no = [odds.odds(question, cues) for chance in found.no for cues in chance]
+        assert np.median([odds.odds(question, cues) for cues in found.yes]) > max([0, *no])

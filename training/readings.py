@@ -1,0 +1,125 @@
+"""Fits the word check's odds. It trains three more networks first: about 20 minutes of one core."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from scipy import optimize, special
+from tqdm import tqdm
+
+from compliance.engine import odds
+from compliance.engine.cues import Manner, reading_cues, word_cues
+from compliance.engine.odds import Cues, Question
+from compliance.engine.vocabulary import is_content
+from speech.acoustic_model import AcousticModel
+from speech.corpus import Corpus
+from speech.pronunciation import is_known
+from training.readers import Reader
+from training.readings_trials import Call, Trial
+
+# How often the answer may be a false yes.
+FALSE_YES: dict[Question, float] = {
+    "objection": 0.04,  # of faithful readings
+    "word": 0.04,  # of wrong words that have no rivals
+    "reading": 0.005,  # of readings of another text
+}
+
+_LINES = {"speechocean": 3}  # accents cause most errors, and the corpus has few
+_OTHER_TEXTS = 2
+_THINNING = 8  # readers misread far less often than the trials have it
+
+
+@dataclass
+class Answers:
+    yes: list[Cues] = field(default_factory=list)
+    no: list[list[Cues]] = field(default_factory=list)  # for each chance to err, the cues that came up
+    also_no: list[Cues] = field(default_factory=list)  # these shape the weights, but not the offset
+
+
+def build(corpus: Corpus) -> None:
+    from training.acoustic import strangers  # needs PyTorch, which fitting does not
+
+    with TemporaryDirectory() as folder:
+        write(gather(trials(corpus, strangers(corpus, Path(folder)))))
+
+
+def write(answers: dict[Question, Answers]) -> None:
+    weights = {question: fit(answers[question], rate) for question, rate in FALSE_YES.items()}
+    odds.FILE.write_text(json.dumps(weights, indent=2) + "\n")
+
+
+def trials(corpus: Corpus, folds: Iterable[tuple[AcousticModel, list[str]]]) -> Iterator[tuple[str, Trial]]:
+    rng = np.random.default_rng(0)
+    for model, names in folds:
+        for name in tqdm(names, "Trying readings"):
+            row = corpus.recordings[name]
+            reader = Reader(corpus.samples(name), row["text"].split(), row["speaker"], row["source"])
+            others = [
+                other["text"].split()
+                for other in corpus.recordings.values()
+                if other["source"] == reader.source and other["speaker"] != reader.speaker
+            ]
+            vocabulary = [word for text in others for word in text if _could_be_term(word)]
+            for _ in range(_LINES.get(reader.source, 1)):
+                call = Call(model, reader, rng)
+                yield "faithful", call.against(reader.words)
+                yield from (("other", call.against(others[n])) for n in rng.choice(len(others), _OTHER_TEXTS))
+                yield from (
+                    ("added", trial) for trial in (call.with_added_words(), *call.with_a_word_alone())
+                )
+                if reader.source != "an4":  # its words are numbers and letters, which have rivals
+                    yield "wrong", call.with_wrong_words(vocabulary)
+
+
+def _could_be_term(word: str) -> bool:
+    return len(word) > 3 and is_content(word) and is_known(word)
+
+
+def gather(trials: Iterable[tuple[str, Trial]]) -> dict[Question, Answers]:
+    answers = {question: Answers() for question in FALSE_YES}
+    for kind, trial in trials:
+        path = trial.paths.trusting
+        manner = Manner.of(path)
+        words = {
+            item.part: word_cues(trial.script, path, range(n, n + 1), manner)
+            for n, item in enumerate(path)
+            if item.token
+        }
+        objections = [
+            (item.token.text, trial.paths.objection_cues(index))
+            for index, item in enumerate(trial.paths.wary)
+            if item.token and item.objects
+        ]
+        reading = [reading_cues(trial.script, path)] if words else []
+        answers["objection"].yes += [cues for text, cues in objections if text in trial.objections]
+        answers["word"].no += [[words[part]] if part in words else [] for part in sorted(trial.wrong_parts)]
+        if kind == "faithful":
+            texts = trial.script.statement.words
+            answers["word"].yes += [cues for part, cues in words.items() if _could_be_term(texts[part or 0])]
+            answers["objection"].no.append([cues for _, cues in objections])
+            answers["reading"].yes += reading
+        elif kind == "wrong":  # some other word was said, and may have been taken for an objection
+            answers["objection"].also_no += [cues for _, cues in objections]
+        elif kind == "other":
+            answers["reading"].no.append(reading)
+    return answers
+
+
+def fit(answers: Answers, false_yes: float) -> Cues:
+    """Logistic regression, with the offset at which that share of the chances to err are taken."""
+    no = [cues for chance in answers.no for cues in chance] + answers.also_no[::_THINNING]
+    values = np.array([list(cues.values()) for cues in answers.yes + no], float)
+    signs = np.repeat([1, -1], [len(answers.yes), len(no)])
+    spread = values.std(axis=0) + 1e-6
+    standard = np.column_stack([(values - values.mean(axis=0)) / spread, np.ones(len(values))])
+
+    def loss(weights: np.ndarray) -> float:
+        return -special.log_expit(signs * (standard @ weights)).sum() + weights[:-1] @ weights[:-1] / 2
+
+    slopes = optimize.minimize(loss, np.zeros(standard.shape[1])).x[:-1] / spread
+    worst = [max((slopes @ list(cues.values()) for cues in chance), default=-np.inf) for chance in answers.no]
+    offset = -np.quantile(worst, 1 - false_yes, method="higher")
+    return {name: round(float(x), 3) for name, x in zip([*no[0], "offset"], [*slopes, offset], strict=True)}
