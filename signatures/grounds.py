@@ -18,6 +18,7 @@ _DOUBTS: dict[tuple[str, str], str] = {
     (Step.OWN_WORDS, Doubt.SOUND): "The fresh words did not clearly sound like those asked for.",
     (Step.OWN_WORDS, Doubt.VOICE): "The voice in the fresh words did not match the signer's enrolment.",
 }
+_OBJECTION = "The caller may have added a “no” or another remark, or added or dropped a “not”."
 _PHRASE_STEPS = {Manner.REPEATED: Step.PHRASE, Manner.REPEATED_BY_SOUND: Step.PHRASE_BY_SOUND}
 
 
@@ -64,6 +65,8 @@ def reasons_for_review(call: Call, manner: Manner, attempts: list[Attempt]) -> l
     reasons = [_REASONS[manner]] if manner in _REASONS else []
     last_of_each = {attempt.step: attempt.reason for attempt in attempts}
     reasons += [_DOUBTS[each] for each in last_of_each.items() if each in _DOUBTS]
+    if any(attempt.may_have_objected for attempt in attempts):
+        reasons.append(_OBJECTION)
     if call.speaker != Speaker.SIGNER:
         reasons.append(f"The voice is that of the signer's {call.get_speaker_display().lower()}.")
     return reasons

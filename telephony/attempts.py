@@ -17,4 +17,5 @@ def report_of(step: Step, asked: str, verdict: Verdict) -> AttemptReport:
         terms=[asdict(term) for term in verdict.terms],
         content_heard=verdict.content_heard,
         content_total=verdict.content_total,
+        may_have_objected=verdict.may_have_objected,
     )

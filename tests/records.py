@@ -45,8 +45,12 @@ def open_call(signature, **consents):
     return call
 
 
-def attempt(call, step=Step.STATEMENT, *, reason="accepted", asked="", terms=(), samples=None, words=()):
-    report = signing.AttemptReport(step, asked, reason == "accepted", reason, list(words), list(terms), 0, 0)
+def attempt(
+    call, step=Step.STATEMENT, *, reason="accepted", asked="", terms=(), samples=None, words=(), **more
+):
+    report = signing.AttemptReport(
+        step, asked, reason == "accepted", reason, list(words), list(terms), 0, 0, **more
+    )
     return signing.keep_attempt(call.pk, report, audio.silence(0.1) if samples is None else samples)
 
 

@@ -40,6 +40,9 @@ class AttemptOut(Out):
     terms: list[TermOut]
     content_heard: int
     content_total: int
+    may_have_objected: bool = Field(
+        description="A refusal, negation or remark was half heard. A signature that rests on it is reviewed."
+    )
     recording: RecordingOut
 
 

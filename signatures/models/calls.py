@@ -84,6 +84,7 @@ class Attempt(Owned):
     terms = models.JSONField(default=list)
     content_heard = models.PositiveIntegerField(default=0)
     content_total = models.PositiveIntegerField(default=0)
+    may_have_objected = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["created_at"]

@@ -41,6 +41,7 @@ class AttemptReport:
     terms: list[dict[str, Any]]
     content_heard: int
     content_total: int
+    may_have_objected: bool = False
     scores: dict[str, Any] = field(default_factory=dict)  # of a comparison by sound, for the audit trail
 
 
@@ -74,6 +75,7 @@ def keep_attempt(call_id: UUID, report: AttemptReport, samples: audio.Samples) -
             asked=report.asked,
             heard=attempt.heard,
             reason=report.reason,
+            may_have_objected=report.may_have_objected,
             recording_sha256=recording.sha256,
             **report.scores,
         )

@@ -60,6 +60,7 @@ def joined(turns: Sequence[Heard]) -> Heard:
         sum(each.content_heard for each in verdicts),
         sum(each.content_total for each in verdicts),
         tuple(term for each in verdicts for term in each.terms),
+        any(each.may_have_objected for each in verdicts),
     )
     doubt = next((heard.doubt for heard in turns if heard.doubt and verdict.accepted), None)
     return Heard(verdict, np.concatenate(pieces), doubt)

@@ -26,6 +26,14 @@ def signature(organisation):
     return make_signature(organisation)
 
 
+@pytest.mark.parametrize("turn", ["reading", "digits"])
+def test_a_signature_that_rests_on_a_possible_objection_waits_for_an_auditor(signature, turn):
+    signed = sign(signature, **{turn: {"may_have_objected": True}})
+
+    assert signed.review == "flagged"
+    assert "may have added" in signed.flag_reasons[0]
+
+
 def test_signing_commits_the_state_the_event_and_the_job_together(signature):
     signed = sign(signature)
 

@@ -29,6 +29,7 @@ class Run:
     standing: Standing = Standing.OPEN
     guessing: bool = False
     keypad: bool = False
+    half_heard: Step | None = None  # the step in which the caller may have objected
     sayable: tuple = ("fifty", "dollars")
     done: list = field(default_factory=list)
 
@@ -51,7 +52,8 @@ class Run:
                     TermResult("i agree", True),
                     TermResult("fifty dollars", reason is not Reason.TERM_MISSED),
                 )
-                return reason and actions.Heard(Verdict(reason, Transcript(), terms=terms), audio.silence(0))
+                verdict = Verdict(reason, Transcript(), 0, 0, terms, action.step == self.half_heard)
+                return reason and actions.Heard(verdict, audio.silence(0))
             case actions.LookUp(code):
                 return (
                     actions.Task(
@@ -97,6 +99,11 @@ def test_code_consent_statement_and_digits_sign():
     assert run.outcome is Outcome.SIGNED
     assert [kept.turn.step for kept in run.kept] == [Step.STATEMENT, Step.DIGITS]
     assert actions.Say((Prompt.NOTICE,)) in run.done  # a Say cannot be interrupted
+
+
+@pytest.mark.parametrize("step", [Step.STATEMENT, Step.TERM, Step.DIGITS])
+def test_a_caller_who_may_have_objected_is_told_that_a_person_will_listen(step):
+    assert Run([CODE, "1", Reason.TERM_MISSED, OK, OK], half_heard=step).outcome is Outcome.SIGNED_FOR_REVIEW
 
 
 def test_silence_never_counts_as_consent():
