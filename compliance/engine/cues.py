@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
@@ -41,8 +42,8 @@ def _pace(word: Heard) -> float:
 class Dispute:
     """Two paths through one turn: the wary grammar's, with its intruders, and the trusting grammar's."""
 
-    def __init__(self, wary: Path, trusting: Path) -> None:
-        self.wary, self.trusting = wary, trusting
+    def __init__(self, wary: Path, trusting: Path, names: Sequence[Heard] = ()) -> None:
+        self.wary, self.trusting, self._names = wary, trusting, names
         self._manner = Manner.of(trusting)
         self._wary_parts = {item.part for item in wary}
         self._ends = [item.end for item in trusting]
@@ -52,6 +53,9 @@ class Dispute:
         first = bisect(self._ends, item.start)
         last = bisect(self._ends, item.end) + 1
         return [other for other in self.trusting[first:last] if other.overlap(item) > 0]
+
+    def lies_in_a_name(self, item: Heard) -> bool:
+        return any(name.overlap(item) > 0 for name in self._names)
 
     def alibis(self, item: Heard) -> dict[int, Heard]:
         """By part, the words that an intruder may be a mishearing of, since they were heard nowhere else."""

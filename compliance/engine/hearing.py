@@ -1,5 +1,6 @@
 """From the live decoder's path to what can be believed of it."""
 
+import math
 from statistics import fmean
 
 from compliance.engine.cues import Dispute
@@ -13,6 +14,7 @@ from speech.audio import Floats
 from speech.decoder import Decoder, Segment
 
 _FAIR_FIT = -4.8  # to believe a rival or an aside
+_CLEAR_FIT = -2.5  # to heed an objection where a name should be, since a name may sound like anything
 _STRAY = 2.5  # by which a run of words must fit worse than the best run to be other talk
 # Log odds. An objection above zero is a doubt, for a person to hear.
 _CERTAIN = 2.0  # above this it is believed
@@ -27,7 +29,8 @@ def dispute(script: Script, model: AcousticModel, vectors: Floats, segments: lis
         return Dispute(wary, wary)
     decoder = Decoder(model, trusting(script), TRUSTING_BEAM)
     decoder.feed(vectors)
-    return Dispute(wary, without_stray_runs(aligned(model, vectors, decoder.segments())))
+    path = _without_stray_runs(aligned(model, vectors, decoder.segments()))
+    return Dispute(wary, path, _names(script, path, wary))
 
 
 def _is_plain(script: Script, path: Path) -> bool:
@@ -41,13 +44,14 @@ def _is_plain(script: Script, path: Path) -> bool:
     return True
 
 
-def without_stray_runs(path: Path) -> Path:
+def _without_stray_runs(path: Path) -> Path:
     """The trusting grammar finds the statement in any talk before or after it, with a far worse fit."""
     runs: list[Path] = [[]]
     reached = 0
     for item in path:
         if item.part is not None:
-            runs += [[]] if item.part < reached else []
+            if item.part < reached:
+                runs.append([])
             runs[-1].append(item)
             reached = item.part
     if len(runs) == 1:
@@ -59,6 +63,21 @@ def without_stray_runs(path: Path) -> Path:
 
 def _fit(run: Path) -> float:
     return fmean(word.fit for word in run)
+
+
+def _names(script: Script, path: Path, wary: Path) -> Path:
+    """The stretches of the turn in which the statement has a word with a guessed pronunciation."""
+    parts = script.statement.parts
+    names = []
+    reached, since = -1, 0.0
+    for item in path:
+        if item.part is not None and not parts[item.part].guessed:
+            if any(part.guessed for part in parts[reached + 1 : item.part]):
+                names.append(Heard(None, since, item.start))
+            reached, since = item.part, item.end
+    # Names that end the statement are one item each, so that a "no" after them is still heard.
+    later = [item for item in wary if item.start + item.end > 2 * since]
+    return names + later[: sum(part.guessed for part in parts[reached + 1 :])]
 
 
 def settle(script: Script, paths: Dispute) -> Path:
@@ -97,5 +116,7 @@ def _believed(script: Script, paths: Dispute, index: int) -> bool:
 def _weight(paths: Dispute, index: int) -> float:
     cues, objection = paths.objection_cues(index), paths.wary[index].token
     assert isinstance(objection, Intruder)
+    if paths.wary[index].fit < _CLEAR_FIT and paths.lies_in_a_name(paths.wary[index]):
+        return -math.inf
     apart = cues["alone"] and objection.kind is not Kind.FLIPPED
     return odds("objection", cues) + _APART * apart + _IN_TERM * (objection.term is not None)

@@ -20,7 +20,8 @@ def has_unexplained_remark(frames: Frames, paths: Dispute) -> bool:
     worst = Manner.of(paths.trusting).fit - _BELOW_READER
     words = [item for item in paths.trusting if item.token]
     words += [item for item in paths.wary if item.token and not item.objects and item.fit >= worst]
-    return any(all(remark.overlap(word) <= 0 for word in words) for remark in _remarks(frames))
+    remarks = (remark for remark in _remarks(frames) if not paths.lies_in_a_name(remark))
+    return any(all(remark.overlap(word) <= 0 for word in words) for remark in remarks)
 
 
 def _remarks(frames: Frames) -> Iterator[Heard]:

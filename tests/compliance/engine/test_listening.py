@@ -73,6 +73,23 @@ def test_a_name_that_sounds_nothing_like_its_guess_costs_nothing():
     assert heard(cast.TENANCY.text.replace("Station", "Xwqzyplk"), tenancy().samples).accepted
 
 
+@pytest.mark.parametrize("word", ["Station", "apartment", "there"])
+def test_a_name_between_pauses_is_no_objection_and_no_remark(word):
+    reader = tenancy()
+    place = reader.words.index(word.lower())
+    start, end = reader.bounds[place]
+    pieces = [
+        reader.samples[:start],
+        silence(0.4),
+        reader.cut(place, place),
+        silence(0.4),
+        reader.samples[end:],
+    ]
+    verdict = heard(cast.TENANCY.text.replace(word, "Xwqzyplk"), np.concatenate(pieces))
+    assert verdict.accepted
+    assert not verdict.may_have_objected
+
+
 def test_the_verdict_depends_neither_on_chunks_nor_on_earlier_turns():
     samples = np.concatenate([tenancy().samples, silence(3), cast.MISREADING.samples()])
     expected = judge(listen_for_statement(TENANCY), samples)
@@ -217,3 +234,6 @@ def test_a_real_speakers_no_is_a_refusal_before_within_and_after(statement_corpu
     assert judge(listen_for_digits("2741"), np.concatenate([digits("2741"), no])).reason is Reason.REFUSAL
     assert judge(listen_for_term(TENANCY.term(1)), no).reason is Reason.REFUSAL
     assert judge(listen_for_statement(donor.statement()), donor.samples).accepted
+    for name in ("there", "live"):
+        verdict = heard(cast.TENANCY.text.replace(name, "Xwqzyplk"), np.concatenate([host.cut(0, -1), no]))
+        assert verdict.reason is Reason.REFUSAL
