@@ -8,10 +8,12 @@ from sayso.demo.cast import TENANCY
 from telephony.prompts import Prompt
 from telephony.softphone.phone import DialError
 from tests.end_to_end.installation import Site, synthetic_caller
+from tests.programs import needs
 
 
 @pytest.fixture
 def small_disk(tmp_path):
+    needs("mount")
     if subprocess.run(
         ["mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", tmp_path], capture_output=True
     ).returncode:

@@ -8,9 +8,11 @@ import sys
 from sayso.demo.partner import sample_pdf
 from tests.end_to_end.installation import sayso
 from tests.partners.examples import examples
+from tests.programs import needs
 
 
 def test_the_guides_go_from_a_key_to_sealed_pdfs_and_a_batch(site, tmp_path):
+    needs("bash", "curl", "jq", "pdfsig")
     (tmp_path / "agreement.pdf").write_bytes(sample_pdf("Tenancy agreement"))
     (tmp_path / "example.py").write_text("\n".join(examples("api.md", "python")))
     script = [*examples("api.md", "sh"), f"'{sys.executable}' example.py", *examples("bulk.md", "sh")]

@@ -12,6 +12,7 @@ from benchmarks.receiver import Receiver
 from sayso.running.sandbox import free_port
 from signatures import schedule
 from tests.partners.client import Api
+from tests.programs import needs
 from tests.records import run_jobs
 from tests.twilio_stand_in import twilio  # noqa: F401 (a fixture)
 
@@ -84,6 +85,7 @@ def later(monkeypatch):
 @pytest.fixture
 def text_of():
     def read(pdf):
+        needs("pdftotext")
         printed = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True).stdout
         return " ".join(printed.decode().split())
 

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.receiver import Receiver
 from signatures import http_gate
+from tests.programs import needs
 
 
 @pytest.fixture
@@ -120,6 +121,7 @@ def test_a_certificate_must_be_trusted_and_name_the_host(allowed, tmp_path, monk
         "-addext",
         "subjectAltName=DNS:localhost",
     ]
+    needs("openssl")
     subprocess.run(["openssl", "req", *options, "-keyout", key, "-out", certificate], check=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)

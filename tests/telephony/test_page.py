@@ -16,6 +16,7 @@ import telephony
 from signatures import access_codes, links
 from signatures.models import Document, Signature, Signer, VoiceCheck
 from signatures.services import calls, documents, reviews
+from tests.programs import needs
 from tests.records import (
     PDF,
     attempt,
@@ -209,8 +210,7 @@ def test_a_signer_is_told_beforehand_that_their_passphrase_is_needed(client, sig
 
 
 def test_every_word_of_the_pages_can_be_translated(client, signature, settings, tmp_path):
-    if not shutil.which("msgfmt"):
-        pytest.skip("needs gettext")
+    needs("msgfmt")
     for part in ("page", "templates"):
         shutil.copytree(Path(telephony.__file__).with_name(part), tmp_path / part)
     (tmp_path / "locale").mkdir()

@@ -5,7 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from tests.signatures.evidence.tools import needs
+from tests.programs import needs
 
 CONFIG = """
 [tsa]

@@ -22,9 +22,10 @@ from signatures.evidence.verifying import UnsoundBundleError, verify
 from signatures.models import EvidenceKind, Job
 from signatures.services import reviews
 from speech import audio
+from tests.programs import needs
 from tests.records import run_jobs
 from tests.signatures.evidence.authority import issue, openssl, timestamp_authority
-from tests.signatures.evidence.tools import completed, fetched, members_of, needs, valid_signatures
+from tests.signatures.evidence.tools import completed, fetched, members_of, valid_signatures
 
 
 @pytest.fixture

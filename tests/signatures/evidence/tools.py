@@ -1,22 +1,15 @@
 """Looking at evidence with other people's tools."""
 
 import io
-import shutil
 import subprocess
 import tempfile
 import zipfile
 from pathlib import Path
 
-import pytest
-
 from signatures.evidence import downloads
 from signatures.models import EvidenceKind
+from tests.programs import needs
 from tests.records import make_document, reloaded, signed_and_checked
-
-
-def needs(program):
-    if not shutil.which(program):
-        pytest.skip(f"needs {program} on the PATH")
 
 
 def poppler(program, pdf, *options, after=()):
