@@ -41,8 +41,7 @@ def render(signatures: Iterable[Signature], *, by: str) -> bytes:
 
 def _letter(signature: Signature) -> dict[str, Any]:
     facts, qr_code = wording.facts(signature), io.BytesIO()
-    segno.make(facts["link"], mask=2).save(
-        qr_code, "svg", border=0
-    )  # choosing the best mask takes far longer
+    # Choosing the best mask would take far longer than all the rest.
+    segno.make(facts["link"], mask=2).save(qr_code, "svg", border=0)
     again = bool(signature.supersedes_id)
     return facts | {"again": again, "state": signature.state, "qr_code": qr_code.getvalue().decode()}
