@@ -18,9 +18,14 @@ def is_speech(chances: Floats) -> NDArray[np.bool_]:
     )
 
 
+def runs(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """(runs, 2): the first frame of each run of marked frames, and the frame after its last."""
+    return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
+
+
 def speech_spans(samples: Samples) -> list[tuple[float, float]]:
     """The start and end, in seconds, of each stretch of speech."""
     frames = score_recording(shipped_model(), samples)
     speech = ndimage.maximum_filter1d(is_speech(frames.speech), 2 * _MARGIN + 1)
-    changes = np.flatnonzero(np.diff(speech, prepend=False, append=False)) / FRAME_RATE
-    return [(start, end) for start, end in changes.clip(0, seconds(samples)).reshape(-1, 2).tolist()]
+    spans = (runs(speech) / FRAME_RATE).clip(0, seconds(samples))
+    return [(start, end) for start, end in spans.tolist()]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from speech.acoustic_model import FRAME_RATE, UNKNOWN, Frames, FrameScorer, shipped_model
-from speech.activity import is_speech
+from speech.activity import is_speech, runs
 from speech.audio import Samples, seconds
 from speech.sphinx_files import Integers, ModelDefinition
 from speech.transcript import Phone, Transcript, Word
@@ -23,7 +23,7 @@ def guess_transcript(samples: Samples) -> Transcript:
     nearest = ndimage.uniform_filter1d(fits, 3).argmax(axis=0)
     spoken = is_speech(frames.speech)[: int(seconds(samples) * FRAME_RATE)]
     words = []
-    for start, end in np.flatnonzero(np.diff(spoken, prepend=False, append=False)).reshape(-1, 2).tolist():
+    for start, end in runs(spoken).tolist():
         changes = [start, *(start + 1 + np.flatnonzero(np.diff(nearest[start:end]))).tolist(), end]
         phones = tuple(Phone(names[nearest[a]], a / FRAME_RATE, b / FRAME_RATE) for a, b in pairwise(changes))
         words.append(Word(UNREAD, phones[0].start, phones[-1].end, phones, checked=False))

@@ -8,7 +8,7 @@ from scipy import ndimage
 from compliance.engine.cues import Dispute, Manner
 from compliance.engine.heard import Heard
 from speech.acoustic_model import FRAME_RATE, Frames
-from speech.activity import is_speech
+from speech.activity import is_speech, runs
 
 _PAUSE = 9  # frames on each side
 _LONGEST = FRAME_RATE  # more than a second is a television or a conversation
@@ -27,6 +27,6 @@ def has_unexplained_remark(frames: Frames, paths: Dispute) -> bool:
 def _remarks(frames: Frames) -> Iterator[Heard]:
     speech = is_speech(frames.speech)
     joined = ndimage.binary_closing(np.pad(speech, _PAUSE), np.ones(_PAUSE))[_PAUSE:-_PAUSE]
-    for start, end in np.flatnonzero(np.diff(joined, prepend=False, append=False)).reshape(-1, 2).tolist():
+    for start, end in runs(joined).tolist():
         if end - start <= _LONGEST and frames.power[start:end].mean() > _BREATH * frames.power[speech].mean():
             yield Heard(None, start / FRAME_RATE, end / FRAME_RATE)
