@@ -9,12 +9,11 @@ import numpy as np
 from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
 from compliance.engine.rivals import AFFIRMED, NEGATED
 from compliance.engine.verdict import Reason, Verdict
-from compliance.engine.vocabulary import NEGATIONS, is_content
+from compliance.engine.vocabulary import NEGATIONS
 from compliance.statements import parse_spoken
 from speech.audio import Samples, silence
 from speech.lines import simulate_line
-from speech.pronunciation import is_known
-from training.readers import Reader
+from training.readers import Reader, could_be_term
 
 DIGITS = {"oh": 0} | {
     word: digit
@@ -32,7 +31,7 @@ def three_terms(readers: list[Reader]) -> Iterator[str]:
     rng = np.random.default_rng(0)
     tally: Tally = defaultdict(list)
     for reader in readers:
-        places = [n for n, word in enumerate(reader.words) if _could_be_term(word)]
+        places = [n for n, word in enumerate(reader.words) if word in DIGITS or could_be_term(word)]
         if len(places) >= 3:
             terms = sorted(rng.choice(places, 3, replace=False).tolist())
             verdicts = _whole_tries(reader, terms, rng)
@@ -42,10 +41,6 @@ def three_terms(readers: list[Reader]) -> Iterator[str]:
             for group in ("", f", {reader.source}"):
                 tally[f"Three terms, three tries, asking for missed terms{group}"].append(signed)
     return _shares(tally)
-
-
-def _could_be_term(word: str) -> bool:
-    return word in DIGITS or (len(word) > 3 and is_content(word) and is_known(word))
 
 
 def _whole_tries(reader: Reader, terms: list[int], rng: np.random.Generator) -> list[Verdict]:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from compliance.engine.statement import Statement
+from compliance.engine.vocabulary import is_content
 from compliance.statements import parse_spoken
 from speech.acoustic_model import FRAME_RATE, score_recording, shipped_model
 from speech.audio import RATE, Samples
 from speech.corpus import Corpus
+from speech.pronunciation import is_known
 from training.acoustic_labels import force
 
 
@@ -46,3 +48,7 @@ def load_readers(corpus: Corpus, every: int = 1) -> list[Reader]:
         Reader(corpus.samples(name), row["text"].split(), row["speaker"], row.get("source", ""))
         for name, row in list(corpus.recordings.items())[::every]
     ]
+
+
+def could_be_term(word: str) -> bool:
+    return len(word) > 3 and is_content(word) and is_known(word)

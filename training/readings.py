@@ -13,11 +13,9 @@ from tqdm import tqdm
 from compliance.engine import odds
 from compliance.engine.cues import Manner, reading_cues, word_cues
 from compliance.engine.odds import Cues, Question
-from compliance.engine.vocabulary import is_content
 from speech.acoustic_model import AcousticModel
 from speech.corpus import Corpus
-from speech.pronunciation import is_known
-from training.readers import Reader
+from training.readers import Reader, could_be_term
 from training.readings_trials import Call, Trial
 
 # How often the answer may be a false yes.
@@ -62,7 +60,7 @@ def trials(corpus: Corpus, folds: Iterable[tuple[AcousticModel, list[str]]]) -> 
                 for other in corpus.recordings.values()
                 if other["source"] == reader.source and other["speaker"] != reader.speaker
             ]
-            vocabulary = [word for text in others for word in text if _could_be_term(word)]
+            vocabulary = [word for text in others for word in text if could_be_term(word)]
             for _ in range(_LINES.get(reader.source, 1)):
                 call = Call(model, reader, rng)
                 yield "faithful", call.against(reader.words)
@@ -72,10 +70,6 @@ def trials(corpus: Corpus, folds: Iterable[tuple[AcousticModel, list[str]]]) -> 
                 )
                 if reader.source != "an4":  # its words are numbers and letters, which have rivals
                     yield "wrong", call.with_wrong_words(vocabulary)
-
-
-def _could_be_term(word: str) -> bool:
-    return len(word) > 3 and is_content(word) and is_known(word)
 
 
 def gather(trials: Iterable[tuple[str, Trial]]) -> dict[Question, Answers]:
@@ -98,7 +92,7 @@ def gather(trials: Iterable[tuple[str, Trial]]) -> dict[Question, Answers]:
         answers["word"].no += [[words[part]] if part in words else [] for part in sorted(trial.wrong_parts)]
         if kind == "faithful":
             texts = trial.script.statement.words
-            answers["word"].yes += [cues for part, cues in words.items() if _could_be_term(texts[part or 0])]
+            answers["word"].yes += [cues for part, cues in words.items() if could_be_term(texts[part or 0])]
             answers["objection"].no.append([cues for _, cues in objections])
             answers["reading"].yes += reading
         elif kind == "wrong":  # some other word was said, and may have been taken for an objection
