@@ -140,17 +140,23 @@ class Finding(models.TextChoices):
     WRONG_REFERENCE = "wrong_reference", "The reference was the impostor"
 
 
-class Proposal(Owned):
+class AbstractProposal(Owned):
     """An auditor's finding that waits for a second auditor to make the same one."""
 
-    signature = models.ForeignKey(Signature, models.PROTECT, related_name="proposals")
     auditor = models.CharField(max_length=150)
     finding = models.CharField(max_length=20, choices=Finding)
     note = models.TextField()
 
     class Meta:
+        abstract = True
         ordering = ["created_at"]
-        constraints = [models.UniqueConstraint(fields=["signature", "auditor"], name="one_proposal_each")]
 
     def __str__(self) -> str:
         return f"{self.get_finding_display()}, proposed by {self.auditor}"
+
+
+class Proposal(AbstractProposal):
+    signature = models.ForeignKey(Signature, models.PROTECT, related_name="proposals")
+
+    class Meta(AbstractProposal.Meta):
+        constraints = [models.UniqueConstraint(fields=["signature", "auditor"], name="one_proposal_each")]

@@ -1,7 +1,8 @@
 from django.db import models
 
-from signatures.models import Finding, ReviewState
+from signatures.models import ReviewState
 from signatures.models.base import Owned
+from signatures.models.signatures import AbstractProposal
 
 MAX_FAILURES = 6  # in a row, over any number of calls
 
@@ -119,17 +120,8 @@ class VoiceCase(Owned):
         return f"Case of voice request {self.request_id}"
 
 
-class VoiceProposal(Owned):
-    """An auditor's finding that waits for a second auditor to make the same one."""
-
+class VoiceProposal(AbstractProposal):
     case = models.ForeignKey(VoiceCase, models.CASCADE, related_name="proposals")
-    auditor = models.CharField(max_length=150)
-    finding = models.CharField(max_length=20, choices=Finding)
-    note = models.TextField()
 
-    class Meta:
-        ordering = ["created_at"]
+    class Meta(AbstractProposal.Meta):
         constraints = [models.UniqueConstraint(fields=["case", "auditor"], name="one_voice_proposal_each")]
-
-    def __str__(self) -> str:
-        return f"{self.get_finding_display()}, proposed by {self.auditor}"
