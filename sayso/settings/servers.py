@@ -35,16 +35,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if CELERY_BROKER_URL := env.str("REDIS_URL", ""):
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
 else:
-    _broker = private_folder(SAYSO_DATA_DIR / "broker")
-    _messages = str(private_folder(_broker / "messages"))
     CELERY_BROKER_URL = "filesystem://"
     CELERY_BROKER_TRANSPORT = "sayso.folder_broker:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "data_folder_in": _messages,
-        "data_folder_out": _messages,
-        "control_folder": str(_broker / "control"),
-        "polling_interval": 0.05,
-    }
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": private_folder(SAYSO_DATA_DIR / "broker")}
 
 STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}

@@ -3,8 +3,10 @@ from contextlib import suppress
 
 import httpx
 import pytest
+from kombu import Connection
 
 from sayso.demo.cast import TENANCY
+from sayso.folder_broker import Transport
 from telephony.prompts import Prompt
 from telephony.softphone.phone import DialError
 from tests.end_to_end.installation import Site, synthetic_caller
@@ -22,13 +24,17 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
 
+def fill(ballast):
+    with suppress(OSError):
+        ballast.write_bytes(bytes(32 << 20))
+
+
 def test_on_a_full_disk_nobody_is_told_signed_and_afterwards_all_goes_on(small_disk):
     ballast = small_disk / "ballast"
 
     def fill_the_disk_before_the_reading(who, what):
         if what == Prompt.ASK_STATEMENT.value:
-            with suppress(OSError):
-                ballast.write_bytes(bytes(32 << 20))
+            fill(ballast)
 
     with Site.set_up(small_disk / "data").serving() as site:
         signature = site.send(TENANCY.text, "a")
@@ -47,3 +53,19 @@ def test_on_a_full_disk_nobody_is_told_signed_and_afterwards_all_goes_on(small_d
             f"/documents/{signature['document_id']}", lambda now: now["state"] == "completed"
         )
         assert len(site.partner.read("/documents")["items"]) == 1
+
+
+def test_a_queue_that_is_first_opened_on_a_full_disk_works_once_there_is_room(small_disk):
+    def connect():
+        return Connection(transport=Transport, transport_options={"folder": small_disk})
+
+    fill(small_disk / "ballast")
+    with connect() as early, pytest.raises(OSError, match="No space"):
+        early.SimpleQueue("work").put("lost")
+    (small_disk / "ballast").unlink()
+
+    with connect() as sender, connect() as worker:
+        sender.SimpleQueue("work").put("kept")
+        fill(small_disk / "ballast")
+        assert worker.SimpleQueue("work", no_ack=True).get_nowait().payload == "kept"
+    assert [path.name for path in small_disk.iterdir()] == ["ballast"]
