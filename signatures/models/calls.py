@@ -9,10 +9,11 @@ class Call(Row):
 
     route = models.CharField(max_length=20)  # the transport that carried it
     carrier_id = models.CharField(max_length=64)
-    caller = models.CharField(max_length=64, blank=True)
+    caller = models.CharField(max_length=64, blank=True)  # outlasts the call only beside a signature
     dialled = models.CharField(max_length=64, blank=True)  # which of our numbers the caller rang
     attestation = models.CharField(max_length=64, blank=True)  # STIR/SHAKEN, as the carrier reported it
     wrong_codes = models.PositiveSmallIntegerField(default=0)
+    guesser = models.CharField(max_length=64, blank=True)  # `caller`, hashed, while its wrong codes count
     signature = models.ForeignKey("Signature", models.PROTECT, null=True, blank=True, related_name="calls")
     consents = models.JSONField(default=dict, blank=True)
     passphrase_matched = models.BooleanField(default=False)
@@ -30,7 +31,7 @@ class Call(Row):
             models.UniqueConstraint(fields=["route", "carrier_id"], name="one_call_per_carrier_id")
         ]
         indexes = [
-            models.Index(fields=["caller", "created_at"]),
+            models.Index(fields=["guesser", "created_at"]),
             models.Index(fields=["ended_at", "created_at"]),  # those under way, and those lately ended
         ]
 

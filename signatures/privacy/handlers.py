@@ -11,6 +11,7 @@ from signatures.models import AuditEvent, EventKind, Organisation
 from signatures.privacy import erasure, holdings, holds, leftovers, record, retention
 from signatures.privacy.report import Report
 from signatures.schedule import now_and_then
+from signatures.services import calls
 from signatures.services.progress import lock_document
 
 ENFORCE_RETENTION, TIDY_STORES, PURGE_AGAIN = "enforce_retention", "tidy_stores", "purge_again"
@@ -41,7 +42,7 @@ def enforce_retention(lease: jobs.Lease) -> None:
 
 @jobs.handles(TIDY_STORES)
 def tidy_stores(lease: jobs.Lease) -> None:
-    retention.forget_callers()
+    calls.forget_guessers()
     leftovers.discard_strays(files.SHARDS[lease.subject.int])
     embedded_database.empty_log()
 

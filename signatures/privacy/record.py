@@ -73,7 +73,7 @@ HOLDINGS = (
             *("id", "signature_id", "recording_id", "created_at", "ended_at", "route", "caller"),
             *("consents", "speaker", "outcome", "timeline"),
         ),
-        blank={"caller": "", "recording": None, "timeline": []},
+        blank={"caller": "", "guesser": "", "recording": None, "timeline": []},
     ),
     _evidence("recordings", Recording, exported=("id", "signature_id", "created_at", "seconds", "sha256")),
     # A link hashes a salted digest of its details, so the chain still verifies without them.

@@ -10,14 +10,13 @@ from django.utils import timezone
 
 from signatures import audit
 from signatures.errors import ConflictError, InvalidError
-from signatures.models import Call, Document, EventKind, Organisation, Retention, Signer
+from signatures.models import Document, EventKind, Organisation, Retention, Signer
 from signatures.privacy import erasure, holdings, holds, voice_consent
 from signatures.privacy.holdings import Holding
 from signatures.privacy.report import Report
 from signatures.services.progress import lock_document
 
 MAX_DAYS = 100 * 365
-CALLER_DAYS = 30
 BATCH = 100
 
 
@@ -100,11 +99,6 @@ def enforce(organisation: Organisation) -> bool:
         for signer in free.annotate(withdrawn_at=F("withdrawal__at")).filter(Exists(outlived))[:BATCH]:
             voice_consent.delete_last_used_by(holding, signer, signer.withdrawn_at, cause="consent withdrawn")
     return BATCH in batches
-
-
-def forget_callers() -> None:
-    """A call that reached no signature belongs to no organisation, so no other period covers it."""
-    Call.objects.filter(signature=None, created_at__lt=_ago(CALLER_DAYS)).exclude(caller="").update(caller="")
 
 
 def _purge_if_due(document_id: UUID, organisation: Organisation) -> None:

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from signatures import access_codes, audit, files, schedule
+from signatures import access_codes, audit, files, schedule, vault
 from signatures.models import Call, EventKind, Recording, Signature, Speaker
 from signatures.services.progress import lock_signature
 from speech import audio
@@ -39,7 +39,7 @@ def answer(call_id: UUID) -> bool:
 def connect(call_id: UUID, code: str) -> Signature | None:
     """Tie the call to the signature that has this code, or count a wrong code against the caller."""
     if (found := access_codes.find(code)) is None:
-        Call.objects.filter(pk=call_id).update(wrong_codes=F("wrong_codes") + 1)
+        Call.objects.filter(pk=call_id).update(wrong_codes=F("wrong_codes") + 1, guesser=_guesser(call_id))
         return None
     return attach(call_id, found.pk)
 
@@ -58,9 +58,21 @@ def is_guessing(call_id: UUID) -> bool:
 
     Numbers are shared and can be forged, so such a caller is slowed down, and a right code still works.
     """
-    caller = Call.objects.values_list("caller", flat=True).get(pk=call_id)
-    lately = Call.objects.filter(caller=caller, created_at__gt=timezone.now() - GUESSING_WINDOW)
+    lately = Call.objects.filter(guesser=_guesser(call_id), created_at__gt=timezone.now() - GUESSING_WINDOW)
     return lately.aggregate(wrong=Sum("wrong_codes", default=0))["wrong"] >= WRONG_CODES_PER_WINDOW
+
+
+def forget_guessers() -> None:
+    # "Greater than" can use the index, so the calls that have no hash are not read.
+    Call.objects.filter(guesser__gt="", created_at__lte=timezone.now() - GUESSING_WINDOW).update(guesser="")
+
+
+def _guesser(call_id: UUID) -> str:
+    return vault.keyed_digest(f"caller {caller_of(call_id)}")
+
+
+def caller_of(call_id: UUID) -> str:
+    return Call.objects.values_list("caller", flat=True).get(pk=call_id)
 
 
 @transaction.atomic
@@ -78,6 +90,7 @@ def note_consent(
 def end(call_id: UUID, outcome: str) -> None:
     call = Call.objects.filter(pk=call_id)
     signature = lock_signature_of(call_id) if call.exclude(signature=None).exists() else None
+    call.filter(signature=None).update(caller="")  # no signer's erasure or export could find it
     if call.filter(ended_at=None).update(ended_at=timezone.now(), outcome=outcome) and signature:
         audit.record(EventKind.CALL_ENDED, signature, call=call_id, outcome=outcome)
 

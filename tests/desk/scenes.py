@@ -108,7 +108,9 @@ def doubtful_check(organisation, signer, kind="prompted"):
     request = requests.create(VoiceRequest(purpose="check", **about), by="test", life=timedelta(hours=1))
     details = {"score": 0.8, "threshold": 2.1, "reasons": [UNSURE], "asked": [own[:3]]}
     heard = say("cori", own[:3]) if kind == "prompted" else None
-    cases.flag(request, heard, call=ring("+12025550178"), details=details, enrolment=enrolment)
+    call = ring("+12025550178")
+    cases.flag(request, call.pk, heard, details=details, enrolment=enrolment)
+    calls.end(call.pk, "not_verified")
     request.tries = requests.TRIES
     requests.finish(request, Result.INCONCLUSIVE)
     return request

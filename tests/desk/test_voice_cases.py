@@ -5,13 +5,15 @@ from django.utils import timezone
 
 from signatures import audit, files
 from signatures.models import AuditEvent, Signer, VoiceCheck
-from signatures.privacy import erasure, holds, voice_consent
+from signatures.privacy import erasure, export, holds, voice_consent
 from tests.desk.people import url
 from tests.desk.scenes import doubtful_check
 from tests.desk.test_deciding import configure, flagged
 from tests.desk.test_two_auditors import added_by
 from tests.partners.client import Api
 from tests.records import reloaded, run_jobs
+from tests.signatures.evidence.tools import members_of
+from tests.signatures.privacy.traces import tables_that_mention
 from verification.phrases import cases, enrolments
 from verification.phrases.models import VoiceCase
 
@@ -147,3 +149,13 @@ def test_erasure_reaches_an_auditors_note(organisation, check, signer, auditor):
 
     assert "sister" not in str(list(AuditEvent.objects.values("payload")))
     audit.verify(organisation)
+
+
+def test_the_callers_number_is_shown_exported_and_erased_with_the_case(check, signer, auditor):
+    assert "+12025550178" in auditor.get(url("voices_show", check)).text
+    exported = members_of(export.export_signer(signer, by="test").data)
+    assert b"+12025550178" in exported["voice-checks-kept-for-an-auditor.json"]
+
+    erasure.erase_signer(signer, by="test")
+
+    assert tables_that_mention("2025550178") == set()

@@ -63,11 +63,11 @@ def check(request_id: UUID, call_id: UUID, takes: Sequence[Take], sounds: Sequen
     if decision.outcome is Outcome.INCONCLUSIVE and not request.is_test:
         details = evidence | {"reasons": decision.reasons}
         if request.kind == Kind.PASSPHRASE:  # a secret, which not even an auditor hears
-            cases.flag(request, None, call_id=call_id, details=details)
+            cases.flag(request, call_id, None, details=details)
         else:
             details["asked"] = [words for words, _ in takes]
             heard = np.concatenate(sounds)
-            cases.flag(request, heard, call_id=call_id, details=details, enrolment=enrolled.get())
+            cases.flag(request, call_id, heard, details=details, enrolment=enrolled.get())
     return requests.finish(request, Result(decision.outcome), tries=request.tries, **evidence)
 
 

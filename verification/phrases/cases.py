@@ -15,6 +15,7 @@ from signatures import files, schedule
 from signatures.errors import ConflictError
 from signatures.models import EventKind, ReviewState
 from signatures.models.base import OwnedQuerySet
+from signatures.services.calls import caller_of
 from signatures.services.cases import CLAIM_LASTS, Urgency, require_free
 from speech import audio
 from verification.phrases import requests
@@ -25,10 +26,11 @@ logger = logging.getLogger(__name__)
 NOT_WAITING = "This check is not waiting for a decision."
 
 
-def flag(request: VoiceRequest, heard: audio.Samples | None, **facts: Any) -> None:
+def flag(request: VoiceRequest, call_id: UUID, heard: audio.Samples | None, **facts: Any) -> None:
     """Put a locked request before an auditor. The caller saves the request."""
     allowed = timedelta(hours=request.organisation.review_within_hours)
     facts |= {"organisation_id": request.organisation_id, "review_due_at": timezone.now() + allowed}
+    facts |= {"call_id": call_id, "caller": caller_of(call_id)}
     if heard is None:
         VoiceCase.objects.create(request=request, **facts)
     else:

@@ -13,7 +13,7 @@ declare(
         "voice checks kept for an auditor",
         VoiceCase,
         signer="request__signer",
-        exported=("request_id", "created_at", "review_due_at"),
+        exported=("request_id", "created_at", "caller", "review_due_at"),
         voice_last_used="created_at",
     ),
     Holding(

@@ -1,7 +1,7 @@
 import os
 import time
 from datetime import timedelta
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 from django.core.files.storage import default_storage
@@ -13,6 +13,7 @@ from signatures.errors import ConflictError, InvalidError
 from signatures.models import Call, Document, Job
 from signatures.privacy import handlers, holds, leftovers, retention
 from signatures.privacy.retention import Periods
+from signatures.services import calls
 from tests.records import reloaded, ring, run_jobs
 from tests.signatures.privacy.traces import (
     PHONE,
@@ -21,6 +22,7 @@ from tests.signatures.privacy.traces import (
     named_files,
     send,
     signed_by,
+    tables_that_mention,
     signer,
     tables_that_mention,
 )
@@ -92,15 +94,31 @@ def test_shortening_a_period_first_shows_what_would_go_and_then_just_that_goes(
     assert reloaded(old[0]).events.last().kind == "document.purged"
 
 
-def test_the_number_of_a_caller_who_reached_no_signature_goes_after_a_month(organisation):
+@pytest.mark.parametrize("lost", [False, True])
+def test_a_call_that_reached_no_signature_leaves_no_number(organisation, lost):
     signed_by(organisation, "zebra")
-    ring("+14155550100")
-    Call.objects.update(created_at=timezone.now() - timedelta(days=31))
-    ring("+14155550101")
+    calls.connect((call := ring("+14155550100")).pk, "0" * 12)
 
-    retention.forget_callers()
+    if lost:
+        Call.objects.update(created_at=timezone.now() - calls.LOST_AFTER)
+        calls.end_lost_calls()
+    else:
+        calls.end(call.pk, "no_code")
 
-    assert set(Call.objects.values_list("caller", flat=True)) == {PHONE, "", "+14155550101"}
+    assert tables_that_mention("4155550100") == set()
+    assert Call.objects.exclude(signature=None).get().caller == PHONE
+
+
+def test_the_hash_of_a_guessers_number_goes_once_its_wrong_codes_no_longer_count(organisation):
+    old, recent = ring(PHONE), ring(PHONE)
+    for call in (old, recent):
+        calls.connect(call.pk, "0" * 12)
+    Call.objects.filter(pk=old.pk).update(created_at=timezone.now() - calls.GUESSING_WINDOW)
+
+    jobs.enqueue("tidy_stores", UUID(int=0))
+    run_jobs("tidy_stores")
+
+    assert Call.objects.exclude(guesser="").get() == recent
 
 
 def test_a_period_of_no_days_is_refused():
