@@ -42,7 +42,8 @@ def test_the_database_does_not_hold_the_code(organisation):
 def test_a_guesser_is_noticed_but_locks_nobody_out(organisation):
     signature = make_signature(organisation)
     for _ in range(calls.WRONG_CODES_PER_WINDOW):
-        assert calls.connect((call := ring("+12025550143")).pk, "0" * 12) is None
+        call = ring("+12025550143")
+        assert calls.connect(call.pk, "0" * 12) is None
         calls.end(call.pk, "no_code")
 
     assert calls.is_guessing(ring("+12025550143").pk)

@@ -22,7 +22,6 @@ from tests.signatures.privacy.traces import (
     named_files,
     send,
     signed_by,
-    tables_that_mention,
     signer,
     tables_that_mention,
 )
