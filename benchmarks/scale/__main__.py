@@ -43,6 +43,7 @@ def run(
     bench.cost("Ten times the history", returning(few, earlier=30))
     seed(organisation, options.documents - options.documents // 10)
     bench.cost("Ten times the tables", returning())
+    print(f"\nThe process that checks and seals peaked at {bench.checking_peak() >> 20} MB.")
 
     print(
         "\n| Workers | Signatures an hour | For each worker | Workers' CPU for each, s |\n|--:|--:|--:|--:|"

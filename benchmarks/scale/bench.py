@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -18,6 +19,7 @@ from benchmarks.sealing import text_pdf
 from benchmarks.servers import S3, Postgres
 from sayso.demo.cast import INSURANCE, TENANCY, Reading
 from signatures.models import Job
+from signatures.queues import WORK_QUEUE
 from signatures.services import reviews
 from telephony.prompts import Prompt
 from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
@@ -64,6 +66,13 @@ class Bench:
         memory = ", ".join(f"{usage.peak.total() >> 20}" for usage in usages)
         files = (self._stored_bytes() - stored) / len(signers) / 1e6
         print(f"| {name} | {cpu} | {wait:.1f} | {memory} | {files:.1f} |", flush=True)
+
+    def checking_peak(self) -> int:
+        """The most bytes that the process which checks and seals has ever held, by Linux's own count."""
+        worker = family(self.cluster.the("worker").process.pid)
+        [checking] = [each for each in worker if each.cmdline()[-1] == WORK_QUEUE]
+        status = Path(f"/proc/{checking.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) << 10
 
     def add_worker(self, *, warming_up: Sequence[str]) -> None:
         """The others are paused until the new one has loaded its models and done some work."""

@@ -12,12 +12,21 @@ from anyascii import anyascii
 
 _FONT_FOLDERS = [Path(str(files(package))) for package in ("manimgx_fonts", "manimgx_fonts_cjk")]
 _JOINERS = "\u200c\u200d"  # invisible, but Persian and Indic names are spelt with them
+_CACHE_AGE = 10  # compilations for which Typst keeps a layout that it has not needed again
 
 
 def typeset(template: Path, data: Any) -> bytes:
     """A PDF. The template is read after `typesetting.typ`, which gives it `data`."""
     inputs = {"data": json.dumps(_made_legible(data))}
     source = Path(__file__).with_suffix(".typ").read_bytes() + template.read_bytes()
+    pdf = _compiled(source, inputs)
+    # Typst has no call that empties its cache, which keeps 10 MB for each certificate until it has aged out.
+    for _ in range(_CACHE_AGE):
+        _compiled(b"", {})
+    return pdf
+
+
+def _compiled(source: bytes, inputs: dict[str, str]) -> bytes:
     pdf = typst.Compiler(source, font_paths=_fonts(), ignore_system_fonts=True).compile(sys_inputs=inputs)
     assert isinstance(pdf, bytes)
     return pdf

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from speech.audio import Floats
 from speech.gaussians import Mixture
@@ -34,11 +33,16 @@ class PhoneModel:
 
     def statistics(self, frames: Floats, phones: NDArray[np.str_]) -> Floats:
         """(M, 1 + D): each Gaussian's share of the frames, then the sum of their departures from its mean."""
-        scores = SOFTENING * self.gaussians.weighted_log_densities(frames)
+        scores = self.gaussians.weighted_log_densities(frames)  # 10 MB for a minute, so changed in place
+        scores *= SOFTENING
         by_phone = scores.reshape(len(PHONES), -1, len(frames))
         by_phone += np.float32(TRANSCRIPT_BONUS) * (np.array(PHONES)[:, None, None] == phones)
         # Without the floor, most posteriors would be subnormal numbers, which are very slow.
-        posteriors = softmax(np.maximum(scores, scores.max(axis=0) - 30), axis=0)
+        best = scores.max(axis=0)
+        np.maximum(scores, best - 30, out=scores)
+        scores -= best
+        posteriors = np.exp(scores, out=scores)
+        posteriors /= posteriors.sum(axis=0)
         counts = posteriors.sum(axis=1, keepdims=True)
         return np.hstack([counts, posteriors @ frames - counts * self.gaussians.means])
 

@@ -5,6 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
 
 from speech.audio import RATE, Floats, Samples
+from verification.engine.blocks import in_blocks
 from verification.engine.utterance import HOP
 
 _WINDOW, _FFT_SIZE = 320, 512
@@ -22,12 +23,16 @@ def pitch_track(samples: Samples) -> tuple[Floats, Floats]:
     frames = sliding_window_view(
         np.pad((samples - samples.mean()).astype(np.float32), (_WINDOW - HOP) // 2), _WINDOW
     )[::HOP]
-    # A power under 2 keeps one strong formant from passing for the pitch.
-    correlation = fft.irfft(np.abs(fft.rfft(frames * _TAPER, _FFT_SIZE)) ** 1.2 * _LOW_HARMONICS)[
-        :, :_LONGEST
-    ]
-    # Undoing only part of the taper favours a period over its multiples.
-    peaks = (correlation / (correlation[:, :1] + 1e-6) / _TAPER_CORRELATION**0.7)[:, _SHORTEST:]
+    peaks = in_blocks(_periodicities, frames)
     periodicity, pitch = peaks.max(axis=1), np.log(RATE / (_SHORTEST + peaks.argmax(axis=1)))
     voiced = np.flatnonzero(periodicity >= min(_VOICED, np.percentile(periodicity, 80)))
     return np.interp(np.arange(len(frames)), voiced, ndimage.median_filter(pitch[voiced], 5)), periodicity
+
+
+def _periodicities(frames: Floats) -> Floats:
+    """(frames, periods): how well each frame repeats after each period, from the shortest on."""
+    # A power under 2 keeps one strong formant from passing for the pitch.
+    spectra = np.abs(fft.rfft(frames * _TAPER, _FFT_SIZE)) ** 1.2 * _LOW_HARMONICS
+    correlation = fft.irfft(spectra)[:, :_LONGEST]
+    # Undoing only part of the taper favours a period over its multiples.
+    return (correlation / (correlation[:, :1] + 1e-6) / _TAPER_CORRELATION**0.7)[:, _SHORTEST:]

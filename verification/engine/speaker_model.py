@@ -130,6 +130,7 @@ def open_and_probe(path: Path) -> tuple[onnxruntime.InferenceSession, Floats]:
     """A session, and its embedding of a fixed signal: the same for every export of the same weights."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # a length seen twice would get a second, large block of its own
     try:
         session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         # Exports differ in how they pool a last, partial segment, so the probe has none.

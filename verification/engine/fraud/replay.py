@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 from scipy import fft, ndimage
 
 from speech.audio import Floats, Samples
+from verification.engine.blocks import in_blocks
 from verification.engine.fraud.suspicion import Check, Suspicion
 from verification.engine.fraud.thresholds import shipped_thresholds
 
 _HOP = 160
 _WINDOW = 512  # 64 ms, long enough to part the harmonics of a low voice
+_TAPER = np.hanning(_WINDOW).astype(np.float32)
 _BINS = slice(24, 88)  # 375 to 1,375 Hz, which every line carries and coders keep best
 _LOUD_RANGE = 4.5  # natural logarithm of power, down from the loudest frames: 20 dB
 _SILENCE = 15.0  # on the same scale: a line with nothing on it
@@ -36,7 +38,7 @@ class Fingerprint:
     @classmethod
     def of(cls, samples: Samples) -> "Fingerprint":
         windows = sliding_window_view(np.pad(samples, (0, _WINDOW)).astype(np.float32), _WINDOW)[::_HOP]
-        power = np.abs(fft.rfft(windows * np.hanning(_WINDOW).astype(np.float32))[:, _BINS]) ** 2 + 1
+        power = in_blocks(lambda block: np.abs(fft.rfft(block * _TAPER)[:, _BINS]) ** 2 + 1, windows)
         ripple = np.log(power)
         ripple -= ndimage.uniform_filter1d(ripple, 7, axis=1)  # the line, and the vowel
         ripple -= ndimage.uniform_filter1d(ripple, 9, axis=0)  # the speaker's usual pitch
@@ -63,13 +65,17 @@ class Fingerprint:
     def _likeness_at(self, speed: float, other: "Fingerprint") -> float:
         """If this was played faster, its frames came sooner and its harmonics lie higher."""
         bins = np.rint(np.arange(_BINS.start, _BINS.stop) * speed).astype(int) - _BINS.start
-        agreement = self._signs.take(bins, axis=1, mode="clip") @ other._signs.T / len(bins)
+        agreement = self._signs.take(bins, axis=1, mode="clip") @ other._signs.T
+        agreement /= len(bins)
         times, other_times = np.rint(self.frames["time"] * speed).astype(int), other.frames["time"]
-        delays = times[:, None] + (other_times[-1] - other_times)
+        to_its_end = other_times[-1] - other_times
         length = min(len(times), _STRETCH)
         last = len(times) - length
         stretches = (slice(start, start + length) for start in [*range(0, last, _STRETCH // 2), last])
-        best = max(np.bincount(delays[rows].ravel(), agreement[rows].ravel()).max() for rows in stretches)
+        best = max(
+            np.bincount((times[rows, None] + to_its_end).ravel(), agreement[rows].ravel()).max()
+            for rows in stretches
+        )
         return float(best / np.sqrt(max(length, _SHORTEST_STRETCH)))
 
     @cached_property
