@@ -5,4 +5,4 @@ from desk.dashboard import counting  # noqa: F401 (so does this)
 from signatures.schedule import now_and_then
 from signatures.services import cases
 
-now_and_then(cases.report_overdue)
+now_and_then(cases.queue.report_overdue)

@@ -15,12 +15,12 @@ from desk.models import Member
 from signatures.errors import ConflictError
 from signatures.models import Signature
 from signatures.services import cases as of_signatures
-from signatures.services.cases import Urgency
+from signatures.services.review_queue import ReviewQueue, Urgency
 from verification.phrases import cases as of_checks
 from verification.phrases.models import VoiceCase
 
 AnyCase = Signature | VoiceCase
-KINDS: tuple[Any, ...] = (of_signatures, of_checks)
+KINDS: tuple[ReviewQueue[Any], ...] = (of_signatures.queue, of_checks.queue)
 
 
 def count_waiting(organisation_id: UUID) -> Counter[str]:
@@ -35,7 +35,7 @@ def in_order(*lists: Iterable[AnyCase]) -> list[AnyCase]:
 
 def take(member: Member, case: AnyCase) -> None:
     """Keep other auditors off this case, and let go of the last one."""
-    (of_checks if isinstance(case, VoiceCase) else of_signatures).take(case.pk, auditor=str(member))
+    (of_checks if isinstance(case, VoiceCase) else of_signatures).queue.take(case.pk, auditor=str(member))
     _let_go(member, but=[case.pk])
 
 

@@ -5,10 +5,11 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from speech.acoustic_model import FRAME_RATE, score_recording, shipped_model
-from speech.audio import Floats, Samples, seconds
+from speech.audio import RATE, Floats, Samples, seconds
 
 SYLLABLE = 7  # frames: speech lasts at least this long
 _MARGIN = 3  # frames kept on each side, which also bridges the closures of consonants
+_BREATH = 0.4  # seconds of a pause that a listener gets on each side of speech
 
 
 def is_speech(chances: Floats) -> NDArray[np.bool_]:
@@ -29,3 +30,11 @@ def speech_spans(samples: Samples) -> list[tuple[float, float]]:
     speech = ndimage.maximum_filter1d(is_speech(frames.speech), 2 * _MARGIN + 1)
     spans = (runs(speech) / FRAME_RATE).clip(0, seconds(samples))
     return [(start, end) for start, end in spans.tolist()]
+
+
+def without_long_pauses(samples: Samples) -> Samples:
+    """For a person to listen to. If no speech is found, they must hear everything."""
+    kept = np.zeros(len(samples), bool)
+    for start, end in speech_spans(samples):
+        kept[max(round((start - _BREATH) * RATE), 0) : round((end + _BREATH) * RATE)] = True
+    return samples[kept] if kept.any() else samples

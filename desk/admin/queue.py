@@ -16,6 +16,7 @@ from desk.site import site
 from desk.templatetags.desk import age, badge, titled
 from signatures.models import Proposal, VoiceCheck
 from signatures.services import cases
+from signatures.services.review_queue import Urgency
 from verification.phrases import cases as checks
 from verification.phrases.models import VoiceCase, VoiceProposal
 
@@ -27,10 +28,10 @@ class UrgencyFilter(admin.SimpleListFilter):
     title = parameter_name = "urgency"
 
     def lookups(self, request: Any, model_admin: Any) -> list[tuple[str, str]]:
-        return [(each.name.lower(), each.label) for each in cases.Urgency]
+        return [(each.name.lower(), each.label) for each in Urgency]
 
     def queryset(self, request: Any, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        chosen = cases.Urgency.__members__.get((self.value() or "").upper())
+        chosen = Urgency.__members__.get((self.value() or "").upper())
         return queryset if chosen is None else queryset.filter(urgency=chosen)
 
 
@@ -68,7 +69,7 @@ class QueueAdmin(OwnedAdmin):
 
     def get_queryset(self, request: StaffRequest) -> QuerySet[Any]:
         proposed = Exists(Proposal.objects.filter(signature=OuterRef("pk")))
-        return cases.waiting(request.member.organisation_id).annotate(
+        return cases.queue.waiting(request.member.organisation_id).annotate(
             proposed=proposed, about=F("document__title")
         )
 
@@ -98,7 +99,7 @@ class QueueAdmin(OwnedAdmin):
 
     @admin.display(description="urgency")
     def how_urgent(self, case: Any) -> str:
-        urgency = cases.Urgency(case.urgency)
+        urgency = Urgency(case.urgency)
         return badge(urgency.name, urgency.label)
 
     def why(self, case: Any) -> str:
@@ -111,12 +112,12 @@ class QueueAdmin(OwnedAdmin):
     def who(self, case: Any) -> str:
         if case.voice_check == VoiceCheck.QUEUED:
             return "The voice check"
-        return cases.holder(case) or ("Needs another auditor" if case.proposed else "Nobody yet")
+        return case.holder or ("Needs another auditor" if case.proposed else "Nobody yet")
 
 
 def _checks(request: StaffRequest, listed: UncountedList) -> QuerySet[VoiceCase]:
     """The checks without a document that the list's search and filters match, with a signature's columns."""
-    rows = checks.waiting(request.member.organisation_id).annotate(
+    rows = checks.queue.waiting(request.member.organisation_id).annotate(
         signer_name=F("request__signer__name"),
         about=Value("Voice check, with no document"),
         flag_reasons=F("details__reasons"),

@@ -54,10 +54,14 @@ class VoiceCases(OwnedAdmin):
     def _page(self, request: StaffRequest, asked: VoiceRequest, form: deciding.DecisionForm) -> HttpResponse:
         others = self.get_queryset(request).filter(signer=asked.signer_id).exclude(pk=asked.pk)
         context = {"asked": asked, "form": form, "history": others.order_by("-created_at")[:HISTORY]}
-        if case := cases.undecided().filter(request=asked).select_related("call", "enrolment").first():
+        if case := cases.queue.flagged().filter(request=asked).select_related("call", "enrolment").first():
             tracks = [
-                {"name": name, "label": check_sounds.LABELS[name], "seconds": audio.seconds(samples)}
-                for name, samples in check_sounds.sounds_of(case).items()
+                {
+                    "name": name,
+                    "label": check_sounds.LABELS[name],
+                    "seconds": audio.seconds(check_sounds.sound_of(case, name)),
+                }
+                for name in check_sounds.tracks_of(case)
             ]
             context |= {"case": case, "tracks": tracks, "options": deciding.options_for_a_check()}
             context |= deciding.opinions(request, case)
@@ -65,10 +69,10 @@ class VoiceCases(OwnedAdmin):
 
 
 def _case_of(asked: VoiceRequest) -> VoiceCase:
-    return get_object_or_404(cases.undecided(), request=asked)
+    return get_object_or_404(cases.queue.flagged(), request=asked)
 
 
 def _sound_of(asked: VoiceRequest, name: str) -> audio.Samples:
-    if (samples := check_sounds.sounds_of(_case_of(asked)).get(name)) is None:
+    if name not in check_sounds.tracks_of(case := _case_of(asked)):
         raise Http404
-    return samples
+    return check_sounds.sound_of(case, name)

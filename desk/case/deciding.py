@@ -8,7 +8,7 @@ from django.contrib import messages
 from desk.gate import StaffRequest
 from desk.queueing import AnyCase
 from signatures.models import Finding, Signature
-from signatures.services import cases, decisions
+from signatures.services import decisions
 
 KEYS = {Finding.CONFIRM: "c", Finding.ASK_AGAIN: "a", Finding.REJECT: "r", Finding.WRONG_REFERENCE: "i"}
 RESULTS = {
@@ -58,10 +58,9 @@ def options_for_a_check() -> list[dict[str, Any]]:
 
 def opinions(request: StaffRequest, case: AnyCase) -> dict[str, Any]:
     """Who else has had to do with the case."""
-    holder = cases.holder(case)
     proposals: list[Any] = list(case.proposals.all())
     return {
-        "held_by_another": holder if holder != request.by else "",
+        "held_by_another": case.holder if case.holder != request.by else "",
         "held_until": case.claimed_until,
         "proposals": proposals,
         # A second opinion is worth more from someone who has not seen the first.

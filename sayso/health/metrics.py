@@ -12,7 +12,7 @@ from partners.models import Endpoint
 from signatures import jobs
 from signatures.models import Call, Job, JobState
 from signatures.services import cases
-from verification.phrases.cases import undecided
+from verification.phrases import cases as of_checks
 
 
 class RecordCollector(Collector):
@@ -26,10 +26,10 @@ class RecordCollector(Collector):
             calls.add_metric([outcome], count)
         yield calls
 
-        flags = cases.in_need_of_a_decision().aggregate(
+        flags = cases.queue.in_need_of_a_decision().aggregate(
             count=Count("pk"), since=Min("flagged_at", default=now)
         )
-        checks = undecided().aggregate(count=Count("pk"), since=Min("created_at", default=now))
+        checks = of_checks.queue.flagged().aggregate(count=Count("pk"), since=Min("created_at", default=now))
         failing = Endpoint.objects.filter(is_test=False, disabled_at=None).exclude(failing_since=None)
         for name, meaning, value in (
             (

@@ -1,6 +1,7 @@
 from django.db import models
 
 from signatures.models.base import Owned
+from signatures.models.cases import AbstractCase
 
 
 class SignatureState(models.TextChoices):
@@ -54,7 +55,7 @@ class ReviewState(models.TextChoices):
     REJECTED = "rejected"
 
 
-class Signature(Owned):
+class Signature(AbstractCase):
     """One signer's part in one document. Signing, the voice check and review are separate facts."""
 
     document = models.ForeignKey("Document", models.PROTECT, related_name="signatures")
@@ -86,10 +87,6 @@ class Signature(Owned):
     flag_reasons = models.JSONField(default=list, blank=True)
     flagged_at = models.DateTimeField(null=True, blank=True)
     sampled = models.BooleanField(default=False)  # a match that chance alone sent to review
-    review_due_at = models.DateTimeField(null=True, blank=True)
-    overdue_reported = models.BooleanField(default=False)
-    claimed_by = models.CharField(max_length=150, blank=True)  # the auditor who has the case
-    claimed_until = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["position", "created_at"]

@@ -7,9 +7,11 @@ from django.db import transaction
 
 from signatures import audit
 from signatures.errors import ConflictError
-from signatures.models import EventKind, Finding, Proposal, Review, ReviewState, Signature
-from signatures.services import cases, reviews
+from signatures.models import EventKind, Finding, Review, ReviewState, Signature
+from signatures.models.signatures import AbstractProposal
+from signatures.services import reviews
 from signatures.services.progress import advance, lock_document, lock_signature
+from signatures.services.review_queue import put_finding
 
 QUESTIONED = "An auditor has questioned this signature, and a second auditor must listen too."
 
@@ -35,17 +37,11 @@ def decide(signature_id: UUID, finding: Finding, *, auditor: str, note: str) -> 
     signature, reference = _lock(signature_id, with_reference=finding == Finding.WRONG_REFERENCE)
     if finding not in findings_open_to(signature) or (reference and reference != reference_of(signature)):
         raise ConflictError(reviews.NOT_WAITING)
-    cases.require_free(signature, auditor)
-    mine = Proposal(
-        organisation_id=signature.organisation_id,
-        signature=signature,
-        auditor=auditor,
-        finding=finding,
-        note=note,
-    )
-    agreeing = [*signature.proposals.filter(finding=finding).exclude(auditor=auditor), mine]
-    if signature.organisation.require_second_auditor and len(agreeing) < 2:
-        _propose(signature, mine)
+    if not (agreeing := put_finding(signature, finding, auditor=auditor, note=note)):
+        audit.record(EventKind.SIGNATURE_PROPOSED, signature, auditor=auditor, finding=finding, note=note)
+        if signature.review != ReviewState.FLAGGED:
+            reviews.flag(signature, [QUESTIONED])
+            advance(signature.document)
         return False
 
     if finding in (Finding.ASK_AGAIN, Finding.REJECT):
@@ -69,24 +65,7 @@ def _lock(signature_id: UUID, *, with_reference: bool) -> tuple[Signature, Signa
     return lock_signature(signature_id), reference
 
 
-def _propose(signature: Signature, proposal: Proposal) -> None:
-    signature.proposals.filter(auditor=proposal.auditor).delete()
-    proposal.save()
-    signature.claimed_by, signature.claimed_until = "", None
-    signature.save()
-    audit.record(
-        EventKind.SIGNATURE_PROPOSED,
-        signature,
-        auditor=proposal.auditor,
-        finding=proposal.finding,
-        note=proposal.note,
-    )
-    if signature.review != ReviewState.FLAGGED:
-        reviews.flag(signature, [QUESTIONED])
-        advance(signature.document)
-
-
-def _reviews(agreeing: Sequence[Proposal], decision: ReviewState, **details: object) -> list[Review]:
+def _reviews(agreeing: Sequence[AbstractProposal], decision: ReviewState, **details: object) -> list[Review]:
     return [
         Review(auditor=each.auditor, note=each.note, created_at=each.created_at, decision=decision, **details)
         for each in agreeing

@@ -13,6 +13,7 @@ from signatures import audit
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import EventKind, Review, ReviewState, Signature, SignatureState, VoiceCheck
 from signatures.services.progress import advance, allow_time, lock_signature, request_signature
+from signatures.services.review_queue import due_at
 
 TIME_TO_SIGN_AGAIN = timedelta(days=14)
 NOT_WAITING = "This signature is not waiting for a decision."
@@ -61,9 +62,9 @@ def reopen_voice_check(signature_id: UUID, *, reason: str) -> None:
 def flag(signature: Signature, reasons: Sequence[str], *, sampled: bool = False) -> None:
     """Put a locked signature before an auditor."""
     if signature.review != ReviewState.FLAGGED:
-        now, allowed = timezone.now(), timedelta(hours=signature.organisation.review_within_hours)
+        now = timezone.now()
         signature.review, signature.flagged_at = ReviewState.FLAGGED, now
-        signature.review_due_at, signature.overdue_reported = now + allowed, False
+        signature.review_due_at, signature.overdue_reported = due_at(signature.organisation, now), False
     signature.sampled = sampled
     signature.flag_reasons = list(dict.fromkeys([*signature.flag_reasons, *reasons]))
     signature.save()

@@ -85,7 +85,7 @@ def test_the_pictures_in_the_docs(live_server, organisation, speaker_model, sett
         waiting = sign(make_signature(organisation, signer, title=title), voiceprint=False)
         reviews.record_voice_check(waiting.pk, VoiceCheck.OPTED_OUT, reasons=[OPTED_OUT], details={})
     hire(organisation, Role.AUDITOR, "second-auditor")
-    cases.take(waiting.pk, auditor="second-auditor")
+    cases.queue.take(waiting.pk, auditor="second-auditor")
     for minutes, signature in zip((12, 95, 40), Signature.objects.filter(review="flagged"), strict=True):
         Signature.objects.filter(pk=signature.pk).update(
             flagged_at=timezone.now() - timedelta(minutes=minutes)

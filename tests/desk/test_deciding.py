@@ -95,15 +95,15 @@ def test_a_skipped_case_is_free_for_others_and_is_not_offered_again(organisation
     auditor.post(url("queue_next"))
 
     assert auditor.post(url("queue_skip", first)).url == url("signatures_show", second)
-    assert cases.holder(reloaded(first)) == ""
+    assert reloaded(first).holder == ""
     assert auditor.post(url("queue_skip", second)).url == url("queue")
 
 
 def test_a_late_case_raises_one_alert(organisation, auditor):
     late, _ = flagged(organisation, "a"), flagged(organisation, "b")
     make_late(late)
-    cases.report_overdue()
-    cases.report_overdue()
+    cases.queue.report_overdue()
+    cases.queue.report_overdue()
 
     assert [event.signature for event in AuditEvent.objects.filter(kind=EventKind.REVIEW_OVERDUE)] == [late]
     assert all(b"1 case is overdue" in auditor.get(url(name)).content for name in ("index", "queue"))

@@ -4,11 +4,10 @@ import pytest
 from django_otp.oath import totp
 from playwright.sync_api import expect
 
-from desk.case.check_sounds import sounds_of
+from desk.case.check_sounds import sound_of, tracks_of
 from desk.models import Authenticator
 from desk.roles import Role
 from signatures.models import AuditEvent, EventKind
-from signatures.services import cases
 from speech import audio
 from tests.browser import axe_findings, chromium, open_page
 from tests.desk.office import furnish
@@ -117,12 +116,12 @@ def test_waveforms_seek_and_words_play_where_they_were_said(live_server, auditor
     assert is_from(theirs, case.reference)
     page.keyboard.press("s")
     assert heard(page, 6) == ours
-    assert cases.holder(reloaded(case)) == "auditor"  # listening took the case
+    assert reloaded(case).holder == "auditor"  # listening took the case
 
 
 def test_an_auditor_hears_and_decides_a_check_without_a_document(live_server, organisation, auditor, page):
     check = doubtful_check(organisation, make_signature(organisation).signer)
-    seconds = [audio.seconds(sound) for sound in sounds_of(check.case).values()]
+    seconds = [audio.seconds(sound_of(check.case, track)) for track in tracks_of(check.case)]
     share_session(auditor, page, live_server)
     page.add_init_script(LISTEN_IN)
     page.goto(live_server.url + url("queue"))

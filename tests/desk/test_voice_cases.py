@@ -1,5 +1,7 @@
 """An inconclusive check without a document waits in the same queue as a flagged signature."""
 
+from unittest import mock
+
 import pytest
 from django.utils import timezone
 
@@ -123,8 +125,8 @@ def test_a_second_auditor_must_be_another_person_and_is_not_shown_the_first_find
 def test_a_late_check_raises_one_alert(organisation, check, auditor):
     api = Api(organisation)
     VoiceCase.objects.update(review_due_at=timezone.now())
-    cases.report_overdue()
-    cases.report_overdue()
+    cases.queue.report_overdue()
+    cases.queue.report_overdue()
 
     assert [each["data"]["details"] for each in api.events("review.")] == [{"voice_request": str(check.pk)}]
     assert "1 case is overdue" in auditor.get(url("index")).text
@@ -159,3 +161,11 @@ def test_the_callers_number_is_shown_exported_and_erased_with_the_case(check, si
     erasure.erase_signer(signer, by="test")
 
     assert tables_that_mention("2025550178") == set()
+
+
+@pytest.mark.parametrize("sound", ["call", "enrolment", "asked"])
+def test_playing_a_track_reads_only_its_own_file(check, auditor, sound):
+    with mock.patch.object(files, "read", wraps=files.read) as read:
+        assert auditor.get(url("voices_sound", check, sound)).status_code == 200
+
+    assert read.mock_calls == [mock.call(check.case if sound == "call" else check.case.enrolment)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sayso.demo import cast
-from speech.activity import speech_spans
+from speech.activity import speech_spans, without_long_pauses
 from speech.audio import RATE, seconds, silence
 
 TIME = np.arange(3 * RATE) / RATE
@@ -30,3 +30,19 @@ def test_speech_is_found_where_it_is_at_any_level(divisor):
     assert spans[0][0] == pytest.approx(2, abs=0.3)
     assert spans[-1][1] == pytest.approx(2 + seconds(speech), abs=0.4)
     assert sum(end - start for start, end in spans) > 0.8 * seconds(speech)
+
+
+def test_a_listener_is_spared_long_pauses_even_on_a_noisy_line_and_loses_no_speech():
+    speech = cast.WRONG_PAGE.samples()
+    hiss = (NOISE * speech.std() / 4).astype(np.int16)
+
+    kept = without_long_pauses(np.concatenate([hiss, speech, hiss, speech, hiss]))
+
+    assert seconds(kept) < 2 * seconds(speech) + 2
+    assert kept.tobytes().count(speech.tobytes()) == 2
+
+
+def test_a_sound_with_no_speech_is_left_whole_for_the_listener():
+    hiss = (NOISE * 1000).astype(np.int16)
+
+    assert np.array_equal(without_long_pauses(hiss), hiss)

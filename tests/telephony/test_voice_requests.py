@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from desk.case.check_sounds import sounds_of
+from desk.case.check_sounds import tracks_of
 from signatures import audit
 from signatures.models import Organisation, Recording, Signer
 from signatures.privacy import holds, voice_consent
@@ -84,7 +84,7 @@ def test_only_an_unsure_check_goes_to_an_auditor_and_never_with_a_passphrase(api
         ("inconclusive", "flagged"),
         ("inconclusive", "flagged"),
     ]
-    heard = [list(sounds_of(VoiceCase.objects.get(request=each["id"]))) for each in (words, phrase)]
+    heard = [tracks_of(VoiceCase.objects.get(request=each["id"])) for each in (words, phrase)]
     assert heard == [["call", "enrolment", "asked"], []]
 
 

@@ -10,10 +10,10 @@ from signatures.errors import ConflictError, InvalidError
 from signatures.models import AuditEvent, EventKind, Finding, ReviewState
 from signatures.privacy import holds
 from signatures.privacy.voice_consent import lock_signer
-from signatures.services.cases import require_free
+from signatures.services.review_queue import put_finding
 from signatures.services.reviews import require_note
 from verification.phrases import cases, requests
-from verification.phrases.models import VoiceRequest
+from verification.phrases.models import VoiceCase, VoiceRequest
 
 FINDINGS = (Finding.CONFIRM, Finding.ASK_AGAIN, Finding.REJECT)
 
@@ -24,22 +24,20 @@ def decide(request: VoiceRequest, finding: Finding, *, auditor: str, note: str) 
     require_note(note)
     if finding not in FINDINGS:
         raise InvalidError("finding", "A check has no such decision.")
-    if (signer := request.signer) is None:
-        raise ConflictError(cases.NOT_WAITING)
-    lock_signer(signer.pk)
-    require_free(case := cases.lock(request=request), auditor)
+    if signer := request.signer:
+        lock_signer(signer.pk)
+    case_id = VoiceCase.objects.filter(request=request).values_list("pk", flat=True).first()
+    if not (signer and case_id and (case := cases.queue.lock(case_id))):
+        raise ConflictError(cases.queue.not_waiting)
     # Naming the signer lets erasure find the note.
     said = {"auditor": auditor, "note": note, "signer": signer.pk}
-    agreeing = [each.auditor for each in case.proposals.filter(finding=finding).exclude(auditor=auditor)]
-    if case.organisation.require_second_auditor and not agreeing:
-        mine = {"organisation_id": case.organisation_id, "finding": finding, "note": note}
-        case.proposals.update_or_create(auditor=auditor, defaults=mine)
-        cases.let_go(case.organisation_id, auditor=auditor)
+    if not (agreeing := put_finding(case, finding, auditor=auditor, note=note)):
         requests.record(EventKind.VOICE_PROPOSED, case.request, finding=finding, **said)
         return False
 
     review = ReviewState.CONFIRMED if finding == Finding.CONFIRM else ReviewState.REJECTED
-    _settle(case.request, review, fraud=finding == Finding.REJECT, agrees_with=agreeing, **said)
+    earlier = [each.auditor for each in agreeing[:-1]]
+    _settle(case.request, review, fraud=finding == Finding.REJECT, agrees_with=earlier, **said)
     if not holds.cover(signer):
         files.discard([case.file])
         case.delete()

@@ -35,7 +35,7 @@ declare(
     ),
 )
 now_and_then(requests.expire_overdue)
-now_and_then(cases.report_overdue)
+now_and_then(cases.queue.report_overdue)
 audit.on(EventKind.VOICEPRINT_DELETED)(decisions.close_unheard)
 jobs.handles_lazily(
     "rebuild_enrolment",

@@ -2,6 +2,7 @@ from django.db import models
 
 from signatures.models import ReviewState
 from signatures.models.base import Owned
+from signatures.models.cases import AbstractCase
 from signatures.models.signatures import AbstractProposal
 
 MAX_FAILURES = 6  # in a row, over any number of calls
@@ -102,7 +103,7 @@ class VoiceRequest(Owned):
         return f"{self.get_purpose_display()} by {self.get_kind_display().lower()}"
 
 
-class VoiceCase(Owned):
+class VoiceCase(AbstractCase):
     """What an auditor needs to settle an inconclusive check. It goes once they have, unless it is held."""
 
     request = models.OneToOneField(VoiceRequest, models.PROTECT, related_name="case")
@@ -112,10 +113,6 @@ class VoiceCase(Owned):
     file = models.CharField(max_length=100, blank=True)  # what the caller said; never a passphrase
     sha256 = models.CharField("SHA-256", max_length=64, blank=True)
     details = models.JSONField()  # the decision, and the words asked
-    review_due_at = models.DateTimeField()
-    overdue_reported = models.BooleanField(default=False)
-    claimed_by = models.CharField(max_length=150, blank=True)
-    claimed_until = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Case of voice request {self.request_id}"
