@@ -11,6 +11,7 @@ from signatures.models.calls import Doubt
 from signatures.standing import Standing
 from speech.audio import Samples
 from speech.word_hmms import Words
+from telephony.outcomes import Outcome
 from telephony.packs.pack import Pack
 from telephony.prompts import Clip, Recorded
 
@@ -107,9 +108,14 @@ class UsePack(Action[None]):
 
 @dataclass(frozen=True)
 class StartRecording(Action[None]):
-    """From here on the whole call is kept, and the help key works if there is a help line."""
+    """From here on the whole call is kept."""
 
-    has_help_line: bool
+
+@dataclass(frozen=True)
+class AllowHelp(Action[None]):
+    """From here on the help key ends the call, with this outcome."""
+
+    outcome: Outcome
 
 
 # In the record

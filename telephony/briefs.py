@@ -68,7 +68,8 @@ def voice_task(request: VoiceRequest) -> VoiceTask:
     if is_open and request.purpose == Purpose.IDENTIFY:
         identification.refreshed_index(request)  # now, while the caller hears the notice
     pack = library.pack_for(request.organisation_id, request.language)
-    return VoiceTask(request.pk, is_open, Purpose(request.purpose), Kind(request.kind), pack, own)
+    purpose, kind = Purpose(request.purpose), Kind(request.kind)
+    return VoiceTask(request.pk, is_open, purpose, kind, pack, own, bool(request.organisation.help_line))
 
 
 def own_words(signer_id: UUID, *, unlocked: bool = False) -> Pack | None:

@@ -66,6 +66,7 @@ class Clerk:
 
     def _look_up(self, code: str | None) -> actions.Task | VoiceTask | None:
         if code and (request := requests.find(code)) and not access_codes.find(code):
+            calls.note_help_line(self.call_id, request.organisation, is_test=request.is_test)
             return voice_task(request)
         signature = calls.connect(self.call_id, code) if code else Call.objects.get(pk=self.call_id).signature
         return signing_task(signature) if signature else None

@@ -14,7 +14,7 @@ from compliance.engine.statement import Statement
 from compliance.engine.verdict import Reason
 from signatures.models import Step
 from speech import audio
-from telephony.actions import AskKeys, Heard, Listen, Say, StartRecording, UsePack
+from telephony.actions import AllowHelp, AskKeys, Heard, Listen, Say, UsePack
 from telephony.line import Audio, Key, LineEvent
 from telephony.outcomes import CallOver, Outcome
 from telephony.packs.pack import Pack
@@ -38,12 +38,15 @@ class Conversation:
     def __init__(self, line: TimedLine, recognisers: Recognisers) -> None:
         self.line = line
         self.recognisers = recognisers
-        self._has_help_line = False
+        self._on_help_key: Outcome | None = None
         self._pack: Pack | None = None
         self._said: tuple[Clip, ...] = ()  # since the last question
 
-    def start_recording(self, action: StartRecording) -> None:
-        self.line.tape, self._has_help_line = Tape(), action.has_help_line
+    def start_recording(self) -> None:
+        self.line.tape = Tape()
+
+    def allow_help(self, action: AllowHelp) -> None:
+        self._on_help_key = action.outcome
 
     def use_pack(self, action: UsePack) -> None:
         self._pack = action.pack
@@ -57,8 +60,8 @@ class Conversation:
 
     async def _receive(self) -> LineEvent:
         event = await self.line.receive()
-        if self._has_help_line and isinstance(event, Key) and event.key == HELP_KEY:
-            raise CallOver(Outcome.TRANSFERRED)
+        if self._on_help_key and isinstance(event, Key) and event.key == HELP_KEY:
+            raise CallOver(self._on_help_key)
         return event
 
     async def say(self, action: Say) -> None:
@@ -68,7 +71,7 @@ class Conversation:
         self._said += action.clips
 
     async def say_goodbye(self, farewell: tuple[Clip, ...]) -> None:
-        self._has_help_line = False  # the outcome is settled
+        self._on_help_key = None  # the outcome is settled
         await self.say(Say((*farewell, Prompt.GOODBYE)))
 
     async def _ask(self, question: tuple[Clip, ...]) -> tuple[Clip, ...]:

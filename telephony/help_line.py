@@ -7,11 +7,11 @@ from telephony.outcomes import Outcome
 
 
 def transfer_number(**which_call: object) -> str:
-    """The number to dial now that the call has ended, or "" to hang up. A test document rings nobody."""
+    """The number to dial now that the call has ended, or "" to hang up."""
     transferred = Call.objects.filter(
-        outcome=Outcome.TRANSFERRED, signature__document__is_test=False, **which_call
+        outcome__in=(Outcome.TRANSFERRED, Outcome.VOICE_TRANSFERRED), **which_call
     )
-    return diallable(transferred.values_list("signature__organisation__help_line", flat=True).first() or "")
+    return diallable(transferred.values_list("help_line", flat=True).first() or "")
 
 
 def diallable(number: str) -> str:

@@ -22,6 +22,7 @@ class Outcome(StrEnum):
     VERIFIED = "verified"
     NOT_VERIFIED = "not_verified"
     NO_VOICE_CONSENT = "no_voice_consent"
+    VOICE_TRANSFERRED = "voice_transferred"  # put through, from a call with nothing to sign
     CODE_USED = "code_used"
     TOO_LONG = "too_long"
     BUSY = "busy"
@@ -46,6 +47,7 @@ FAREWELLS = {
     Outcome.VERIFIED: (Prompt.VERIFIED,),
     Outcome.NOT_VERIFIED: (Prompt.NOT_VERIFIED,),
     Outcome.NO_VOICE_CONSENT: (),
+    Outcome.VOICE_TRANSFERRED: (Prompt.TRANSFERRING,),
     Outcome.CODE_USED: (Prompt.CODE_USED,),
     Outcome.TOO_LONG: (Prompt.TOO_LONG,),
     Outcome.BUSY: (Prompt.BUSY,),

@@ -91,7 +91,9 @@ async def _perform(action: actions.Action[Any], conversation: Conversation, cler
         case actions.Say():
             return await conversation.say(action)
         case actions.StartRecording():
-            return conversation.start_recording(action)
+            return conversation.start_recording()
+        case actions.AllowHelp():
+            return conversation.allow_help(action)
         case actions.AskKeys():
             return await conversation.ask_keys(action)
         case actions.UsePack():

@@ -26,6 +26,7 @@ class VoiceTask:
     kind: Kind
     pack: Pack
     own_words: Pack | None = None  # for a check of prompted words
+    has_help_line: bool = False
 
 
 # On the line

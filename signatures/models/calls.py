@@ -15,6 +15,7 @@ class Call(Row):
     wrong_codes = models.PositiveSmallIntegerField(default=0)
     guesser = models.CharField(max_length=64, blank=True)  # `caller`, hashed, while its wrong codes count
     signature = models.ForeignKey("Signature", models.PROTECT, null=True, blank=True, related_name="calls")
+    help_line = models.CharField(max_length=20, blank=True)  # what the help key rings
     consents = models.JSONField(default=dict, blank=True)
     passphrase_matched = models.BooleanField(default=False)
     speaker = models.CharField(max_length=20, choices=Speaker, default=Speaker.SIGNER)

@@ -12,7 +12,7 @@ from django.db.models import F, Sum
 from django.utils import timezone
 
 from signatures import access_codes, audit, files, schedule, vault
-from signatures.models import Call, EventKind, Recording, Signature, Speaker
+from signatures.models import Call, EventKind, Organisation, Recording, Signature, Speaker
 from signatures.services.progress import lock_signature
 from speech import audio
 
@@ -48,9 +48,15 @@ def connect(call_id: UUID, code: str) -> Signature | None:
 def attach(call_id: UUID, signature_id: UUID) -> Signature:
     call, signature = Call.objects.filter(pk=call_id), lock_signature(signature_id)
     call.update(signature=signature)
+    note_help_line(call_id, signature.organisation, is_test=signature.document.is_test)
     details = call.values("route", "carrier_id", "caller", "attestation").get()
     audit.record(EventKind.CALL_CONNECTED, signature, call=call_id, **details)
     return signature
+
+
+def note_help_line(call_id: UUID, organisation: Organisation, *, is_test: bool) -> None:
+    """The access code has shown whose caller this is. A test rings nobody."""
+    Call.objects.filter(pk=call_id).update(help_line="" if is_test else organisation.help_line)
 
 
 def is_guessing(call_id: UUID) -> bool:

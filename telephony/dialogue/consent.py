@@ -2,7 +2,7 @@
 
 from signatures.models import Speaker
 from telephony.actions import NoteConsent, Say, Script, StartRecording, Task
-from telephony.dialogue.turns import menu
+from telephony.dialogue.turns import allow_help, menu
 from telephony.outcomes import CallOver, Outcome
 from telephony.prompts import Prompt
 
@@ -13,10 +13,10 @@ KEYPAD = "4"
 
 def ask_consent(task: Task) -> Script[tuple[Speaker | None, bool]]:
     """Who will speak (None for a signer who will use the keypad), and whether their voice may be checked."""
-    yield from StartRecording(task.has_help_line)
+    yield from StartRecording()
+    help_offer = yield from allow_help(task.has_help_line, Outcome.TRANSFERRED)
     yield from Say((Prompt.NOTICE,))
     question, speaker = Prompt.ASK_CONSENT, Speaker.SIGNER
-    help_offer = (Prompt.OFFER_HELP,) if task.has_help_line else ()
     key = yield from menu(question, *help_offer, keys=AGREE + WITHOUT_VOICEPRINT + REFUSE + OTHER_WAYS)
     to_voiceprint, by_keypad = key == AGREE, False
 

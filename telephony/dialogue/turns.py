@@ -9,7 +9,7 @@ from signatures.models import Step
 from signatures.models.calls import FRESH
 from signatures.standing import Standing
 from speech import audio
-from telephony.actions import AskKeys, Decline, FreshWords, Heard, KeepAttempt, Listen, Script
+from telephony.actions import AllowHelp, AskKeys, Decline, FreshWords, Heard, KeepAttempt, Listen, Script
 from telephony.outcomes import CallOver, Outcome
 from telephony.prompts import Clip, Prompt, Recorded
 from telephony.sound_listener import Sound
@@ -143,6 +143,14 @@ def offer_to_decline(standing: Standing) -> Script[None]:
         raise CallOver(Outcome.DECLINED)
     stop_unless_open(standing)
     raise StartOver if key == "1" else CallOver(Outcome.UNDECIDED)
+
+
+def allow_help(has_help_line: bool, outcome: Outcome) -> Script[tuple[Clip, ...]]:
+    """Make the help key work, if it can. Returns what tells the caller so."""
+    if not has_help_line:
+        return ()
+    yield from AllowHelp(outcome)
+    return (Prompt.OFFER_HELP,)
 
 
 def menu(*question: Clip, keys: str) -> Script[str]:

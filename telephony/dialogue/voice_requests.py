@@ -3,7 +3,7 @@
 from speech.word_hmms import Words
 from telephony.actions import Say, Script
 from telephony.dialogue.passphrases import ask_passphrase, choose_passphrase
-from telephony.dialogue.turns import capture_speech, menu
+from telephony.dialogue.turns import allow_help, capture_speech, menu
 from telephony.outcomes import CallOver, Outcome
 from telephony.packs.pack import Pack
 from telephony.prompts import Clip, Prompt
@@ -43,8 +43,9 @@ def answer_request(task: VoiceTask) -> Script[Outcome]:
 
 def ask_voice_consent(task: VoiceTask) -> Script[None]:
     notice = Prompt.ENROLMENT_NOTICE if task.purpose == Purpose.ENROL else Prompt.CHECK_NOTICE
+    help_offer = yield from allow_help(task.has_help_line, Outcome.VOICE_TRANSFERRED)
     yield from Say((notice,))
-    agreed = (yield from menu(Prompt.ASK_VOICE_CONSENT, keys="13")) == "1"
+    agreed = (yield from menu(Prompt.ASK_VOICE_CONSENT, *help_offer, keys="13")) == "1"
     yield from NoteVoiceConsent(task, agreed, after=task.pack.spoken((notice, Prompt.ASK_VOICE_CONSENT)))
     if not agreed:
         raise CallOver(Outcome.NO_VOICE_CONSENT)

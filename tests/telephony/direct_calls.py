@@ -43,7 +43,7 @@ class DirectCall:
         calls.end(self.id, self.outcome)
 
     def elsewhere(self, action, clerk):
-        of_the_line = actions.UsePack | actions.StartRecording | voice_actions.Mask
+        of_the_line = actions.UsePack | actions.StartRecording | actions.AllowHelp | voice_actions.Mask
         return None if isinstance(action, of_the_line) else clerk.perform(action)
 
     def on_the_line(self, action):

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from desk.case.check_sounds import tracks_of
 from signatures import audit
-from signatures.models import Organisation, Recording, Signer
+from signatures.models import Call, Organisation, Recording, Signer
 from signatures.privacy import holds, voice_consent
 from telephony import voice_actions
+from telephony.help_line import transfer_number
 from telephony.outcomes import Outcome
 from telephony.packs import folders, library
 from telephony.prompts import Prompt
@@ -21,6 +22,8 @@ from verification.phrases import rebuilding, requests
 from verification.phrases.models import Enrolment, VoiceCase, VoiceRequest
 
 pytestmark = pytest.mark.usefixtures("with_speaker_model")
+
+HELP_LINE = "+12025550111"
 
 
 def ask_to_enrol(api, kind="passphrase", who=USER, **more):
@@ -251,3 +254,20 @@ def test_requests_expire_can_be_cancelled_and_belong_to_one_organisation(api, ot
     assert {DirectCall(each["access_code"]).outcome for each in (late, cancelled)} == {Outcome.CODE_USED}
     requests.expire_overdue()
     assert api.read(f"voice-requests/{late['id']}")["result"] == "expired"
+
+
+@pytest.mark.parametrize(
+    ("help_line", "is_test", "rung"), [("", False, ""), (HELP_LINE, False, HELP_LINE), (HELP_LINE, True, "")]
+)
+def test_help_is_offered_where_there_is_a_line_and_a_test_rings_nobody(api, help_line, is_test, rung):
+    Organisation.objects.update(help_line=help_line)
+    asking = ask_to_enrol(api)
+    VoiceRequest.objects.update(is_test=is_test)
+
+    def press_zero(action):
+        if isinstance(action, voice_actions.Capture):
+            Call.objects.update(outcome=Outcome.VOICE_TRANSFERRED, ended_at=timezone.now())
+
+    call = DirectCall(asking.json()["access_code"], meanwhile=press_zero)
+
+    assert (Prompt.OFFER_HELP in call.played, transfer_number(pk=call.id)) == (bool(help_line), rung)

@@ -10,7 +10,7 @@ from sayso.demo.cast import MISREADING, TENANCY
 from speech import audio, mulaw
 from telephony.prompts import Prompt, render
 from telephony.softphone.phone import carry, dial
-from telephony.softphone.scripted import recognise
+from telephony.softphone.scripted import ScriptedCaller, recognise
 from telephony.tape import version_of
 from tests.end_to_end.installation import SPEED, synthetic_caller
 
@@ -138,6 +138,25 @@ def test_zero_puts_the_caller_through_to_the_help_line(site, signature, prompt):
     heard, number = asyncio.run(call())
     assert (Prompt.TRANSFERRING in heard, number) == (True, "+12025550111")
     assert site.partner.read(f"/signatures/{signature['id']}")["state"] == "pending"
+
+
+@pytest.mark.parametrize("prompt", [Prompt.ENROLMENT_NOTICE, Prompt.OFFER_HELP, Prompt.CHOOSE_PASSPHRASE])
+def test_zero_reaches_the_help_line_without_a_document_too_and_the_code_stays_good(site, prompt):
+    who = {"external_id": prompt.name, "signer_name": "A Signer", "kind": "passphrase"}
+    request = site.partner.http.post("/voice-requests/enrolments", json=who).raise_for_status().json()
+
+    async def call():
+        async with dial(site.exchange, speed=SPEED) as phone:
+            caller = ScriptedCaller(request["access_code"], [], None)
+            await caller.follow(phone, until=prompt)
+            await phone.press("0")
+            await caller.follow(phone)
+        return caller.heard, phone.transferred_to
+
+    heard, number = asyncio.run(call())
+    assert (heard[-2:], number) == ([Prompt.TRANSFERRING, Prompt.GOODBYE], "+12025550111")
+    assert Prompt.NOT_SIGNED not in heard
+    assert site.partner.read(f"/voice-requests/{request['id']}")["result"] == "pending"
 
 
 def pick_up(site, carrier, signature, caller, answered_by):
