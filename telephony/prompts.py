@@ -130,6 +130,7 @@ class Recorded:
 
     caption: str
     samples: audio.Samples
+    translation: str = ""  # of the caption, for the signer's screen
 
 
 Clip = Prompt | str | Recorded  # a string is a single English word
@@ -157,6 +158,11 @@ def render(clips: Iterable[Clip]) -> audio.Samples:
 
 def text_of(clips: Iterable[Clip]) -> str:
     return " ".join(map(_caption, clips))
+
+
+def captions_of(clips: Iterable[Clip]) -> str:
+    """As `text_of`, which is for the record, but in the signer's language as far as that is written."""
+    return " ".join((isinstance(clip, Recorded) and clip.translation) or _caption(clip) for clip in clips)
 
 
 def _caption(clip: Clip) -> str:

@@ -42,7 +42,7 @@ class TimedLine:
         self._should_have_played = time.monotonic() + audio.seconds(sound)
         if self.tape:
             self.tape.play(clips)
-        await self._line.play(sound, prompts.text_of(clips))
+        await self._line.play(sound, prompts.captions_of(clips))
 
     async def interrupt(self) -> None:
         """Stop any prompt, and start counting the wait from here."""

@@ -19,7 +19,8 @@ class PackForm(forms.Form):
     file = forms.FileField(
         label="Recordings",
         help_text="A ZIP of prompts/NAME.wav and vocabulary/VOICE/WORD.wav: five words or more, each in two "
-        "voices or more. Any audio format will do, and the words' names are your own.",
+        "voices or more. Any audio format will do, and the words' names are your own. Put the translated "
+        "script.txt in it too, and calls in the browser are captioned in the language.",
     )
     english_prompts = forms.BooleanField(
         label="Play in English any prompt that is missing",
@@ -34,7 +35,16 @@ class LanguageAdmin(OwnedAdmin):
     introduction = "A signer's call uses the pack for their language. Without one, they hear English."
     when_empty = "Only English so far. A language needs nothing but recordings."
     tools = (("Script to record", "languages_script"), ("Add a language", "languages_add"))
-    list_display = ("language", "own_number", "words", "voices", "untranslated", "added", "change")
+    list_display = (
+        "language",
+        "own_number",
+        "words",
+        "voices",
+        "untranslated",
+        "uncaptioned",
+        "added",
+        "change",
+    )
     list_display_links = ("change",)
     ordering = ("language",)
 
@@ -47,6 +57,10 @@ class LanguageAdmin(OwnedAdmin):
     @admin.display(description="Prompts in English")
     def untranslated(self, pack: PromptPack) -> int:
         return pack.prompts_in_english
+
+    @admin.display(description="Captions in English")
+    def uncaptioned(self, pack: PromptPack) -> int:
+        return pack.captions_in_english
 
     def change(self, pack: PromptPack) -> str:
         return f"Remove {pack}"

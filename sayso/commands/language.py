@@ -14,7 +14,11 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     )
     add = actions.add_parser("add", help="check a pack and store it, in place of any for that language")
     add.add_argument("language", help="a tag such as ar or pt-BR")
-    add.add_argument("folder", type=Path, help="holds prompts/NAME.wav and vocabulary/VOICE/WORD.wav")
+    add.add_argument(
+        "folder",
+        type=Path,
+        help="holds prompts/NAME.wav, vocabulary/VOICE/WORD.wav and, for captions, script.tsv",
+    )
     add.add_argument("--organisation", help="its name, if there is more than one")
     add.add_argument(
         "--english-prompts", action="store_true", help="play in English any prompt that it lacks"
@@ -59,3 +63,5 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
         print(f"Callers to {pack.number} are greeted in it.")
     if pack.prompts_in_english:
         print(f"{pack.prompts_in_english} prompts will be played in English.")
+    if pack.captions_in_english:
+        print(f"{pack.captions_in_english} captions will be in English. A translated script.tsv gives them.")

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from django.db import models
 
 from signatures.models.base import Owned
+from telephony.prompts import TRANSLATED
 
 
 class PromptPack(Owned):
@@ -14,6 +15,7 @@ class PromptPack(Owned):
     words = models.PositiveSmallIntegerField()
     voices = models.PositiveSmallIntegerField()
     prompts_in_english = models.PositiveSmallIntegerField()
+    captions = models.PositiveSmallIntegerField(default=0)  # prompts whose text has been translated
     number = models.CharField(max_length=20, blank=True)  # whoever rings it is greeted in this language
     added_by = models.CharField(max_length=200)
 
@@ -28,6 +30,10 @@ class PromptPack(Owned):
 
     def __str__(self) -> str:
         return self.language
+
+    @property
+    def captions_in_english(self) -> int:
+        return len(TRANSLATED) - self.captions
 
 
 def nearest(packs: Iterable[PromptPack], language: str) -> PromptPack | None:

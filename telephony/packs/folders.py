@@ -2,6 +2,7 @@
 
     prompts/NAME.wav            one for each of the dialogue's prompts
     vocabulary/VOICE/WORD.wav   each word in each voice, under any names
+    script.tsv                  optional: the translated script, for captions
 
 Any audio format will do.
 """
@@ -16,8 +17,9 @@ from typing import IO
 from signatures.errors import RefusedError
 from speech import audio
 from speech.activity import speech_spans
+from telephony.packs import captions
 from telephony.packs.pack import Pack
-from telephony.prompts import TRANSLATED
+from telephony.prompts import TRANSLATED, Prompt
 from verification.engine.phrases.vocabulary import faults
 
 MAX_FILES = 400
@@ -42,6 +44,7 @@ def in_folder(folder: Path) -> list[Entry]:
     if not folder.is_dir():
         raise PackError(f"There is no folder {folder}.")
     paths = sorted(path for part in ("prompts", "vocabulary") for path in (folder / part).rglob("*"))
+    paths += sorted(path for path in folder.iterdir() if path.name.lower() in captions.NAMES)
     return [Entry(PurePosixPath(path.as_posix()), path.read_bytes) for path in paths if path.is_file()]
 
 
@@ -84,9 +87,22 @@ def read_pack(language: str, entries: list[Entry], *, english_prompts: bool = Fa
     if not english_prompts and (missing := [name for name in by_name if ("", name) not in sounds]):
         listed = ", ".join(missing) if len(missing) < len(by_name) else f"all {len(missing)} of the script's"
         problems.append(f"These prompts are missing: {listed}.")
+    texts = {prompt: text for prompt, text in _captions(entries, problems).items() if prompt in prompts}
     if problems := [*problems, *faults(words)]:
         raise PackError(*problems)
-    return Pack(language, {word: list(voices.values()) for word, voices in words.items()}, prompts)
+    vocabulary = {word: list(voices.values()) for word, voices in words.items()}
+    return Pack(language, vocabulary, prompts, texts)
+
+
+def _captions(entries: list[Entry], problems: list[str]) -> dict[Prompt, str]:
+    scripts = [entry for entry in entries if entry.path.name.lower() in captions.NAMES]
+    if len(scripts) > 1:
+        problems.append("The pack has more than one script. Keep only the translated one.")
+    try:
+        return captions.read_captions(scripts[0].read(), problems) if scripts else {}
+    except (audio.AudioError, OSError) as error:
+        problems.append(f"Cannot use the script. {error}")
+        return {}
 
 
 def _decoded(entries: list[Entry], problems: list[str]) -> Iterator[tuple[tuple[str, str], audio.Samples]]:
@@ -117,7 +133,7 @@ def _decoded(entries: list[Entry], problems: list[str]) -> Iterator[tuple[tuple[
 def _place(path: PurePosixPath) -> tuple[str, str] | None:
     """None for what is no part of a pack, such as the hidden files that desktops leave in folders."""
     above, folder = ("", "", *path.parts)[-3:-1]
-    if path.name.startswith(".") or path.suffix in (".txt", ".csv", ".db"):
+    if path.name.startswith(".") or path.suffix in (".txt", ".csv", ".tsv", ".db"):
         return None
     if above == "vocabulary":
         return folder, path.stem

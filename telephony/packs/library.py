@@ -50,6 +50,7 @@ def add(
             "words": len(pack.vocabulary),
             "voices": len(next(iter(pack.vocabulary.values()))),
             "prompts_in_english": len(prompts.TRANSLATED) - len(pack.prompts),
+            "captions": len(pack.captions),
         }
         audit.record(EventKind.PACK_ADDED, organisation, **facts, sha256=stored.sha256, by=by)
         return PromptPack.objects.create(organisation=organisation, added_by=by, **facts, **asdict(stored))

@@ -19,6 +19,7 @@ class Pack:
     language: str
     vocabulary: Mapping[str, Sequence[Samples]]  # each word in every voice; callers hear the first
     prompts: Mapping[Prompt, Samples] = field(default_factory=dict)  # any other is played in English
+    captions: Mapping[Prompt, str] = field(default_factory=dict)  # what the prompts say, where that is known
     sayable: frozenset[str] = frozenset()  # the digits and term words, which only the shipped pack has
 
     @cached_property
@@ -32,9 +33,9 @@ class Pack:
         )
 
     def spoken(self, clips: Sequence[Clip]) -> tuple[Clip, ...]:
-        """The clips in this language. A caption names the prompt, since only its English text is known."""
+        """The clips in this language. The record names each prompt by its English text."""
         return tuple(
-            Recorded(f"[{self.language}] {clip.value}", self.prompts[clip])
+            Recorded(f"[{self.language}] {clip.value}", self.prompts[clip], self.captions.get(clip, ""))
             if isinstance(clip, Prompt) and clip in self.prompts
             else clip
             for clip in clips
@@ -44,15 +45,19 @@ class Pack:
         sounds = {f"prompt {prompt.name}": sound for prompt, sound in self.prompts.items()}
         for number, voices in enumerate(self.vocabulary.values()):
             sounds |= {f"word {number} {voice}": sound for voice, sound in enumerate(voices)}
-        np.savez(file := io.BytesIO(), allow_pickle=False, words=list(self.vocabulary), **sounds)
+        texts = {f"caption {prompt.name}": text for prompt, text in self.captions.items()}
+        np.savez(file := io.BytesIO(), allow_pickle=False, words=list(self.vocabulary), **sounds, **texts)
         return file.getvalue()
 
     @classmethod
     def from_bytes(cls, language: str, data: bytes) -> "Pack":
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             prompts = {prompt: file[name] for prompt in Prompt if (name := f"prompt {prompt.name}") in file}
+            captions = {
+                each: file[name].item() for each in Prompt if (name := f"caption {each.name}") in file
+            }
             vocabulary = {
                 word: [file[name] for name in file if name.startswith(f"word {number} ")]
                 for number, word in enumerate(file["words"].tolist())
             }
-        return cls(language, vocabulary, prompts)
+        return cls(language, vocabulary, prompts, captions)

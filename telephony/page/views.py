@@ -20,6 +20,7 @@ from signatures.services import signing
 from telephony.browser import BROWSER_PATH
 from telephony.call_me.limits import CannotRingError, Obstacle
 from telephony.call_me.requests import request_call
+from telephony.models.packs import PromptPack, nearest
 from telephony.page import content
 from telephony.page.link import behind_link, show
 from telephony.page.progress import Phase, progress_of
@@ -85,7 +86,12 @@ def document(request: HttpRequest, signature: Signature) -> HttpResponse:
 def in_browser(request: HttpRequest, signature: Signature) -> HttpResponse:
     if progress_of(signature).phase is not Phase.OPEN:
         return _back(signature)
-    return show(request, signature, "browser", socket_path=BROWSER_PATH, **_statement(signature))
+    pack = nearest(PromptPack.objects.of(signature.organisation_id), signature.signer.language)
+    call = {
+        "socket_path": BROWSER_PATH,
+        "caption_language": pack.language if pack and pack.captions > pack.captions_in_english else "en",
+    }
+    return show(request, signature, "browser", **call, **_statement(signature))
 
 
 @behind_link

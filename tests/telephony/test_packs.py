@@ -123,6 +123,22 @@ def test_a_call_uses_the_nearest_pack_of_its_own_organisation(organisation, othe
     assert (goodbye.caption, notice) == ("[pt-br] Goodbye.", Prompt.NOTICE)
 
 
+def test_a_translated_script_captions_what_the_pack_plays_and_the_record_keeps_the_english(
+    organisation, folder
+):
+    (folder / "prompts").mkdir()
+    for prompt in (Prompt.SIGNED, Prompt.GOODBYE):
+        shutil.copy(prompts.path_of(prompt), folder / "prompts")
+    (folder / "script.tsv").write_text("prompts/goodbye.wav\tHwyl fawr.\nprompts/once_more.wav\tEto.\n")
+
+    row = add_welsh(organisation, folder)
+    played = library.load(row).spoken((Prompt.ONCE_MORE, Prompt.SIGNED, Prompt.GOODBYE))
+
+    assert prompts.captions_of(played) == f"{Prompt.ONCE_MORE.value} [cy] {Prompt.SIGNED.value} Hwyl fawr."
+    assert prompts.text_of(played).endswith("[cy] Goodbye.")
+    assert row.captions_in_english == len(prompts.TRANSLATED) - 1
+
+
 def add_welsh(organisation, folder, **number):
     return library.add(
         organisation, "cy", folders.in_folder(folder), english_prompts=True, by="test", **number

@@ -72,7 +72,7 @@ class Call {
     const note = JSON.parse(data);
     if (note.play) {
       this.#prompt = note.play;
-      byId("caption").textContent = note.caption;
+      Object.assign(byId("caption"), { textContent: note.caption, lang: page.dataset.language });
     } else if (note.stop) {
       this.#sound.stop();
     } else if (note.ended) {

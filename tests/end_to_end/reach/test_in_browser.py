@@ -1,6 +1,7 @@
 """The signing page, and a call from it, in real Chromium."""
 
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,8 +10,9 @@ from playwright.sync_api import expect
 
 from sayso.demo.cast import TENANCY
 from speech import audio
+from telephony import prompts
 from tests.browser import axe_findings, chromium, open_page
-from tests.end_to_end.installation import digit_run, synthetic_caller
+from tests.end_to_end.installation import digit_run, sayso, synthetic_caller
 
 FAKE_MICROPHONE = ("--use-fake-device-for-media-stream",)
 ALLOWED = (*FAKE_MICROPHONE, "--use-fake-ui-for-media-stream")
@@ -89,6 +91,27 @@ def test_the_help_key_shows_the_help_line_and_a_link_holds_one_call(site, signat
         expect(page.get_by_text("To talk to a person, ring").get_by_role("link")).to_have_attribute(
             "href", "tel:+12025550111"
         )
+
+
+def test_captions_are_in_the_signers_language(site, tmp_path):
+    consent = "للموافقة على التسجيل وبصمة الصوت والتوقيع الإلكتروني، اضغط واحد."
+    shutil.copytree(prompts.ENGLISH / "vocabulary", tmp_path / "vocabulary")
+    (tmp_path / "prompts").mkdir()
+    for prompt in prompts.TRANSLATED:  # English recordings stand in for Arabic ones
+        shutil.copy(prompts.path_of(prompt), tmp_path / "prompts")
+    script = re.sub("\t.*", "\tشكرًا.", prompts.script())
+    (tmp_path / "script.tsv").write_text(
+        script.replace("/ask_consent.wav\t", f"/ask_consent.wav\t{consent} ")
+    )
+    assert "English" not in sayso(site.environment, "language", "add", "ar", tmp_path).stdout
+    signature = site.partner.send("Lease", TENANCY.text, {"external_id": "ar", "name": "A", "language": "ar"})
+
+    with chromium(*ALLOWED) as browser:
+        page = start_call(browser, signature)
+        expect(caption := page.get_by_role("status")).to_contain_text(consent)
+        expect(caption).to_have_attribute("lang", "ar")
+        expect(caption).to_have_css("direction", "rtl")
+        is_sound(page)
 
 
 def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_corpus, tmp_path):
