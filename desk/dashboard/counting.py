@@ -6,9 +6,12 @@ from functools import partial
 
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import receiver
 from django.utils import timezone
 
 from desk.models import Tally
+from partners.models import Delivery
+from partners.webhooks import delivering
 from signatures import audit
 from signatures.models import AuditEvent, Call, EventKind, Manner, ReviewState, Signature
 
@@ -31,12 +34,22 @@ def counts(*kinds: EventKind) -> Callable[[Measures], Measures]:
 def _count(event: AuditEvent, measures: Measures) -> None:
     if event.signature is None or event.signature.document.is_test:
         return
-    day = {"organisation_id": event.organisation_id, "day": timezone.localdate(event.at)}
     for measure in measures(event.signature, event.payload or {}):
-        tally = Tally.objects.filter(measure=measure, **day)
-        if not tally.update(count=F("count") + 1):
-            Tally.objects.bulk_create([Tally(measure=measure, **day)], ignore_conflicts=True)
-            tally.update(count=F("count") + 1)
+        _add_one(organisation_id=event.organisation_id, day=timezone.localdate(event.at), measure=measure)
+
+
+def _add_one(**which: object) -> None:
+    tally = Tally.objects.filter(**which)
+    if not tally.update(count=F("count") + 1):
+        Tally.objects.bulk_create([Tally(**which)], ignore_conflicts=True)
+        tally.update(count=F("count") + 1)
+
+
+@receiver(delivering.tried)
+def _delivering(delivery: Delivery, failed: bool, **_: object) -> None:
+    if not delivery.is_test:
+        measure = "webhook:failed" if failed else "webhook:delivered"
+        _add_one(organisation_id=delivery.organisation_id, day=timezone.localdate(), measure=measure)
 
 
 @counts(EventKind.SIGNATURE_SIGNED)

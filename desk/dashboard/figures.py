@@ -52,6 +52,7 @@ def figures(organisation_id: UUID, period: int) -> dict[str, Any]:
         total[measure] += count
     flags, samples = (sum(total[f"{kind}:{each}"] for each in FINDINGS) for kind in ("flag", "sample"))
     upheld = total["flag:fraud"] + total["flag:unclear"]
+    labels, counts = [dateformat.format(day, "j M") for day in days], [daily[day] for day in days]
     return {
         "signed": total["signed"],
         "shares": [
@@ -60,7 +61,7 @@ def figures(organisation_id: UUID, period: int) -> dict[str, Any]:
             _share("Flags upheld", upheld, flags, "decided"),
             _share("Missed impostors", total["sample:fraud"], samples, "sampled"),
         ],
-        "charts": [*_daily_charts(days, [daily[day] for day in days]), *_period_charts(total)],
+        "charts": [*_daily_charts(labels, counts), *_period_charts(total), _webhook_chart(labels, counts)],
     }
 
 
@@ -68,8 +69,7 @@ def _share(label: str, part: int, whole: int, of: str) -> dict[str, Any]:
     return {"label": label, "percent": _percent(part, whole), "part": part, "whole": whole, "of": of}
 
 
-def _daily_charts(days: list[date], counts: list[Counter[str]]) -> list[Chart]:
-    labels = [dateformat.format(day, "j M") for day in days]
+def _daily_charts(labels: list[str], counts: list[Counter[str]]) -> list[Chart]:
     first_try = {"Per cent": [_percent(each["first_try"], each["signed"]) for each in counts]}
     flagged = {"Per cent": [_percent(each["flagged"], each["checked"]) for each in counts]}
     scores = {
@@ -99,6 +99,14 @@ def _period_charts(total: Counter[str]) -> list[Chart]:
         Chart("What auditors found", "The first two uphold a flag.", "bar", [*FINDINGS.values()], found),
         Chart("Time in review", "From the flag to the decision.", "bar", [*TIMES_IN_REVIEW], times),
     ]
+
+
+def _webhook_chart(labels: list[str], counts: list[Counter[str]]) -> Chart:
+    tries = [(each["webhook:failed"], each["webhook:delivered"]) for each in counts]
+    shares = {"Per cent": [_percent(failed, failed + delivered) for failed, delivered in tries]}
+    return Chart(
+        "Failing webhooks", "Per cent of tries that failed, retries included.", "line", labels, shares
+    )
 
 
 def _percent(part: int, whole: int) -> float | None:

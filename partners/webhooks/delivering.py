@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 from standardwebhooks import Webhook
@@ -27,6 +28,8 @@ SHORTEST_REST, LONGEST_REST, LONGEST_ASKED_REST = (
 )
 OVERLOADED = (429, 502, 503, 504)
 LOG_LENGTH = 20
+
+tried = Signal()  # after each try has been stored, with `delivery` and `failed`
 
 
 def deliver(lease: jobs.Lease) -> None:
@@ -61,6 +64,7 @@ def _attempt(delivery: Delivery) -> None:
         elif delivery.endpoint.failing_since:
             Endpoint.objects.filter(pk=delivery.endpoint_id).update(failing_since=None, resting_until=None)
         _log(delivery, now, status, problem)
+    tried.send_robust(Delivery, delivery=delivery, failed=bool(problem))
 
 
 def _note_failure(endpoint: Endpoint, status: int | None, asked_rest: timedelta) -> None:

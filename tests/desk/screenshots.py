@@ -17,6 +17,7 @@ from PIL import Image
 from desk.models import Tally
 from desk.roles import Role
 from sayso.demo import cast
+from partners.models import Endpoint
 from signatures.models import Signature, VoiceCheck
 from signatures.services import cases, reviews
 from tests.browser import chromium, open_page
@@ -60,6 +61,9 @@ def invent_a_month(organisation):
         measures += [
             name for name, rate in DAILY_RATES.items() for _ in range(signed) if chance.random() < rate
         ]
+        measures += ["webhook:delivered"] * 6 * signed + ["webhook:failed"] * {8: 150, 9: 420}.get(
+            back, back % 7
+        )
         day = timezone.localdate() - timedelta(days=back)
         Tally.objects.bulk_create(
             Tally(organisation=organisation, day=day, measure=name, count=measures.count(name))
@@ -92,12 +96,13 @@ def test_the_pictures_in_the_docs(live_server, organisation, speaker_model, sett
         )
     invent_a_month(organisation)
 
+    Endpoint.objects.create(organisation=organisation, url="https://partner.example.org/events")
     IMAGES.mkdir(exist_ok=True)
     with chromium() as browser:
         share_session(auditor, page := open_page(browser), live_server)
         shots = {
             "queue": (url("queue"), 440),
-            "dashboard": (url("index"), 880),
+            "dashboard": (url("index"), 1190),
             "case": (url("signatures_show", case), 860),
         }
         for name, (address, height) in shots.items():

@@ -6,6 +6,7 @@ from django.db import connection
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from benchmarks.receiver import Receiver
+from desk.dashboard.figures import figures
 from partners.events import EventOut
 from partners.models import Delivery, Endpoint
 from partners.webhooks import delivering, dispatching
@@ -92,6 +93,25 @@ def test_a_failure_is_tried_again_under_one_id_and_logged(api, receiver, later):
     assert (delivery["state"], [each["status"] for each in delivery["log"]]) == ("delivered", [500, 200])
     assert {each.headers["webhook-id"] for each in receiver.received} == {delivery["event_id"]}
     assert api.read(f"webhooks/{endpoint['id']}")["failing_since"] is None
+
+
+def test_the_dashboard_charts_the_share_of_tries_that_failed(
+    api, sandbox, receiver, later, organisation, other_organisation
+):
+    def charted(whose):
+        [chart] = [each for each in figures(whose.pk, 7)["charts"] if each.title == "Failing webhooks"]
+        return [share for share in chart.series["Per cent"] if share is not None]
+
+    subscribe(api, receiver), subscribe(sandbox, receiver)
+    receiver.status = 500
+    api.create(), sandbox.create()
+    run_jobs()
+    assert charted(organisation) == [100]
+    receiver.status = 200
+    api.create(), api.create()
+    later(seconds=6)
+
+    assert (charted(organisation), charted(other_organisation)) == ([25], [])
 
 
 def test_three_days_of_failure_disable_an_endpoint_and_enabling_it_loses_nothing(api, receiver, later):
