@@ -16,6 +16,8 @@ from telephony.asterisk.audio_socket import serve_audio_socket
 logger = logging.getLogger(__name__)
 
 MAX_FRAME_BYTES = 64 * 1024
+# A request that is sent just as we close is lost, so the proxy must close first. Caddy waits two minutes.
+IDLE_SECONDS = 130
 LAST_QUESTION_SECONDS = 2  # once its line is released, a carrier asks whether to transfer the caller
 
 
@@ -37,6 +39,7 @@ class WebServer(uvicorn.Server):
                 ws_max_size=MAX_FRAME_BYTES,
                 ws_per_message_deflate=False,
                 ws_ping_interval=None,  # a call is never quiet, and the line has a clock of its own
+                timeout_keep_alive=IDLE_SECONDS,
                 timeout_graceful_shutdown=10,
             )
         )
