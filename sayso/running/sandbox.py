@@ -16,10 +16,16 @@ from django.core.management import CommandError
 SERVE = (sys.executable, "-m", "sayso", "serve")
 START_SECONDS = 120
 
+_promised: set[int] = set()
+
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Never the same one twice: until its server has started, the system would offer it again."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            if (port := listener.getsockname()[1]) not in _promised:
+                _promised.add(port)
+                return port
 
 
 def sandbox_environment(folder: Path, **settings: str) -> dict[str, str]:

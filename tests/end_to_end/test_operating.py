@@ -2,6 +2,9 @@
 
 import json
 import stat
+import time
+from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 import psutil
@@ -95,6 +98,18 @@ def test_an_oversized_body_is_refused(site, declared):
     response = site.partner.http.post("/documents", content=b"".join(megabytes) if declared else megabytes)
 
     assert (response.status_code, response.json()["detail"]) == (413, "The request is larger than 50 MB.")
+
+
+def test_a_connection_that_a_client_or_proxy_keeps_for_later_is_not_closed_under_it(site):
+    with closing(HTTPConnection("127.0.0.1", int(site.environment["SAYSO_PORT"]))) as kept:
+        for pause in (0, 6):  # httpx keeps one for 5 s, and uvicorn would close it after just as long
+            time.sleep(pause)
+            kept.request("GET", "/health")
+            assert json.load(kept.getresponse()) == {"alive": True}
+
+
+def test_servers_that_have_yet_to_start_are_never_given_the_same_port():
+    assert len({free_port() for _ in range(500)}) == 500
 
 
 def test_a_broken_speaker_model_stops_the_start(tmp_path):
