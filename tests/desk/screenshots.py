@@ -16,8 +16,8 @@ from PIL import Image
 
 from desk.models import Tally
 from desk.roles import Role
-from sayso.demo import cast
 from partners.models import Endpoint
+from sayso.demo import cast
 from signatures.models import Signature, VoiceCheck
 from signatures.services import cases, reviews
 from tests.browser import chromium, open_page

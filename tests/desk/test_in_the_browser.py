@@ -126,7 +126,7 @@ def test_an_auditor_hears_and_decides_a_check_without_a_document(live_server, or
     page.add_init_script(LISTEN_IN)
     page.goto(live_server.url + url("queue"))
     page.get_by_role("link", name="Voice check, with no document").click()
-    page.wait_for_load_state()
+    page.wait_for_url(f"**{url('voices_show', check)}")
 
     for count, key in enumerate("1s3", 1):
         page.keyboard.press(key)

@@ -57,9 +57,14 @@ class Site:
         with closing(psycopg.connect(url, autocommit=True) if url else sqlite3.connect(file)) as connection:
             yield lambda sql: connection.execute(sql).fetchall()[0][0]
 
-    def inject_digits(self, digits):
-        """The next call is asked for these digits. With None, they are random again."""
-        (self.folder / "digits").write_text(digits or "")
+    @contextmanager
+    def asking_for(self, digits):
+        """Within the block, calls are asked for these digits, and not for random ones."""
+        (self.folder / "digits").write_text(digits)
+        try:
+            yield
+        finally:
+            (self.folder / "digits").write_text("")
 
     def send(self, statement, signer):
         return self.partner.send(
@@ -73,13 +78,9 @@ class Site:
         """Send a document with the recording's text, and have its speaker read it and answer the digits."""
         signature = self.send(corpus.recordings[recording]["text"], signer)
         digits, spoken = digit_run(corpus, corpus.recordings[recording]["speaker"])
-        self.inject_digits(digits)
-        self.call(
-            ScriptedCaller(
-                signature["access_code"], [Speech("", corpus.samples(recording))], lambda _: spoken
-            )
-        )
-        self.inject_digits(None)
+        reading = Speech("", corpus.samples(recording))
+        with self.asking_for(digits):
+            self.call(ScriptedCaller(signature["access_code"], [reading], lambda _: spoken))
         return signature
 
 

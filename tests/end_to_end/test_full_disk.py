@@ -25,8 +25,8 @@ def small_disk(tmp_path):
 
 
 def fill(ballast):
-    with suppress(OSError):
-        ballast.write_bytes(bytes(32 << 20))
+    with suppress(OSError), ballast.open("ab") as file:
+        file.write(bytes(32 << 20))
 
 
 def test_on_a_full_disk_nobody_is_told_signed_and_afterwards_all_goes_on(small_disk):
@@ -43,6 +43,7 @@ def test_on_a_full_disk_nobody_is_told_signed_and_afterwards_all_goes_on(small_d
             site.call(caller)
         assert Prompt.OUR_FAULT in caller.heard
         assert Prompt.SIGNED not in caller.heard
+        fill(ballast)  # the failed call, or a worker that took a message, may have freed a little
         with pytest.raises(httpx.HTTPStatusError) as refused:
             site.send(TENANCY.text, "b")
         assert refused.value.response.headers["Content-Type"] == "application/problem+json"

@@ -7,6 +7,7 @@ import wave
 import psutil
 import pytest
 
+from benchmarks.load.usage import Usage
 from telephony.prompts import Prompt
 from telephony.softphone.scripted import ScriptedCaller, Speech
 from tests.end_to_end.installation import digit_run
@@ -47,9 +48,9 @@ def test_the_true_signer_matches_and_an_impostor_is_flagged(site, statement_corp
 def test_an_old_recording_with_the_wrong_digits_cannot_sign(site, statement_corpus):
     signature = site.send(statement_corpus.recordings[f"{SIGNER}-1"]["text"], "replayed")
     digits, spoken = digit_run(statement_corpus, SIGNER)
-    site.inject_digits(digits[:3] + str((int(digits[3]) + 3) % 10))
     reading = Speech("", statement_corpus.samples(f"{SIGNER}-1"))
-    heard = site.call(ScriptedCaller(signature["access_code"], [reading], lambda _: spoken))
+    with site.asking_for(digits[:3] + str((int(digits[3]) + 3) % 10)):
+        heard = site.call(ScriptedCaller(signature["access_code"], [reading], lambda _: spoken))
 
     attempts = site.partner.checked(signature)["attempts"]
     assert Prompt.CALL_BACK in heard
@@ -57,17 +58,30 @@ def test_an_old_recording_with_the_wrong_digits_cannot_sign(site, statement_corp
     assert site.partner.checked(signature)["state"] == "pending"
 
 
+def freeze(process):
+    process.suspend()
+    while process.status() != psutil.STATUS_STOPPED:
+        time.sleep(0.001)
+
+
 def test_a_check_finishes_though_its_worker_is_killed_in_the_middle(site, statement_corpus):
-    [worker] = [child for child in psutil.Process(site.server.pid).children() if "work" in child.cmdline()]
-    worker.suspend()
-    signature = site.sign_as(statement_corpus, f"{IMPOSTOR}-1", signer="killed")
     with site.database() as query:
-        held = "SELECT count(*) FROM signatures_job WHERE name = 'check_voice' AND lease IS NOT NULL"
-        deadline = time.monotonic() + 60
-        worker.resume()
-        while not query(held):
-            assert time.monotonic() < deadline, "the worker never took the job"
-        worker.kill()
+        # A worker that is frozen at work could be holding a lock that the call needs.
+        jobs = "SELECT count(*) FROM signatures_job WHERE name IN ('check_voice', 'seal')"
+        site.partner.wait_for("/documents", lambda _: not query(jobs))
+        Usage(site.server.pid).let_workers_settle()
+        [worker] = [each for each in psutil.Process(site.server.pid).children() if "work" in each.cmdline()]
+        freeze(worker)
+        try:
+            signature = site.sign_as(statement_corpus, f"{IMPOSTOR}-1", signer="killed")
+            held, deadline = f"{jobs} AND lease IS NOT NULL", time.monotonic() + 60
+            while not query(held):  # in short steps, so that the job cannot end between a look and the kill
+                assert time.monotonic() < deadline, "the worker never took the job"
+                worker.resume()
+                time.sleep(0.01)
+                freeze(worker)
+        finally:
+            worker.kill()
         assert query(held) == 1
 
     assert site.partner.checked(signature)["voice_check"]["outcome"] == "reference"

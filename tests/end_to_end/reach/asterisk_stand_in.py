@@ -61,7 +61,10 @@ class Channel:
         """Listen until exactly these samples have been played."""
         wanted = samples.astype("<i2").tobytes()
         while wanted not in self.heard[-len(wanted) - len(SILENCE) :]:
-            assert await self._next_frame(), "Sayso hung up first"
+            await self.hear_next()
+
+    async def hear_next(self):
+        assert await self._next_frame(), "Sayso hung up first"
 
     async def hear_out(self):
         while await self._next_frame():

@@ -39,8 +39,8 @@ def two_calls(site):
             await channel.hear(start_of(Prompt.ASK_STATEMENT))
             channel.say(TENANCY.samples())
             await channel.hear(render([Prompt.ASK_DIGITS, *digit_words(DIGITS)]))
+            await channel.hear_next()  # sent once Sayso knows that its prompt has ended
             channel.say(audio.silence(1))
-            await asyncio.sleep(0.5)
             channel.say(digits_from(VOICES_FOLDER / "john")(digit_words(DIGITS)))
             await channel.hear(start_of(Prompt.SIGNED))
             return channel
@@ -56,9 +56,8 @@ def two_calls(site):
     async def both():
         return await asyncio.gather(sign(signatures[0], tickets[0]), ask_for_help(signatures[1], tickets[1]))
 
-    site.inject_digits(DIGITS)
-    began, channels = time.monotonic(), asyncio.run(both())
-    site.inject_digits(None)
+    with site.asking_for(DIGITS):
+        began, channels = time.monotonic(), asyncio.run(both())
     return list(zip(signatures, tickets, channels, [began] * 2, strict=True))
 
 

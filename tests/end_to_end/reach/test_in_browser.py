@@ -20,6 +20,10 @@ QUICK_PROMPTS = """
 const start = AudioBufferSourceNode.prototype.start;
 AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 20; start.call(this); };
 """
+# A call gives up on a silent signer in half a minute, and a busy machine can take longer to inspect a page.
+KEEP_THE_CALL_WAITING = """() => {
+  setInterval(() => document.querySelector('#keypad [value="*"]').click(), 4000);
+}"""
 SPEAKER = "an4-fjlp"
 
 
@@ -84,6 +88,7 @@ def test_the_help_key_shows_the_help_line_and_a_link_holds_one_call(site, signat
         expect(page.get_by_role("status")).to_contain_text("press zero")
         page.keyboard.press("1")
         expect(page.get_by_role("status")).to_contain_text("read your statement")
+        page.evaluate(KEEP_THE_CALL_WAITING)
         expect(start_call(browser, signature).get_by_text("We cannot take this call")).to_be_visible()
         is_sound(page)
         page.get_by_role("button", name="0", exact=True).click()
@@ -109,6 +114,7 @@ def test_captions_are_in_the_signers_language(site, tmp_path):
     with chromium(*ALLOWED) as browser:
         page = start_call(browser, signature)
         expect(caption := page.get_by_role("status")).to_contain_text(consent)
+        page.evaluate(KEEP_THE_CALL_WAITING)
         expect(caption).to_have_attribute("lang", "ar")
         expect(caption).to_have_css("direction", "rtl")
         is_sound(page)
@@ -118,7 +124,6 @@ def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_
     site.partner.checked(site.sign_as(statement_corpus, f"{SPEAKER}-1", signer="both ways"))
     signature = site.send(statement_corpus.recordings[f"{SPEAKER}-3"]["text"], "both ways")
     digits, spoken = digit_run(statement_corpus, SPEAKER)
-    site.inject_digits(digits)
     # The recording cannot listen, so each answer comes in the middle of the time allowed for it.
     answers = [
         audio.silence(8),
@@ -129,7 +134,8 @@ def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_
     ]
     (microphone := tmp_path / "microphone.wav").write_bytes(audio.to_wav(np.concatenate(answers)))
 
-    with chromium(*ALLOWED, f"--use-file-for-fake-audio-capture={microphone}%noloop") as browser:
+    playing = f"--use-file-for-fake-audio-capture={microphone}%noloop"
+    with site.asking_for(digits), chromium(*ALLOWED, playing) as browser:
         page = start_call(browser, signature)
         expect(page.get_by_role("status")).to_contain_text("press one")
         page.get_by_role("button", name="1", exact=True).click()
@@ -137,7 +143,6 @@ def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_
         expect(page.get_by_role("status")).to_contain_text("four digits")
         page.wait_for_url(signature["link"], timeout=60_000)
         assert page.problems == []
-    site.inject_digits(None)
 
     signed = site.partner.checked(signature)
     assert (signed["calls"][0]["route"], signed["voice_check"]["outcome"]) == ("browser", "match")

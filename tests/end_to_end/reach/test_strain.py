@@ -4,6 +4,7 @@ import asyncio
 import signal
 from contextlib import AsyncExitStack, ExitStack, closing
 from http.client import HTTPConnection
+from pathlib import Path
 
 import psutil
 import pytest
@@ -16,12 +17,22 @@ from telephony.softphone.phone import Phone, dial
 from tests.end_to_end.installation import SPEED, Site, synthetic_caller
 
 LINES = 4
+ESTABLISHED = "01"
+
+
+def small_server(folder):
+    return Site.set_up(folder, SAYSO_MAX_CALLS=str(LINES), SAYSO_RECOGNISERS="1").serving("calls")
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    site = Site.set_up(tmp_path_factory.mktemp("strain"), SAYSO_MAX_CALLS=str(LINES), SAYSO_RECOGNISERS="1")
-    with site.serving("calls"):
+    with small_server(tmp_path_factory.mktemp("strain")) as site:
+        yield site
+
+
+@pytest.fixture
+def site_to_stop(tmp_path):
+    with small_server(tmp_path) as site:
         yield site
 
 
@@ -70,10 +81,12 @@ def kill_recognisers(site):
 
 def test_a_recogniser_that_dies_costs_one_reprompt_and_no_try(site, signature):
     async def call():
-        async with AsyncExitStack() as lines:
-            carry_on = await asked_to_read(lines, site, signature)
+        async with dial(site.exchange, speed=SPEED) as phone:
+            caller = synthetic_caller(signature, TENANCY)
+            await caller.follow(phone, until=Prompt.ASK_STATEMENT)
             kill_recognisers(site)
-            return await carry_on()
+            # Speech sent now, far faster than life, would still be arriving after the reprompt.
+            return await caller.follow(phone)
 
     heard = asyncio.run(call())
     assert (heard.count(Prompt.OUR_FAULT), Prompt.SIGNED in heard) == (1, True)
@@ -89,10 +102,11 @@ def test_a_recogniser_that_dies_between_calls_costs_nobody_anything(site, signat
 
 def test_peers_that_stall_flood_or_never_speak_are_dropped(site):
     async def peer(name, behave):
+        token = behave and await site.exchange.announce(name, "anonymous")
         async with site.exchange.open_socket() as socket:
             phone = Phone(socket, SPEED)
             if behave:
-                await phone.start(name, await site.exchange.announce(name, "anonymous"))
+                await phone.start(name, token)
             behaving = asyncio.create_task(behave(phone) if behave else asyncio.sleep(0))
             while behave is not listen_in_silence and await phone.hear(to_the_end=False):
                 pass
@@ -142,6 +156,14 @@ def test_peers_that_stall_flood_or_never_speak_are_dropped(site):
     assert psutil.Process(site.server.pid).memory_info().rss - before < 100 * 2**20
 
 
+def bytes_on_their_way(site):
+    """Those that Linux holds, at either end, for the server's connections."""
+    port = f":{int(site.environment['SAYSO_PORT']):04X}"
+    rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+    queues = [row[4] for row in rows if row[3] == ESTABLISHED and port in row[1] + row[2]]
+    return sum(int(size, 16) for both in queues for size in both.split(":"))
+
+
 def test_large_uploads_share_one_budget_of_memory(site):
     url, body = f"{site.exchange.url}/api/v1/documents", bytes(49 * 2**20)
     with ExitStack() as held:
@@ -150,6 +172,8 @@ def test_large_uploads_share_one_budget_of_memory(site):
                 closing(HTTPConnection("127.0.0.1", int(site.environment["SAYSO_PORT"])))
             )
             unfinished.request("POST", "/api/v1/documents", body, {"Content-Length": str(len(body) + 1)})
+        # Or the last bytes of one of those, and not the newcomer's, could be what breaks the budget.
+        site.partner.wait_for("/documents", lambda _: not bytes_on_their_way(site))
         one_too_many, small = (site.partner.http.post(url, content=each) for each in (body, b""))
 
     assert (one_too_many.status_code, one_too_many.headers["Retry-After"], small.status_code) == (
@@ -160,8 +184,8 @@ def test_large_uploads_share_one_budget_of_memory(site):
     assert any(site.partner.http.post(url, content=body).status_code != 429 for _ in range(3))
 
 
-def test_stopping_lets_a_call_finish_and_turns_new_callers_away(site, signature):
-    """This stops the module's server, so it comes last."""
+def test_stopping_lets_a_call_finish_and_turns_new_callers_away(site_to_stop):
+    site, signature = site_to_stop, site_to_stop.send(TENANCY.text, "a")
 
     async def calls():
         async with AsyncExitStack() as lines:
