@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -33,7 +34,10 @@ PUBLISHED: dict[Task, dict[str, PhraseMethod]] = {
     Task.PROMPTED: {"prompted-hmm": PromptedHmm()},
     Task.PASSPHRASE: {"dtw": Templates(), "password-hmm": PasswordHmm(), "tcvq": CodeBook()},
 }
-FUSED = {Task.PROMPTED: FusedPrompted, Task.PASSPHRASE: FusedPassphrase}
+FUSED: dict[Task, Callable[..., PhraseMethod]] = {
+    Task.PROMPTED: FusedPrompted,
+    Task.PASSPHRASE: FusedPassphrase,
+}
 
 
 @dataclass(frozen=True)
