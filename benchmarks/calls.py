@@ -20,8 +20,10 @@ import uvloop
 
 from benchmarks.load.callers import LoadCaller, Script, corpus_scripts, synthetic_scripts
 from benchmarks.load.usage import Usage
+from benchmarks.word_model import chosen_word_model, offer_word_model
 from sayso.demo.partner import Partner
-from sayso.running.sandbox import running, sandbox_environment, set_up
+from sayso.running.sandbox import running, sandbox_environment, set_up, word_model_setting
+from speech.word_model import WordModel
 from telephony.softphone.phone import Exchange
 
 ARRIVAL_SECONDS = 15  # all callers arrive within this, which is less than half a call
@@ -39,6 +41,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--corpus", type=Path, help=f"default: {DATA}/corpus/statement, if it is there")
     parser.add_argument("--speaker-model", type=Path, help=f"default: {DATA}/models/campplus.onnx, likewise")
+    offer_word_model(parser)
     options = parser.parse_args()
     if options.calls < 1:
         parser.error("--calls must be at least 1")
@@ -46,17 +49,22 @@ def main() -> None:
         if not path.exists():
             parser.error(f"{path} does not exist")
 
+    word_model = chosen_word_model(options)
     corpus = options.corpus or DATA / "corpus" / "statement"
     if not corpus.is_dir():
         log(f"There is no corpus at {corpus}, so the callers have the shipped synthetic voices.")
-    scripts = corpus_scripts(corpus, options.calls) if corpus.is_dir() else synthetic_scripts(options.calls)
+    scripts = (
+        corpus_scripts(corpus, options.calls, word_model)
+        if corpus.is_dir()
+        else synthetic_scripts(options.calls)
+    )
     model = options.speaker_model or DATA / "models" / "campplus.onnx"
     if not model.is_file():
         log(f"There is no speaker model at {model}, so voices are checked without it, in less memory.")
     with tempfile.TemporaryDirectory(prefix="sayso-load-") as folder:
         give_up_after(SPARE_SECONDS + SECONDS_PER_CALL * options.calls)
         try:
-            figures = measure(scripts, Path(folder), model if model.is_file() else None)
+            figures = measure(scripts, Path(folder), model if model.is_file() else None, word_model)
         finally:
             for server_log in Path(folder).glob("server.log"):
                 sys.stderr.write(server_log.read_text()[-4000:])
@@ -76,13 +84,16 @@ def give_up_after(seconds: int) -> None:
     signal.alarm(seconds)
 
 
-def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict[str, float]:
+def measure(
+    scripts: Sequence[Script], folder: Path, model: Path | None, word_model: WordModel | None
+) -> dict[str, float]:
     token = secrets.token_hex()
     environment = sandbox_environment(
         folder,
         SAYSO_LOG_LEVEL="WARNING",
         SAYSO_TWILIO_AUTH_TOKEN=token,
         SAYSO_SPEAKER_MODEL=str(model.resolve()) if model else "",
+        **word_model_setting(word_model),
         **({"SAYSO_MAX_CALLS": str(len(scripts))} if len(scripts) > 50 else {}),  # to find the ceiling
     )
     url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
@@ -99,7 +110,9 @@ def measure(scripts: Sequence[Script], folder: Path, model: Path | None) -> dict
         cpu = usage.cpu_seconds() - before
         signatures = [partner.checked(caller.signature) for caller in callers]
         waits = [
-            wait for each in zip(callers, signatures, strict=True) for wait in each[0].waits(partner, each[1])
+            wait
+            for caller, signature in zip(callers, signatures, strict=True)
+            for wait in caller.waits(partner, signature, word_model)
         ]
 
     at_once = max(sum(other.began <= caller.began < other.ended for other in callers) for caller in callers)

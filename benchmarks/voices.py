@@ -15,10 +15,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.voices_peer import stock_decode, stock_scores
+from benchmarks.word_model import chosen_word_model, offer_word_model
 from sayso.evaluation.det_plot import save_det_plot
 from sayso.evaluation.voice_report import det_panels, groups, report
 from sayso.evaluation.voices import ScoredTrial, analyse_corpus, score_trials
 from speech.corpus import Corpus
+from speech.word_model import WordModel
 from verification.engine.calibration import likelihood_ratio_cost
 from verification.engine.engine import Outcome
 from verification.engine.error_rates import equal_error_rate
@@ -40,10 +42,13 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=["default", "neural", "mllr"])
     parser.add_argument("--det", type=Path, help="draw the DET curves in this file")
+    offer_word_model(parser)
     arguments = parser.parse_args()
     if not os.environ.get("SAYSO_SPEAKER_MODEL"):
         parser.error("set SAYSO_SPEAKER_MODEL to the path of CAM++")
     corpus, model = Corpus(arguments.corpus), Path(os.environ["SAYSO_SPEAKER_MODEL"])
+
+    word_model = chosen_word_model(arguments)
 
     scored, costs, few = {}, {}, {}
     scored[PEER], costs[PEER] = _apart(stock_scores, corpus, model)
@@ -51,7 +56,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as cache:
         _, quantising = _apart(_prepare, model, Path(cache))
         for method in arguments.methods:
-            (scored[method], few[method]), costs[method] = _apart(_ours, corpus, method, model, Path(cache))
+            (scored[method], few[method]), costs[method] = _apart(
+                _ours, corpus, method, model, Path(cache), word_model
+            )
 
     print(" " * 18 + "  EER %   Cllr  Match %: true  impostor   CPU s  of peer    MB")
     for name, trials in scored.items():
@@ -91,11 +98,11 @@ def _prepare(model: Path, cache: Path) -> None:
 
 
 def _ours(
-    corpus: Corpus, method: str, model: Path, cache: Path
+    corpus: Corpus, method: str, model: Path, cache: Path, word_model: WordModel | None
 ) -> tuple[list[ScoredTrial], dict[int, list[ScoredTrial]]]:
     """The usual run, and the same trials in organisations with few other signers, drawn at random."""
     engine = load_engine(method, model, cache)
-    analysed = analyse_corpus(corpus, engine)
+    analysed = analyse_corpus(corpus, engine, word_model)
     rng, few = np.random.default_rng(0), {}
     for count in FEW_OTHERS:
         voiceprints = {}

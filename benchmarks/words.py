@@ -6,6 +6,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from benchmarks import words_accuracy, words_speed
+from benchmarks.word_model import chosen_word_model, offer_word_model
 from speech.corpus import Corpus
 from training.readers import load_readers
 
@@ -25,13 +26,15 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a corpus whose recordings have their text and speaker")
     parser.add_argument("parts", nargs="*", metavar="part", help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use only every Nth recording")
+    offer_word_model(parser)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part named {', '.join(sorted(unknown))}")
+    word_model = chosen_word_model(options)
     with threadpool_limits(1):
         readers = load_readers(Corpus(options.corpus), options.every)
         for part in options.parts or PARTS:
-            for line in PARTS[part](readers):
+            for line in PARTS[part](readers, word_model):
                 print(line, flush=True)
 
 

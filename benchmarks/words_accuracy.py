@@ -13,6 +13,7 @@ from compliance.engine.vocabulary import NEGATIONS
 from compliance.statements import parse_spoken
 from speech.audio import Samples, silence
 from speech.lines import simulate_line
+from speech.word_model import WordModel
 from training.readers import Reader, could_be_term
 
 DIGITS = {"oh": 0} | {
@@ -26,7 +27,7 @@ TRIES = 3
 Tally = dict[str, list[bool]]
 
 
-def three_terms(readers: list[Reader]) -> Iterator[str]:
+def three_terms(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
     """Every try is the same reading through one more line, so a reader never improves."""
     rng = np.random.default_rng(0)
     tally: Tally = defaultdict(list)
@@ -34,26 +35,35 @@ def three_terms(readers: list[Reader]) -> Iterator[str]:
         places = [n for n, word in enumerate(reader.words) if word in DIGITS or could_be_term(word)]
         if len(places) >= 3:
             terms = sorted(rng.choice(places, 3, replace=False).tolist())
-            verdicts = _whole_tries(reader, terms, rng)
+            verdicts = _whole_tries(reader, terms, model, rng)
             tally["Three terms, signed at the first try"].append(verdicts[0].accepted)
             tally["Three terms, three tries of the whole statement"].append(verdicts[-1].accepted)
-            signed = _signs_term_by_term(reader, terms, verdicts, rng)
+            signed = _signs_term_by_term(reader, terms, verdicts, model, rng)
             for group in ("", f", {reader.source}"):
                 tally[f"Three terms, three tries, asking for missed terms{group}"].append(signed)
     return _shares(tally)
 
 
-def _whole_tries(reader: Reader, terms: list[int], rng: np.random.Generator) -> list[Verdict]:
+def _whole_tries(
+    reader: Reader, terms: list[int], model: WordModel | None, rng: np.random.Generator
+) -> list[Verdict]:
     verdicts: list[Verdict] = []
     while len(verdicts) < TRIES and not any(verdict.accepted for verdict in verdicts):
         verdicts.append(
-            judge(listen_for_statement(reader.statement(*terms)), simulate_line(reader.samples, rng))
+            judge(
+                listen_for_statement(reader.statement(*terms), word_model=model),
+                simulate_line(reader.samples, rng),
+            )
         )
     return verdicts
 
 
 def _signs_term_by_term(
-    reader: Reader, terms: list[int], verdicts: list[Verdict], rng: np.random.Generator
+    reader: Reader,
+    terms: list[int],
+    verdicts: list[Verdict],
+    model: WordModel | None,
+    rng: np.random.Generator,
 ) -> bool:
     """As in a call: once only terms are missing, each is asked for alone, and each failure costs a try."""
     for failures, verdict in enumerate(verdicts, start=1):
@@ -61,7 +71,9 @@ def _signs_term_by_term(
             missed = [number for number, term in enumerate(verdict.terms) if not term.heard]
             while missed and failures < TRIES:
                 audio = simulate_line(_paused(reader.cut(terms[missed[0]], terms[missed[0]])), rng)
-                if judge(listen_for_term(reader.statement(*terms).term(missed[0])), audio).accepted:
+                if judge(
+                    listen_for_term(reader.statement(*terms).term(missed[0]), word_model=model), audio
+                ).accepted:
                     missed.pop(0)
                 else:
                     failures += 1
@@ -69,7 +81,7 @@ def _signs_term_by_term(
     return verdicts[-1].accepted
 
 
-def fresh_digits(readers: list[Reader]) -> Iterator[str]:
+def fresh_digits(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
     rng = np.random.default_rng(0)
     tally: Tally = defaultdict(list)
     for reader in readers:
@@ -80,11 +92,13 @@ def fresh_digits(readers: list[Reader]) -> Iterator[str]:
             other = f"{(int(''.join(map(str, said))) + rng.integers(1, 10_000)) % 10_000:04}"
             audio = reader.cut(first, first + 3)
             for name, asked in {"right": said, "any other four": other, "one digit wrong": near}.items():
-                verdict = judge(listen_for_digits("".join(map(str, asked))), audio)
+                verdict = judge(listen_for_digits("".join(map(str, asked)), word_model=model), audio)
                 tally[f"Fresh digits accepted, {name}"].append(verdict.accepted)
                 if name == "right":
                     tally["Fresh digits, right, sent to an auditor"].append(verdict.may_have_objected)
-            short = judge(listen_for_digits("".join(map(str, said))), reader.cut(first, first + 2))
+            short = judge(
+                listen_for_digits("".join(map(str, said)), word_model=model), reader.cut(first, first + 2)
+            )
             tally["Fresh digits accepted, the last left out"].append(short.accepted)
     return _shares(tally)
 
@@ -94,7 +108,7 @@ def digit_runs(words: list[str]) -> list[int]:
     return [n for n in range(len(words) - 3) if all(word in DIGITS for word in words[n : n + 4])]
 
 
-def refusals(readers: list[Reader]) -> Iterator[str]:
+def refusals(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
     """A "no" or "stop" is cut from one recording and joined to another by the same speaker."""
     tally: Tally = defaultdict(list)
     for donor in readers:
@@ -106,14 +120,14 @@ def refusals(readers: list[Reader]) -> Iterator[str]:
         joints = {"before": 0, "within": host.bounds[len(host.words) // 2][0], "after": host.bounds[-1][1]}
         for where, joint in joints.items():
             audio = np.concatenate([host.samples[:joint], refusal, host.samples[joint:]])
-            verdict = judge(listen_for_statement(host.statement()), audio)
+            verdict = judge(listen_for_statement(host.statement(), word_model=model), audio)
             tally[f"Refusal {where} the reading, accepted"].append(verdict.accepted)
             tally["Refusal anywhere, accepted and not sent to an auditor"].append(_stands(verdict))
             tally["Refusal anywhere, reported as one"].append(verdict.reason is Reason.REFUSAL)
     return _shares(tally)
 
 
-def negations(readers: list[Reader]) -> Iterator[str]:
+def negations(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
     """Outside any term. The statement is what was said, but for one negation."""
     rng = np.random.default_rng(0)
     tally: Tally = defaultdict(list)
@@ -130,7 +144,7 @@ def negations(readers: list[Reader]) -> Iterator[str]:
         for name, options in changes.items():
             place, written = options[rng.integers(len(options))]
             text = " ".join([*reader.words[:place], *written, *reader.words[place + 1 :]])
-            verdict = judge(listen_for_statement(parse_spoken(text)), reader.samples)
+            verdict = judge(listen_for_statement(parse_spoken(text), word_model=model), reader.samples)
             tally[f"{name}, accepted"].append(verdict.accepted)
             tally[f"{name}, accepted and not sent to an auditor"].append(_stands(verdict))
     return _shares(tally)
@@ -140,7 +154,7 @@ def _stands(verdict: Verdict) -> bool:
     return verdict.accepted and not verdict.may_have_objected
 
 
-def stumbles(readers: list[Reader]) -> Iterator[str]:
+def stumbles(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
     tally: Tally = defaultdict(list)
     for reader, other in list(zip(readers, reversed(readers), strict=True))[::3]:
         middle = len(reader.words) // 2
@@ -154,7 +168,10 @@ def stumbles(readers: list[Reader]) -> Iterator[str]:
             "a voice 15 dB behind": [(reader.samples + television * reader.samples.std() * 0.178) * 0.8],
         }
         for name, pieces in turns.items():
-            verdict = judge(listen_for_statement(reader.statement()), np.concatenate(pieces).astype(np.int16))
+            verdict = judge(
+                listen_for_statement(reader.statement(), word_model=model),
+                np.concatenate(pieces).astype(np.int16),
+            )
             tally[f"Reading accepted, {name}"].append(verdict.accepted)
             tally[f"Reading accepted and not sent to an auditor, {name}"].append(_stands(verdict))
     return _shares(tally)

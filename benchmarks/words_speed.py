@@ -11,13 +11,14 @@ from scipy import signal
 from compliance.engine.listening import Turn, judge, listen_for_statement, warm_up
 from compliance.statements import parse_spoken
 from speech.audio import CHUNK, RATE, Samples, chunks, seconds, silence
+from speech.word_model import WordModel
 from training.readers import Reader
 
 _CALLS = 25
 
 
-def speed(readers: list[Reader]) -> Iterator[str]:
-    warm_up()
+def speed(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
+    warm_up(model)
     stock = Decoder(lm=None, loglevel="FATAL")
     readers = readers[:: max(1, len(readers) // 60)]
     ours = peer = 0.0
@@ -25,10 +26,10 @@ def speed(readers: list[Reader]) -> Iterator[str]:
     for reader in readers:
         peer += stock_cpu(stock, reader.words, reader.samples)
         began = time.process_time()
-        judge(listen_for_statement(reader.statement()), reader.samples)
+        judge(listen_for_statement(reader.statement(), word_model=model), reader.samples)
         ours += time.process_time() - began
 
-        listener, fed = listen_for_statement(reader.statement()), 0
+        listener, fed = listen_for_statement(reader.statement(), word_model=model), 0
         for chunk in chunks(np.concatenate([reader.samples, silence(6)])):
             asked, asked_cpu, fed = time.perf_counter(), time.process_time(), fed + CHUNK
             if listener.feed(chunk) is Turn.OVER:
@@ -47,7 +48,7 @@ def speed(readers: list[Reader]) -> Iterator[str]:
     yield "Last word to end of turn: median {:.1f} s, 95th percentile {:.1f} s".format(
         *np.percentile(waits, [50, 95])
     )
-    yield f"Memory for each of {_CALLS} turns at once: {_megabytes_each(readers[:_CALLS]):.1f} MB"
+    yield f"Memory for each of {_CALLS} turns at once: {_megabytes_each(readers[:_CALLS], model):.1f} MB"
 
 
 def stock_cpu(decoder: Decoder, words: list[str], samples: Samples) -> float:
@@ -65,25 +66,25 @@ def stock_cpu(decoder: Decoder, words: list[str], samples: Samples) -> float:
     return time.process_time() - began
 
 
-def _megabytes_each(readers: list[Reader]) -> float:
+def _megabytes_each(readers: list[Reader], model: WordModel | None) -> float:
     before = psutil.Process().memory_info().rss
-    listeners = [listen_for_statement(reader.statement()) for reader in readers]
+    listeners = [listen_for_statement(reader.statement(), word_model=model) for reader in readers]
     for listener, reader in zip(listeners, readers, strict=True):
         listener.feed(reader.samples)
     return (psutil.Process().memory_info().rss - before) / len(listeners) / 2**20
 
 
-def length(readers: list[Reader]) -> Iterator[str]:
+def length(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
     """The ten wordiest readings one by one, and then joined into one statement."""
-    warm_up()
+    warm_up(model)
     ten = sorted(readers, key=lambda reader: len(reader.words))[-10:]
     began = time.process_time()
     for reader in ten:
-        judge(listen_for_statement(reader.statement()), reader.samples)
+        judge(listen_for_statement(reader.statement(), word_model=model), reader.samples)
     usual = (time.process_time() - began) / len(ten)
     words = [word for reader in ten for word in reader.words]
     began = time.process_time()
-    listener = listen_for_statement(parse_spoken(" ".join(words)))
+    listener = listen_for_statement(parse_spoken(" ".join(words)), word_model=model)
     verdict = judge(listener, np.concatenate([reader.samples for reader in ten]))
     cost = (time.process_time() - began) / usual
     yield f"Ten times the length ({len(words)} words, {verdict.reason}): {cost:.1f} times the CPU"

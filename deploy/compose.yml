@@ -15,7 +15,7 @@ x-sayso: &sayso
     DATABASE_URL: postgres://sayso:${POSTGRES_PASSWORD:?}@postgres/sayso
     REDIS_URL: redis://redis
   volumes:
-    - data:/data # only the speaker model and its cache
+    - data:/data # only the published models and their cache
   depends_on:
     postgres:
       condition: service_healthy

@@ -23,7 +23,7 @@ SOCKETS = {STREAM_PATH: serve_stream, BROWSER_PATH: serve_browser}
 class WebApplication:
     def __init__(self, draw_digits: Callable[[], str] = random_digits, *, takes_calls: bool = True) -> None:
         self.takes_calls = takes_calls
-        recognisers = Recognisers(settings.SAYSO_RECOGNISERS if takes_calls else 0)
+        recognisers = Recognisers(settings.SAYSO_RECOGNISERS if takes_calls else 0, settings.SAYSO_WORD_MODEL)
         self.switchboard = Switchboard(recognisers, settings.SAYSO_MAX_CALLS, draw_digits)
         self._django = BodyLimit(cast(Application, ASGIHandler()))
         get_resolver().check()  # imports every view now, and not during somebody's call

@@ -8,14 +8,14 @@ as if they were cepstra. `training/acoustic.py` makes the files.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from speech.audio import RATE, Floats, Samples
 from speech.filterbank import BANDS, HOP, WINDOW, LineNormaliser, log_mel
+from speech.networks import open_network
 from speech.sphinx_files import ALONE, FIRST, INSIDE, LAST, Integers, ModelDefinition, read_array
 
 Phones = tuple[str, ...]
@@ -38,15 +38,13 @@ _LONG_BLOCK = 200
 class AcousticModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self.network = onnxruntime.InferenceSession(folder / "network.onnx", options)
+        self.network = open_network(folder / "network.onnx")
         definition = ModelDefinition.read(folder / "mdef")
         self._numbers = {phone: number for number, phone in enumerate(definition.phones)}
         self._states = definition.states_in_context()
-        self._means = read_array(folder / "means")[:, 0, 0]
-        squares = (self._means.astype(float) ** 2).sum(axis=1)
-        self._biases = ((squares[UNKNOWN] - squares) / 2).astype(np.float32)
+        self.means = read_array(folder / "means")[:, 0, 0]
+        squares = (self.means.astype(float) ** 2).sum(axis=1)
+        self.biases = ((squares[UNKNOWN] - squares) / 2).astype(np.float32)
 
     def states(self, phones: Phones, before: str, after: str) -> Integers:
         """The states of a word, three for each phone, between the given neighbouring phones."""
@@ -56,7 +54,7 @@ class AcousticModel:
 
     def scores(self, vectors: Floats, states: Integers) -> Floats:
         """(frames, states): the log of each state's share of the frame's likelihood, so at most 0."""
-        return vectors @ self._means[states].T + self._biases[states] - vectors[:, ALL_STATES, None]
+        return vectors @ self.means[states].T + self.biases[states] - vectors[:, ALL_STATES, None]
 
 
 @cache
@@ -68,14 +66,18 @@ def shipped_model() -> AcousticModel:
 class Frames:
     vectors: Floats  # (frames, dimensions)
     speech: Floats  # (frames,) the chance that someone is speaking
-    power: Floats  # (frames,) the variance of the samples
+    samples: Samples  # (frames, samples in a frame)
+
+    @cached_property
+    def power(self) -> Floats:
+        return self.samples.var(axis=1)
 
     @classmethod
     def join(cls, blocks: list["Frames"]) -> "Frames":
         return cls(
             np.concatenate([block.vectors for block in blocks]),
             np.concatenate([block.speech for block in blocks]),
-            np.concatenate([block.power for block in blocks]),
+            np.concatenate([block.samples for block in blocks]),
         )
 
 
@@ -87,13 +89,13 @@ class FrameScorer:
         self._normalise = LineNormaliser()
         self._samples: Samples = np.zeros(0, np.int16)
         self._bands: Floats = np.full((STRIDE * CONTEXT, BANDS), -6, np.float32)
-        self._power: Floats = np.zeros(0)
+        self._ahead: Samples = np.zeros((0, _FRAME), np.int16)  # frames seen only as context so far
 
     def feed(self, samples: Samples) -> Iterator[Frames]:
         self._samples = np.concatenate([self._samples, samples])
         while True:
             # The first block needs the frames after it too; each later one, only its own length more.
-            wanted = self._block + CONTEXT - len(self._power)
+            wanted = self._block + CONTEXT - len(self._ahead)
             if len(self._samples) < wanted * _FRAME + WINDOW - HOP:
                 return
             step, self._samples = (
@@ -101,14 +103,14 @@ class FrameScorer:
                 self._samples[wanted * _FRAME :],
             )
             bands = np.concatenate([self._bands, self._normalise(log_mel(step))])
-            power = np.concatenate([self._power, step[: wanted * _FRAME].reshape(wanted, -1).var(axis=1)])
-            self._bands, self._power = bands[STRIDE * self._block :], power[self._block :]
+            framed = np.concatenate([self._ahead, step[: wanted * _FRAME].reshape(wanted, -1)])
+            self._bands, self._ahead = bands[STRIDE * self._block :], framed[self._block :]
             vectors, speech = self._network.run(None, {"bands": bands[None, :-1]})
-            yield Frames(vectors, speech, power[: self._block])
+            yield Frames(vectors, speech, framed[: self._block])
 
     def flush(self) -> Iterator[Frames]:
         """The frames still held back, and a little silence after them."""
-        held = len(self._power) + len(self._samples) // _FRAME + _TAIL
+        held = len(self._ahead) + len(self._samples) // _FRAME + _TAIL
         missing = -held % self._block + _TAIL + CONTEXT
         return self.feed(np.zeros(missing * _FRAME + WINDOW - HOP - len(self._samples) % _FRAME, np.int16))
 

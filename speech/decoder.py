@@ -20,11 +20,11 @@ _UNKNOWN_COST = 8.5
 
 _FILLERS = {PAUSE: "<sil>", UNKNOWN_SPEECH: "[SPEECH]"}
 _MAX_ACTIVE = 1500  # phones in play at once, beyond which the beam narrows
-_BEAM = 58  # paths that fall this far behind the best are dropped
+BEAM = 58  # paths that fall this far behind the best are dropped
 
 
 class Arc(NamedTuple, Generic[Label]):
-    source: int  # the grammar starts in state 0, and may end anywhere
+    source: int
     target: int
     phones: Phones
     cost: float  # in the natural logarithms of the acoustic scores
@@ -42,7 +42,10 @@ class Segment(Generic[Label]):
 class Decoder(Generic[Label]):
     """Decodes one turn. It knows only its grammar's words, and those by number, so no text can upset it."""
 
-    def __init__(self, model: AcousticModel, arcs: Iterable[Arc[Label]], beam: float = _BEAM) -> None:
+    def __init__(
+        self, model: AcousticModel, arcs: Iterable[Arc[Label]], beam: float = BEAM, start: int = 0
+    ) -> None:
+        """The path may end in any state."""
         self._decoder = pocketsphinx.Decoder(
             hmm=str(model.folder),
             lm=None,
@@ -59,13 +62,14 @@ class Decoder(Generic[Label]):
             wbeam=math.exp(-beam),
         )
         names: dict[tuple[Label | None, Phones], str] = {(None, p): name for p, name in _FILLERS.items()}
-        transitions = []
+        states, transitions = {start: 0}, []  # every number up to the highest costs time, used or not
         for source, target, phones, cost, label in arcs:
             name = names.get((label, phones))
             if name is None:
                 name = names[label, phones] = str(len(names))
                 self._decoder.add_word(name, " ".join(phones), update=False)
-            transitions.append((source, target, math.exp(-cost), name))
+            ends = states.setdefault(source, len(states)), states.setdefault(target, len(states))
+            transitions.append((*ends, math.exp(-cost), name))
         self._words = {name: word for word, name in names.items()}
         self._decoder.add_fsg("turn", self._decoder.create_fsg("turn", 0, 0, transitions))
         self._decoder.activate_search("turn")

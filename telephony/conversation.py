@@ -109,7 +109,8 @@ class Conversation:
 
     async def _hear(self, action: Listen) -> Heard | None:
         """The caller's turn, or None if they ask for the prompt again."""
-        listener, longest = _listener_for(action), _longest_turn(action)
+        listener = partial(_listener_for(action), word_model=self.recognisers.word_model)
+        longest = _longest_turn(action)
         if action.step != Step.STATEMENT:
             # The prompt holds the very words wanted, so its echo must not be taken for the answer.
             if (during_prompt := await self._hear_turn(listener, longest, only_during_prompt=True)) is None:
@@ -170,7 +171,7 @@ def _longest_turn(action: Listen) -> float:
     return min(30 + 1.5 * len(action.asked.split()), audio.MAX_SECONDS - 10)
 
 
-def _listener_for(action: Listen) -> Callable[[], Listener]:
+def _listener_for(action: Listen) -> Callable[..., Listener]:
     if isinstance(action.expected, str):
         return partial(listening.listen_for_digits, action.expected)
     assert isinstance(action.expected, Statement)

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from compliance.engine.listening import Turn, warm_up
 from compliance.engine.verdict import Verdict
 from speech.audio import Samples
+from speech.word_model import WordModel
 from telephony import recogniser_process
 from telephony.child_process import LENGTH, launch, pack
 from telephony.metrics import VERDICT_SECONDS
@@ -113,12 +114,14 @@ class Ear:
 
 
 class Recognisers:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, word_model: WordModel | None) -> None:
+        self.word_model = word_model
         self._processes = [_Process() for _ in range(count)]
         self._numbers = itertools.count()
 
     async def ready(self) -> None:
-        await asyncio.gather(*(process.run(warm_up, seconds=START_SECONDS) for process in self._processes))
+        starts = (each.run(warm_up, self.word_model, seconds=START_SECONDS) for each in self._processes)
+        await asyncio.gather(*starts)
 
     def close(self) -> None:
         for process in self._processes:

@@ -8,6 +8,8 @@ from benchmarks import servers
 from signatures import vault
 from signatures.models import Organisation
 from speech.corpus import Corpus
+from speech.hub import ModelError, download
+from speech.word_model import WHISPER, WordModel
 
 SHARED = Path(os.environ.get("SAYSO_TEST_DATA", Path(__file__).resolve().parents[2] / "shared"))
 
@@ -48,6 +50,16 @@ def statement_corpus(shared):
 @pytest.fixture(scope="session")
 def speaker_model(shared):
     return shared / "models" / "campplus.onnx"
+
+
+@pytest.fixture(scope="session")
+def word_model(request):
+    """Fetched from the hub once, and kept in pytest's cache."""
+    folder = request.config.cache.mkdir("word-model")
+    try:
+        return WordModel(download(WHISPER, folder), folder)
+    except ModelError as error:
+        pytest.skip(f"needs the word model: {error}")
 
 
 @pytest.fixture

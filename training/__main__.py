@@ -7,15 +7,25 @@ from importlib import import_module
 from inspect import signature
 from pathlib import Path
 
+from sayso.fetching import fetch_word_model
 from speech.corpus import Corpus
+from speech.word_model import WordModel
 
-STEPS = ("pronunciation", "acoustic", "readings", "voices", "fraud", "phrases")
+STEPS = ("pronunciation", "acoustic", "readings", "rescoring", "voices", "fraud", "phrases")
 
 
 def run_step(name: str, corpus: Path, speaker_model: Path) -> None:
     build = import_module(f"training.{name}").build
-    offered = {"corpus": Corpus(corpus), "speaker_model": speaker_model}
-    build(**{wanted: offered[wanted] for wanted in signature(build).parameters if wanted in offered})
+    offered = {
+        "corpus": lambda: Corpus(corpus),
+        "speaker_model": lambda: speaker_model,
+        "word_model": _word_model,
+    }
+    build(**{wanted: offered[wanted]() for wanted in signature(build).parameters if wanted in offered})
+
+
+def _word_model() -> WordModel:
+    return fetch_word_model() or sys.exit("The rescorer cannot be trained without the word model.")
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Stretches an hour of clean speech into many voices, speeds, lines and backgrounds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,18 +9,20 @@ from scipy import signal
 
 from speech.acoustic_model import SILENCE
 from speech.audio import RATE, Floats, Samples
-from speech.filterbank import BANDS, HOP, WINDOW, LineNormaliser, log_mel
+from speech.filterbank import HOP, WINDOW
 from speech.lines import simulate_line
 from speech.sphinx_files import Integers
+
+Filterbank = Callable[[Samples], Floats]
 
 
 @dataclass(frozen=True)
 class Example:
-    frames: Floats  # (frames, BANDS) log mel energies
+    frames: Floats  # (frames, bands) log mel energies
     states: Integers  # (frames,)
 
 
-def called(samples: Samples, states: Integers, rng: np.random.Generator) -> Example:
+def called(samples: Samples, states: Integers, log_mel: Filterbank, rng: np.random.Generator) -> Example:
     """A labelled recording, as a somewhat larger or smaller speaker would say it on a random line."""
     stretch = rng.integers(17, 24)
     lead = rng.integers(0, 80)
@@ -31,7 +33,7 @@ def called(samples: Samples, states: Integers, rng: np.random.Generator) -> Exam
     return Example(frames.astype(np.float16), np.pad(states, 1)[np.clip(origins + 1, 0, len(states) + 1)])
 
 
-def no_speech(rng: np.random.Generator) -> Example:
+def no_speech(log_mel: Filterbank, rng: np.random.Generator) -> Example:
     """What a line carries when nobody speaks: tones, clicks, knocks and gusts of noise."""
     time = np.arange(4 * RATE) / RATE
     period = rng.uniform(0.15, 2)
@@ -47,10 +49,9 @@ def no_speech(rng: np.random.Generator) -> Example:
     return Example(frames.astype(np.float16), np.full(len(frames), SILENCE))
 
 
-def varied(examples: list[Example], rng: np.random.Generator) -> Example:
-    """One pass over the examples: cut into turns, each changed afresh and normalised, and joined."""
+def varied(examples: list[Example], rng: np.random.Generator) -> Iterator[Example]:
+    """One pass over the examples: cut into turns, shuffled, and each changed afresh."""
     turns = [turn for example in examples for turn in _turns(example, rng)]
-    frames, states = [], []
     for index in rng.permutation(len(turns)):
         turn = _retimed(turns[index], rng)
         sound = _recoloured(turn.frames, rng)
@@ -58,9 +59,7 @@ def varied(examples: list[Example], rng: np.random.Generator) -> Example:
             sound = _with_background(sound, turn.states, examples[rng.integers(len(examples))].frames, rng)
         if rng.random() < 0.1:
             sound = _gated(sound, turn.states)
-        frames.append(LineNormaliser()(sound))
-        states.append(turn.states)
-    return Example(np.concatenate(frames), np.concatenate(states))
+        yield Example(sound, turn.states)
 
 
 def _turns(example: Example, rng: np.random.Generator) -> Iterator[Example]:
@@ -86,10 +85,11 @@ def _retimed(turn: Example, rng: np.random.Generator) -> Example:
 
 def _recoloured(frames: Floats, rng: np.random.Generator) -> Floats:
     """Formants moved a little, another handset, and more or less contrast."""
-    bands = np.arange(BANDS)
-    shifts = np.interp(bands, np.linspace(0, BANDS - 1, 4), rng.normal(0, 0.55, 4))
-    warp = np.maximum(0, 1 - np.abs(bands[:, None] - np.clip(bands + shifts, 0, BANDS - 1)))
-    colour = np.interp(bands, np.linspace(0, BANDS - 1, 10), rng.normal(0, 0.4, 10))
+    top = frames.shape[1] - 1
+    bands = np.arange(top + 1)
+    shifts = np.interp(bands, np.linspace(0, top, 4), rng.normal(0, top / 56, 4))
+    warp = np.maximum(0, 1 - np.abs(bands[:, None] - np.clip(bands + shifts, 0, top)))
+    colour = np.interp(bands, np.linspace(0, top, 10), rng.normal(0, 0.4, 10))
     return (frames @ warp * rng.uniform(0.85, 1.15) + colour).astype(np.float32)
 
 

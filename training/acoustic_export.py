@@ -3,16 +3,17 @@
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from speech.acoustic_model import ALL_STATES, BLOCK, CONTEXT, SILENCE, SKIP_CHANCE, STRIDE, UNKNOWN
 from speech.audio import Floats
 from speech.filterbank import BANDS
 from speech.sphinx_files import Integers, write_array
+from speech.whisper_graph import quantise
 from training import acoustic_stock
 from training.acoustic_network import EMBEDDING, Network
 
@@ -20,17 +21,21 @@ from training.acoustic_network import EMBEDDING, Network
 PRIOR_WEIGHT = 0.7
 
 
+def log_priors(counts: Integers) -> Tensor:
+    return torch.tensor(PRIOR_WEIGHT * np.log((counts + 50) / counts.sum())).float()
+
+
 class _Exported(nn.Module):
-    def __init__(self, network: Network, counts: Integers) -> None:
+    def __init__(self, network: Any, counts: Integers) -> None:
         super().__init__()
         self.network = network
         self.weights = network.weights.detach()
         self.biases = network.biases.detach().clone()
         self.biases[UNKNOWN] = -1e4
-        self.log_priors = torch.tensor(PRIOR_WEIGHT * np.log((counts + 50) / counts.sum())).float()
+        self.log_priors = log_priors(counts)
 
-    def forward(self, bands: Tensor) -> tuple[Tensor, Tensor]:
-        embeddings = self.network(bands)[0]
+    def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+        embeddings = self.network(inputs)[0]
         logits = nn.functional.linear(embeddings, self.weights, self.biases)
         all_states = (logits - self.log_priors).logsumexp(dim=1, keepdim=True)
         vectors = torch.cat([embeddings, all_states, torch.zeros_like(all_states)], dim=1)
@@ -40,21 +45,10 @@ class _Exported(nn.Module):
 def export(network: Network, tied: Integers, counts: Integers, folder: Path) -> None:
     """`tied` maps the stock model's states to the network's, and `counts` says how often each was heard."""
     folder.mkdir(parents=True, exist_ok=True)
-    exported = _Exported(network, counts).eval()
-    with TemporaryDirectory() as scratch:
-        exact = Path(scratch) / "network.onnx"
-        block = torch.zeros(1, STRIDE * (BLOCK + 2 * CONTEXT) - 1, BANDS)
-        torch.onnx.export(
-            exported,
-            (block,),
-            exact,
-            input_names=["bands"],
-            dynamic_axes={"bands": {1: "frames"}},
-            dynamo=False,
-        )
-        _quantise(exact, folder / "network.onnx")
-
-    means = _means(exported.weights.numpy(), (exported.biases - exported.log_priors).numpy())[:, None, None]
+    block = torch.zeros(1, STRIDE * (BLOCK + 2 * CONTEXT) - 1, BANDS)
+    write_network(network, counts, "bands", block, folder / "network.onnx")
+    biases = network.biases.detach() - log_priors(counts)
+    means = _means(network.weights.detach().numpy(), biases.numpy())[:, None, None]
     acoustic_stock.DEFINITION.write_tied(folder / "mdef", tied)
     write_array(folder / "means", means)
     write_array(folder / "variances", np.ones_like(means))
@@ -68,9 +62,19 @@ def export(network: Network, tied: Integers, counts: Integers, folder: Path) -> 
     shutil.copyfile(acoustic_stock.FOLDER / "README", folder / "LICENSE-mdef")
 
 
-def _quantise(exact: Path, path: Path) -> None:
-    # Seven bits, since eight overflow on processors without VNNI.
-    quantize_dynamic(exact, path, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+def write_network(network: nn.Module, counts: Integers, name: str, example: Tensor, path: Path) -> None:
+    """An ONNX file whose input has this name and any length. It gives vectors, and chances of speech."""
+    with TemporaryDirectory() as scratch:
+        exact = Path(scratch) / path.name
+        torch.onnx.export(
+            _Exported(network, counts).eval(),
+            (example,),
+            exact,
+            input_names=[name],
+            dynamic_axes={name: {1: "frames"}},
+            dynamo=False,
+        )
+        quantise(exact, path)
 
 
 def _means(weights: Floats, biases: Floats) -> Floats:

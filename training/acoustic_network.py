@@ -1,6 +1,7 @@
 """The acoustic network, and how it learns. Only training needs PyTorch: Sayso runs the exported file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,31 +9,33 @@ from torch import Tensor, nn
 from tqdm import trange
 
 from speech.acoustic_model import CONTEXT, STRIDE, UNKNOWN
-from speech.filterbank import BANDS
+from speech.filterbank import BANDS, LineNormaliser
 from speech.sphinx_files import Integers
 from training.acoustic_examples import Example
 
 EMBEDDING = 64
+WIDTH = 256
+ROW = 100  # frames scored in each row of a batch
 
-_WIDTH = 256
 _REACHES = (1, 1, 2, 2, 3)  # how far each layer looks both ways; with the convolutions, CONTEXT in all
-_WINDOW = 100  # frames scored in each row of a batch
 _BATCH = 16
 
+Rows = tuple[Tensor, Tensor]  # a network's input, and (rows, ROW) states
 
-class _TimeLayer(nn.Module):
+
+class TimeLayer(nn.Module):
     def __init__(self, reach: int) -> None:
         super().__init__()
         self.reach = reach
-        self.mix = nn.Linear(3 * _WIDTH, _WIDTH)
-        self.norm = nn.LayerNorm(_WIDTH)
+        self.mix = nn.Linear(3 * WIDTH, WIDTH)
+        self.norm = nn.LayerNorm(WIDTH)
 
     def forward(self, hidden: Tensor) -> Tensor:
         reach, normal = self.reach, self.norm(hidden)
         around = torch.cat([normal[:, : -2 * reach], normal[:, reach:-reach], normal[:, 2 * reach :]], dim=2)
         change = self.mix(around).relu()
         if self.training:  # the same units all through a row, or neighbouring frames would fill the gaps
-            change = change * ((torch.rand(len(change), 1, _WIDTH) > 0.15) / 0.85).to(change.dtype)
+            change = change * ((torch.rand(len(change), 1, WIDTH) > 0.15) / 0.85).to(change.dtype)
         return hidden[:, reach:-reach] + change
 
 
@@ -49,10 +52,10 @@ class Network(nn.Module):
             nn.ReLU(),
         )
         self.layers = nn.Sequential(
-            nn.Linear(48 * BANDS // 4, _WIDTH),
-            *(_TimeLayer(reach) for reach in _REACHES),
-            nn.LayerNorm(_WIDTH),
-            nn.Linear(_WIDTH, EMBEDDING),
+            nn.Linear(48 * BANDS // 4, WIDTH),
+            *(TimeLayer(reach) for reach in _REACHES),
+            nn.LayerNorm(WIDTH),
+            nn.Linear(WIDTH, EMBEDDING),
         )
         # The states of a phone share part of their weights, so that a rare one starts from its relatives.
         self.phones = torch.as_tensor(phones)
@@ -70,17 +73,24 @@ class Network(nn.Module):
         return self.layers(self.convolutions(image).permute(0, 2, 3, 1).flatten(2))
 
 
-def train(network: Network, next_pass: Callable[[], Example], passes: int, rng: np.random.Generator) -> None:
+def seeded() -> np.random.Generator:
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    return np.random.default_rng(0)
+
+
+def train(network: Any, next_pass: Callable[[], Rows], passes: int) -> None:
+    """`network` gives embeddings, and has the `weights` and `biases` that turn them into states' scores."""
     network.to(memory_format=torch.channels_last).train()
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.1, fused=True)
-    for done in (progress := trange(passes, desc="Training the acoustic network")):
-        frames, states = _rows(next_pass(), rng)
+    for done in (progress := trange(passes, desc="Training")):
+        frames, states = next_pass()
         losses = []
         for row in range(0, len(frames) - _BATCH + 1, _BATCH):
             elapsed = (done + row / len(frames)) / passes
             optimiser.param_groups[0]["lr"] = 2.5e-3 * min(elapsed * 30 + 0.01, 1, (1 - elapsed) * 1.4)
             with torch.autocast("cpu", torch.bfloat16):
-                embeddings = network(_masked(frames[row : row + _BATCH], rng))
+                embeddings = network(frames[row : row + _BATCH])
                 logits = nn.functional.linear(embeddings.flatten(0, 1), network.weights, network.biases)
             loss = nn.functional.cross_entropy(
                 logits.float(), states[row : row + _BATCH].flatten(), ignore_index=UNKNOWN
@@ -93,17 +103,18 @@ def train(network: Network, next_pass: Callable[[], Example], passes: int, rng: 
     network.eval()
 
 
-def _rows(stream: Example, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-    span = STRIDE * (_WINDOW + 2 * CONTEXT) - 1
-    starts = rng.permutation(np.arange(0, len(stream.states) - span, STRIDE * _WINDOW))[:, None]
-    frames = stream.frames[starts + np.arange(span)]
-    states = stream.states[starts + STRIDE * (CONTEXT + np.arange(_WINDOW))]
-    return torch.from_numpy(frames), torch.from_numpy(states.astype(np.int64))
+def rows(turns: Iterable[Example], rng: np.random.Generator) -> Rows:
+    frames, states = zip(*((LineNormaliser()(turn.frames), turn.states) for turn in turns), strict=True)
+    stream = Example(np.concatenate(frames), np.concatenate(states))
+    span = STRIDE * (ROW + 2 * CONTEXT) - 1
+    starts = rng.permutation(np.arange(0, len(stream.states) - span, STRIDE * ROW))[:, None]
+    inputs = stream.frames[starts + np.arange(span)]
+    targets = stream.states[starts + STRIDE * (CONTEXT + np.arange(ROW))]
+    return _masked(torch.from_numpy(inputs), rng), torch.from_numpy(targets.astype(np.int64))
 
 
 def _masked(frames: Tensor, rng: np.random.Generator) -> Tensor:
     """Blank a few bands and moments, so that the network leans on no single cue."""
-    frames = frames.clone()
     for row in frames:
         for _ in range(2):
             band = rng.integers(-2, BANDS)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 import numpy as np
 from scipy import optimize, special
@@ -12,22 +13,23 @@ from tqdm import tqdm
 
 from compliance.engine import odds
 from compliance.engine.cues import Manner, reading_cues, word_cues
-from compliance.engine.odds import Cues, Question
-from speech.acoustic_model import AcousticModel
+from compliance.engine.odds import Cues, Question, Scorer
 from speech.corpus import Corpus
 from training.readers import Reader, could_be_term
-from training.readings_trials import Call, Trial
+from training.readings_trials import Call, Stranger, Trial
 
-# How often the answer may be a false yes.
-FALSE_YES: dict[Question, float] = {
-    "objection": 0.04,  # of faithful readings
-    "word": 0.04,  # of wrong words that have no rivals
-    "reading": 0.005,  # of readings of another text
+# How often the answer may be a false yes: for an objection, of faithful readings; for a word, of wrong words
+# that have no rivals; for a reading, of other texts. The network alone needs more room to hear right terms.
+FALSE_YES: dict[Scorer, dict[Question, float]] = {
+    "network": {"objection": 0.04, "word": 0.07, "reading": 0.005},
+    "rescorer": {"objection": 0.04, "word": 0.03, "reading": 0.005},
 }
 
 _LINES = {"speechocean": 3}  # accents cause most errors, and the corpus has few
 _OTHER_TEXTS = 2
 _THINNING = 8  # readers misread far less often than the trials have it
+
+Folds = Iterable[tuple[Stranger, list[str]]]  # each with the recordings that it has never heard
 
 
 @dataclass
@@ -41,17 +43,18 @@ def build(corpus: Corpus) -> None:
     from training.acoustic import strangers  # needs PyTorch, which fitting does not
 
     with TemporaryDirectory() as folder:
-        write(gather(trials(corpus, strangers(corpus, Path(folder)))))
+        learn("network", corpus, strangers(corpus, Path(folder)))
 
 
-def write(answers: dict[Question, Answers]) -> None:
-    weights = {question: fit(answers[question], rate) for question, rate in FALSE_YES.items()}
-    odds.FILE.write_text(json.dumps(weights, indent=2) + "\n")
+def learn(scorer: Scorer, corpus: Corpus, folds: Folds) -> None:
+    answers = gather(trials(corpus, folds))
+    weights = {question: fit(answers[question], rate) for question, rate in FALSE_YES[scorer].items()}
+    odds.FILE.write_text(json.dumps(json.loads(odds.FILE.read_text()) | {scorer: weights}, indent=2) + "\n")
 
 
-def trials(corpus: Corpus, folds: Iterable[tuple[AcousticModel, list[str]]]) -> Iterator[tuple[str, Trial]]:
+def trials(corpus: Corpus, folds: Folds) -> Iterator[tuple[str, Trial]]:
     rng = np.random.default_rng(0)
-    for model, names in folds:
+    for stranger, names in folds:
         for name in tqdm(names, "Trying readings"):
             row = corpus.recordings[name]
             reader = Reader(corpus.samples(name), row["text"].split(), row["speaker"], row["source"])
@@ -62,7 +65,7 @@ def trials(corpus: Corpus, folds: Iterable[tuple[AcousticModel, list[str]]]) -> 
             ]
             vocabulary = [word for text in others for word in text if could_be_term(word)]
             for _ in range(_LINES.get(reader.source, 1)):
-                call = Call(model, reader, rng)
+                call = Call(stranger, reader, rng)
                 yield "faithful", call.against(reader.words)
                 yield from (("other", call.against(others[n])) for n in rng.choice(len(others), _OTHER_TEXTS))
                 yield from (
@@ -73,10 +76,11 @@ def trials(corpus: Corpus, folds: Iterable[tuple[AcousticModel, list[str]]]) -> 
 
 
 def gather(trials: Iterable[tuple[str, Trial]]) -> dict[Question, Answers]:
-    answers = {question: Answers() for question in FALSE_YES}
+    answers = {question: Answers() for question in get_args(Question)}
     for kind, trial in trials:
         path = trial.paths.trusting
-        manner = Manner.of(path)
+        # A real turn has one wrong word at most. The trial's many would give themselves away by the manner.
+        manner = Manner.of([item for item in path if item.part not in trial.wrong_parts])
         words = {
             item.part: word_cues(trial.script, path, range(n, n + 1), manner)
             for n, item in enumerate(path)

@@ -14,11 +14,12 @@ from compliance.engine.rivals import AFFIRMED, NEGATED
 from compliance.engine.script import Script
 from compliance.engine.vocabulary import NEGATIONS, is_content
 from compliance.statements import parse_spoken
-from speech.acoustic_model import AcousticModel, score_recording
+from speech.acoustic_model import AcousticModel, Frames, FrameScorer
 from speech.audio import Floats, Samples, silence
 from speech.decoder import Decoder
 from speech.lines import simulate_line
 from speech.pronunciation import is_known, pronunciations
+from speech.rescoring import Backlog, Rescorer
 from training.readers import Reader
 
 _APART = 5  # words between two changes, so that each has true neighbours
@@ -34,10 +35,27 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Call:
-    """One reader on one line, heard by a model that does not know the voice."""
+class Stranger:
+    """Networks that do not know the reader's voice."""
 
     model: AcousticModel
+    rescorer: Rescorer | None = None
+
+    def vectors(self, samples: Samples) -> Floats:
+        """In the same blocks and batches as in a call."""
+        scorer, backlog, batches = FrameScorer(self.model), Backlog(self.rescorer), []
+        for block in [*scorer.feed(samples), *scorer.flush()]:
+            backlog.add(block)
+            if backlog.is_full:
+                batches.append(backlog.take())
+        return Frames.join([*batches, backlog.take(to_the_end=True)]).vectors
+
+
+@dataclass(frozen=True)
+class Call:
+    """One reader on one line."""
+
+    stranger: Stranger
     reader: Reader
     rng: np.random.Generator
 
@@ -102,7 +120,7 @@ class Call:
 
     def _through_a_line(self, samples: Samples) -> Floats:
         padded = np.concatenate([silence(0.3), samples, silence(0.3)])
-        return score_recording(self.model, simulate_line(padded, self.rng)).vectors
+        return self.stranger.vectors(simulate_line(padded, self.rng))
 
     def _hear(self, words: list[str], vectors: Floats, *refusals: str) -> tuple[Script, Dispute]:
         script = Script.of(parse_spoken(" ".join(words)))
@@ -111,6 +129,6 @@ class Call:
             for word in sorted(refusals)
             for node in script.leaving
         )
-        decoder = Decoder(self.model, chain(wary(script), *planted))
+        decoder = Decoder(self.stranger.model, chain(wary(script), *planted))
         decoder.feed(vectors)
-        return script, dispute(script, self.model, vectors, decoder.segments())
+        return script, dispute(script, self.stranger.model, vectors, decoder.segments())

@@ -26,11 +26,11 @@ def current_engine() -> "Engine":
 
 def prepare_engine() -> None:
     """Load now what the first check would have to wait for."""
-    from verification.engine.speaker_model import SpeakerModelError
+    from speech.hub import ModelError
 
     try:
         current_engine().prepare()
-    except SpeakerModelError as error:
+    except ModelError as error:
         raise ImproperlyConfigured(str(error)) from error
 
 

@@ -19,6 +19,7 @@ from sayso.demo import cast
 from sayso.demo.partner import Json, Partner
 from speech import audio, mulaw
 from speech.corpus import Corpus
+from speech.word_model import WordModel
 from telephony.prompts import Prompt
 from telephony.softphone.phone import DialError, Exchange, Phone, dial
 from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
@@ -39,19 +40,24 @@ def synthetic_scripts(count: int) -> list[Script]:
     return _repeated([Script(reading.text, reading.samples()) for reading in readings], count)
 
 
-def corpus_scripts(folder: Path, count: int) -> list[Script]:
+def corpus_scripts(folder: Path, count: int, word_model: WordModel | None) -> list[Script]:
     """Recordings from all over the corpus that pass the word check, so that only load can fail one."""
     corpus = Corpus(folder)
     names = np.random.default_rng(0).permutation(list(corpus.recordings)).tolist()
     scripts = (Script(corpus.recordings[name].get("text", ""), corpus.samples(name)) for name in names)
-    if not (passing := list(itertools.islice(filter(_passes, scripts), count))):
+    if not (
+        passing := list(
+            itertools.islice((script for script in scripts if _passes(script, word_model)), count)
+        )
+    ):
         raise SystemExit(f"No recording in {folder} passes the word check against its own text.")
     return _repeated(passing, count)
 
 
-def _passes(script: Script) -> bool:
+def _passes(script: Script, word_model: WordModel | None) -> bool:
     try:
-        return judge(listen_for_statement(parse_statement(script.text)), script.samples).accepted
+        listener = listen_for_statement(parse_statement(script.text), word_model=word_model)
+        return judge(listener, script.samples).accepted
     except StatementError:
         return False
 
@@ -93,7 +99,7 @@ class LoadCaller:
             print(f"A call was lost: {error!r}", file=sys.stderr)
         self.ended = time.monotonic()
 
-    def waits(self, partner: Partner, signature: Json) -> Iterator[float]:
+    def waits(self, partner: Partner, signature: Json, word_model: WordModel | None) -> Iterator[float]:
         """For each turn, the seconds from the frame that ended it to the first frame of the answer.
 
         The frame is found by running the word check again over the turn's stored audio.
@@ -103,12 +109,15 @@ class LoadCaller:
         ):
             stored = audio.decode(partner.http.get(f"/recordings/{attempt['recording']['id']}").content)
             before_speech = _first_sound(stored) - _first_sound(mulaw.decode(mulaw.encode(said.samples)))
-            yield answered - (_last_frame(self._listener(attempt), stored) - before_speech) / audio.RATE
+            yield (
+                answered
+                - (_last_frame(self._listener(attempt, word_model), stored) - before_speech) / audio.RATE
+            )
 
-    def _listener(self, attempt: Json) -> Listener:
+    def _listener(self, attempt: Json, word_model: WordModel | None) -> Listener:
         if attempt["step"] == "digits":
-            return listen_for_digits(attempt["asked"].replace(" ", ""))
-        return listen_for_statement(parse_statement(self.script.text))
+            return listen_for_digits(attempt["asked"].replace(" ", ""), word_model=word_model)
+        return listen_for_statement(parse_statement(self.script.text), word_model=word_model)
 
 
 DIGITS = digits_from(VOICES_FOLDER / cast.SIGNER_VOICE)

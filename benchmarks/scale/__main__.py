@@ -12,7 +12,9 @@ import django
 from benchmarks.cluster import Cluster
 from benchmarks.receiver import Receiver
 from benchmarks.servers import S3, Postgres, Redis
+from benchmarks.word_model import chosen_word_model, offer_word_model
 from sayso.commands.serve import PARTS
+from sayso.running.sandbox import word_model_setting
 
 COHORT = 200  # as many other signers as a voice check ever compares with
 
@@ -59,6 +61,7 @@ def main() -> None:
     parser.add_argument("--signers", type=int, default=6, help="in the usual case")
     parser.add_argument("--backlog", type=int, default=24, help="for the workers to clear")
     parser.add_argument("--documents", type=int, default=100_000, help="stored at last; a tenth at first")
+    offer_word_model(parser)
     options = parser.parse_args()
     if options.documents < 10_000:
         parser.error("--documents must be at least 10000")
@@ -66,6 +69,7 @@ def main() -> None:
         postgres, s3 = stack.enter_context(Postgres()), stack.enter_context(S3())
         settings = postgres.settings | s3.settings | stack.enter_context(Redis()).settings
         settings["SAYSO_SPEAKER_MODEL"] = str(options.speaker_model.resolve())
+        settings |= word_model_setting(chosen_word_model(options))
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sayso-scale-")))
         cluster, receiver = stack.enter_context(Cluster(folder, settings)), stack.enter_context(Receiver())
         for kind in PARTS:

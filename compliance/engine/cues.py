@@ -44,7 +44,7 @@ class Dispute:
 
     def __init__(self, wary: Path, trusting: Path, names: Sequence[Heard] = ()) -> None:
         self.wary, self.trusting, self._names = wary, trusting, names
-        self._manner = Manner.of(trusting)
+        self.manner = Manner.of(trusting)
         self._wary_parts = {item.part for item in wary}
         self._ends = [item.end for item in trusting]
 
@@ -85,8 +85,8 @@ class Dispute:
             "advantage": 0 if flipped else advantage,
             "flipped_advantage": advantage if flipped else 0,
             "relief": relief,
-            "reader_fit": self._manner.fit,
-            "reader_pace": self._manner.pace,
+            "reader_fit": self.manner.fit,
+            "reader_pace": self.manner.pace,
         }
 
 

@@ -42,6 +42,11 @@ class Intruder(NamedTuple):
 Token = Slot | Intruder
 
 
+def is_objection(token: Token | None) -> bool:
+    """Whether it is a refusal or a negation."""
+    return isinstance(token, Intruder) and token.kind not in (Kind.ASIDE, Kind.RIVAL)
+
+
 class Cost:
     """How much better than the statement each departure must fit the sound, in natural logarithms."""
 
@@ -155,8 +160,8 @@ def _jumping(script: Script, straying: Straying) -> Iterator[Arc[Token]]:
     term_starts = {
         part: first for _, first, last in script.checked_stretches() for part in range(first, last + 1)
     }
-    for node, slots in script.leaving.items():
-        part = slots[0].part if slots else node
+    for node in script.leaving:
+        part = script.part_at(node)
         earlier = {0, term_starts.get(part, 0), *range(max(part - _NEARBY, 0), part + 1)} - {node}
         for target in sorted(earlier):
             yield Arc(node, target, PAUSE, straying.go_back)

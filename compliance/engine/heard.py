@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from compliance.engine.grammar import Intruder, Kind, Token
+from compliance.engine.grammar import Token, is_objection
 from compliance.engine.script import Slot
 from speech.acoustic_model import FRAME_RATE, AcousticModel
 from speech.alignment import align
@@ -36,8 +36,7 @@ class Heard:
 
     @property
     def objects(self) -> bool:
-        """Whether it is a refusal or a negation."""
-        return isinstance(self.token, Intruder) and self.token.kind not in (Kind.ASIDE, Kind.RIVAL)
+        return is_objection(self.token)
 
     def overlap(self, other: "Heard") -> float:
         """In seconds. Below zero, it is the pause between the two."""

@@ -1,35 +1,29 @@
-"""From the live decoder's path to what can be believed of it."""
+"""A second hearing of a turn, which trusts the reader, to set against the live decoder's."""
 
-import math
 from statistics import fmean
 
 from compliance.engine.cues import Dispute
+from compliance.engine.following import Follower
 from compliance.engine.grammar import TRUSTING_BEAM, Intruder, Kind, Token, trusting
-from compliance.engine.heard import Heard, Path, aligned, evidence, touching
-from compliance.engine.odds import odds
+from compliance.engine.heard import Heard, Path, aligned, evidence
 from compliance.engine.script import Script, Slot
 from compliance.engine.vocabulary import is_content
 from speech.acoustic_model import AcousticModel
 from speech.audio import Floats
-from speech.decoder import Decoder, Segment
+from speech.decoder import Segment
 
-_FAIR_FIT = -4.8  # to believe a rival or an aside
-_CLEAR_FIT = -2.5  # to heed an objection where a name should be, since a name may sound like anything
 _STRAY = 2.5  # by which a run of words must fit worse than the best run to be other talk
-# Log odds. An objection above zero is a doubt, for a person to hear.
-_CERTAIN = 2.0  # above this it is believed
-_APART, _IN_TERM = 2.5, 2.0  # added between pauses and inside a term, where a true one is likeliest
-_SLIGHT = 1.0  # added to a doubt about "can" and "can't", which differ in so little sound
+_NAME_FOLLOWS = 1.0  # seconds after the word before it, at most
 
 
 def dispute(script: Script, model: AcousticModel, vectors: Floats, segments: list[Segment[Token]]) -> Dispute:
     """Unless the wary path is a plain reading, decode again with the statement alone."""
     wary = aligned(model, vectors, segments)
     if _is_plain(script, wary):
-        return Dispute(wary, wary)
-    decoder = Decoder(model, trusting(script), TRUSTING_BEAM)
-    decoder.feed(vectors)
-    path = _without_stray_runs(aligned(model, vectors, decoder.segments()))
+        return Dispute(wary, wary, _names(script, wary, wary))
+    follower = Follower(model, script, trusting(script), TRUSTING_BEAM)
+    follower.feed(vectors)
+    path = _without_stray_runs(_off_the_asides(aligned(model, vectors, follower.segments), wary))
     return Dispute(wary, path, _names(script, path, wary))
 
 
@@ -42,6 +36,19 @@ def _is_plain(script: Script, path: Path) -> bool:
             return False
         node = item.token.target
     return True
+
+
+def _off_the_asides(path: Path, wary: Path) -> Path:
+    """The trusting grammar lays a word over a "sorry", though the word is said just before or after it."""
+    for index, aside in enumerate(wary):
+        if isinstance(aside.token, Intruder) and aside.token.kind is Kind.ASIDE:
+            for word in wary[max(index - 1, 0) : index + 2]:
+                laid = [item for item in path if item.token == word.token and item.overlap(aside) > 0]
+                if word.part is not None and laid and laid[0].overlap(word) <= 0 < word.fit - laid[0].fit:
+                    kept = [item for item in path if item.token or item.overlap(word) <= 0]
+                    moved = [Heard(None, item.start, item.end) if item in laid else item for item in kept]
+                    path = sorted([*moved, word], key=lambda item: item.start)
+    return path
 
 
 def _without_stray_runs(path: Path) -> Path:
@@ -77,46 +84,5 @@ def _names(script: Script, path: Path, wary: Path) -> Path:
             reached, since = item.part, item.end
     # Names that end the statement are one item each, so that a "no" after them is still heard.
     later = [item for item in wary if item.start + item.end > 2 * since]
+    later = later or [Heard(None, since, since + _NAME_FOLLOWS)]  # a quick one can pass for a pause
     return names + later[: sum(part.guessed for part in parts[reached + 1 :])]
-
-
-def settle(script: Script, paths: Dispute) -> Path:
-    """The trusting path, with each intruder that is believed in place of what lay beneath it."""
-    believed = [item for index, item in enumerate(paths.wary) if _believed(script, paths, index)]
-    displaced = {
-        other for item in believed for other in paths.beneath(item) if item.overlap(other) > other.seconds / 2
-    }
-    kept = [item for item in paths.trusting if item not in displaced]
-    return sorted(kept + believed, key=lambda item: item.start + item.end)
-
-
-def has_doubtful_objection(paths: Dispute) -> bool:
-    return any(
-        _weight(paths, index) + _SLIGHT * (item.token.kind is Kind.FLIPPED) > 0
-        for index, item in enumerate(paths.wary)
-        if isinstance(item.token, Intruder) and item.objects
-    )
-
-
-def _believed(script: Script, paths: Dispute, index: int) -> bool:
-    item = paths.wary[index]
-    if not isinstance(item.token, Intruder):
-        return False
-    if item.objects:
-        return _weight(paths, index) > _CERTAIN
-    if item.token.kind is Kind.ASIDE:
-        in_other_talk = any(other.part is None for other in touching(paths.wary, index))
-        displaces = any(other.part is not None for other in paths.beneath(item))
-        return item.fit >= _FAIR_FIT and not in_other_talk and not displaces
-    # A rival that has ousted a word of its term is always believed, and one that has ousted another never.
-    ousted = {script.statement.parts[part].term for part in paths.alibis(item)}
-    return item.token.term in ousted if ousted else item.fit >= _FAIR_FIT
-
-
-def _weight(paths: Dispute, index: int) -> float:
-    cues, objection = paths.objection_cues(index), paths.wary[index].token
-    assert isinstance(objection, Intruder)
-    if paths.wary[index].fit < _CLEAR_FIT and paths.lies_in_a_name(paths.wary[index]):
-        return -math.inf
-    apart = cues["alone"] and objection.kind is not Kind.FLIPPED
-    return odds("objection", cues) + _APART * apart + _IN_TERM * (objection.term is not None)

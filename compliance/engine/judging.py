@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from statistics import fmean
 
 from compliance.engine.cues import Manner, reading_cues, word_cues
 from compliance.engine.grammar import Intruder, Kind
 from compliance.engine.heard import Path
-from compliance.engine.odds import odds
+from compliance.engine.odds import Odds
 from compliance.engine.rivals import NUMBERS, rivals_of
 from compliance.engine.script import Script, Slot
 from compliance.engine.statement import Part
@@ -20,14 +21,16 @@ _UNREAD_WORDS = 3  # more than this, left off the end, is stopping early
 _WORDS_PER_SECOND = 4
 _WORST_FIT = -8.0  # for a word to count,
 _BELOW_READER = 4.0  # which must also fit within this of the reader's other words
+_WORST_TERM_FIT = -6.0  # whatever else speaks for it
 _LENIENCE = 3.0  # log odds, for a word that has other safeguards
-_NEGATION_DROPPED, _NEGATION_DOUBTFUL = -4.5, -1.5  # log odds
+_NEGATION_DROPPED, _NEGATION_DOUBTFUL = -3.5, -0.5  # log odds
 
 
 class Reading:
     """What a caller said, set against the script."""
 
-    def __init__(self, script: Script, heard: Path) -> None:
+    def __init__(self, script: Script, heard: Path, odds: Odds) -> None:
+        self._weigh = odds
         self._script = script
         self._parts = script.statement.parts
         self._heard = heard
@@ -54,7 +57,7 @@ class Reading:
             for term in range(statement.term_count)
         )
         faults = {
-            Reason.REFUSAL: self.refused(),
+            Reason.REFUSAL: self._refused(),
             Reason.STOPPED_EARLY: self._stopped_early(),
             Reason.TOO_FEW_WORDS: count < min_share * len(content) - 1e-9 or self._scattered(),
             Reason.NEGATION: self._negation_changed(),
@@ -64,7 +67,7 @@ class Reading:
         doubt = self._faintest_negation <= _NEGATION_DOUBTFUL
         return Verdict(reason, self._transcript(), count, len(content), terms, may_have_objected=doubt)
 
-    def refused(self) -> bool:
+    def _refused(self) -> bool:
         """A refusal outright, or a negation outside the reading or before a word of assent."""
         first = min(self._read, default=len(self._heard))
         last = max((i for i, slot in self._read.items() if slot.target == self._script.end), default=math.inf)
@@ -103,10 +106,10 @@ class Reading:
             lenience = _LENIENCE if rivals_of(text) or not is_content(text) else 0
             if self._odds(range(index, index + 1)) + lenience <= 0:
                 return False
-        return self._odds(run) > 0
+        return self._odds(run) > 0 and fmean(self._heard[index].fit for index in run) > _WORST_TERM_FIT
 
     def _odds(self, run: range) -> float:
-        return odds("word", word_cues(self._script, self._heard, run, self._manner))
+        return self._weigh("word", word_cues(self._script, self._heard, run, self._manner))
 
     def _number_doubled(self, run: range) -> bool:
         """Saying "five five one" may be a stammer, but it is not "five one"."""
@@ -132,7 +135,7 @@ class Reading:
         if not self._read:
             return False
         cues = reading_cues(self._script, self._heard)
-        return cues["other_speech_within"] > 0.5 or odds("reading", cues) <= 0
+        return cues["other_speech_within"] > 0.5 or self._weigh("reading", cues) <= 0
 
     def _stopped_early(self) -> bool:
         if not self._read:

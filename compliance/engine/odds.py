@@ -1,22 +1,28 @@
 """Weighs cues into log odds, with weights that `training/readings.py` fits on speakers new to the network."""
 
 import json
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
 FILE = Path(__file__).parent / "odds.json"
 
+Scorer = Literal["network", "rescorer"]  # what scored the frames: a fit means something else with each
 Question = Literal["objection", "word", "reading"]
 Cues = dict[str, float]
 
 
+@dataclass(frozen=True)
+class Odds:
+    weights: dict[Question, Cues]
+
+    def __call__(self, question: Question, cues: Cues) -> float:
+        """Above zero the answer is yes. Zero is where wrong answers are as rare as the training allows."""
+        weights = self.weights[question]
+        return weights["offset"] + sum(weights[name] * value for name, value in cues.items())
+
+
 @cache
-def _weights() -> dict[Question, Cues]:
-    return json.loads(FILE.read_text())
-
-
-def odds(question: Question, cues: Cues) -> float:
-    """Above zero the answer is yes. Zero is where wrong answers are as rare as the training allows."""
-    weights = _weights()[question]
-    return weights["offset"] + sum(weights[name] * value for name, value in cues.items())
+def shipped_odds(scorer: Scorer) -> Odds:
+    return Odds(json.loads(FILE.read_text())[scorer])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
-from compliance.engine.cues import Dispute, Manner
+from compliance.engine.cues import Dispute
 from compliance.engine.heard import Heard
 from speech.acoustic_model import FRAME_RATE, Frames
 from speech.activity import is_speech, runs
@@ -17,7 +17,7 @@ _BELOW_READER = 2.5  # a word explains a remark if it fits within this of the re
 
 
 def has_unexplained_remark(frames: Frames, paths: Dispute) -> bool:
-    worst = Manner.of(paths.trusting).fit - _BELOW_READER
+    worst = paths.manner.fit - _BELOW_READER
     words = [item for item in paths.trusting if item.token]
     words += [item for item in paths.wary if item.token and not item.objects and item.fit >= worst]
     remarks = (remark for remark in _remarks(frames) if not paths.lies_in_a_name(remark))

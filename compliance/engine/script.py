@@ -46,6 +46,10 @@ class Script:
     def end(self) -> int:
         return len(self.statement.parts)
 
+    def part_at(self, node: int) -> int:
+        """The part that a node lies before or inside."""
+        return node if node <= self.end else self.leaving[node][0].part
+
     def checked_stretches(self) -> list[tuple[int, int, int]]:
         """Each term's number, first node and last node. A guessed name splits its term and drops out."""
         stretches = []

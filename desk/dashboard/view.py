@@ -9,6 +9,7 @@ from desk.dashboard.figures import figures
 from desk.gate import StaffRequest
 from desk.responses import show
 from partners.models import Endpoint
+from speech.word_model import WITHOUT_WORD_MODEL
 from verification.engines import describe_engine
 
 PERIODS = (7, 30, 90)
@@ -32,5 +33,6 @@ def dashboard(request: StaffRequest) -> HttpResponse:
         ),
         failed_jobs=failed_jobs.of(organisation_id).count(),
         engine=describe_engine(),
+        without_word_model="" if settings.SAYSO_WORD_MODEL else WITHOUT_WORD_MODEL,
         lacks_speaker_model=not settings.SAYSO_SPEAKER_MODEL,
     )

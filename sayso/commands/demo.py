@@ -9,8 +9,8 @@ from pathlib import Path
 
 import django
 
-from sayso.data_folder import data_folder, speaker_model
-from sayso.running.sandbox import enter_sandbox
+from sayso.data_folder import data_folder, speaker_model, word_model
+from sayso.running.sandbox import enter_sandbox, word_model_setting
 from signatures.private_files import private_folder
 
 
@@ -31,7 +31,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
 
     demos = private_folder(data_folder() / "demo")
     folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now(UTC):%Y-%m-%d-%H%M}-", dir=demos))
-    enter_sandbox(folder, SAYSO_SPEAKER_MODEL=str(speaker_model() or ""))
+    enter_sandbox(folder, SAYSO_SPEAKER_MODEL=str(speaker_model() or ""), **word_model_setting(word_model()))
     django.setup()
 
     from sayso.demo.story import run_demo

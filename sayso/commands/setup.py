@@ -1,4 +1,4 @@
-"""Create an organisation with its administrator and an API key, and fetch the speaker model.
+"""Create an organisation with its administrator and an API key, and fetch the published models.
 
 It is safe to run again: an organisation that already exists is left as it is.
 """
@@ -9,13 +9,14 @@ import django
 from django.conf import settings
 
 from compliance.statements import LOCALES
+from sayso.fetching import fetch_speaker_model, fetch_word_model
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("--organisation", metavar="NAME", help="its name, as signers will see it")
     parser.add_argument("--admin", default="admin", metavar="USERNAME", help="default: admin")
     parser.add_argument("--locale", default="en-US", choices=LOCALES, help="settles dates and phone numbers")
-    parser.add_argument("--no-download", action="store_true", help="do not fetch the speaker model")
+    parser.add_argument("--no-download", action="store_true", help="do not fetch the word and speaker models")
     options = parser.parse_args(arguments)
     django.setup()
 
@@ -40,19 +41,10 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
             f"  API key   {key}\n",
             flush=True,
         )
-    if not (settings.SAYSO_SPEAKER_MODEL or options.no_download):
-        _fetch_speaker_model()
+    if not options.no_download:
+        fetch_word_model()
+        fetch_speaker_model()
     _explain_twilio()
-
-
-def _fetch_speaker_model() -> None:
-    from verification.engine.speaker_model import SpeakerModelError, download_speaker_model
-
-    print("Fetching the speaker model (28 MB) from huggingface.co...", flush=True)
-    try:
-        print(f"It is in {download_speaker_model(settings.SAYSO_MODELS_DIR)}.\n")
-    except SpeakerModelError as error:
-        print(f"{error}\nVoices will be checked by MLLR alone until `sayso setup` succeeds in fetching it.\n")
 
 
 def _explain_twilio() -> None:

@@ -4,7 +4,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TextIO
 
 from scipy.stats import binomtest
@@ -15,6 +15,7 @@ from compliance.engine.statement import Statement, StatementError
 from compliance.engine.verdict import Verdict
 from compliance.statements import parse_spoken
 from speech.corpus import Corpus, CorpusError, Row
+from speech.word_model import WordModel
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,20 @@ class JudgedReading:
         return "accept" if self.verdict.accepted else "reprompt"
 
 
-def judge_readings(corpus: Corpus) -> list[JudgedReading]:
-    """Each reading alone, in the chunks of a call, and cut off wherever a call would end the turn."""
+def read_statements(corpus: Corpus) -> list[tuple[Row, Statement]]:
     readings = corpus.table("readings", "recording", "statement")
-    statements = [_statement(reading, line) for line, reading in enumerate(readings, start=2)]
+    return [(reading, _statement(reading, line)) for line, reading in enumerate(readings, start=2)]
+
+
+def judge_readings(
+    corpus: Corpus, statements: list[tuple[Row, Statement]], word_model: WordModel | None
+) -> list[JudgedReading]:
+    """Each reading alone, in the chunks of a call, and cut off wherever a call would end the turn."""
+    listen = partial(listen_for_statement, word_model=word_model)
     samples = lru_cache(maxsize=1)(corpus.samples)
     return [
-        JudgedReading(reading, judge(listen_for_statement(statement), samples(reading["recording"])))
-        for reading, statement in zip(tqdm(readings, desc="Readings"), statements, strict=True)
+        JudgedReading(reading, judge(listen(statement), samples(reading["recording"])))
+        for reading, statement in tqdm(statements, desc="Readings")
     ]
 
 

@@ -11,6 +11,7 @@ from compliance.engine.statement import StatementError
 from speech.audio import Samples
 from speech.corpus import Corpus, CorpusError, Row
 from speech.transcript import Transcript
+from speech.word_model import WordModel
 from verification.engine.analysis import Analysis
 from verification.engine.engine import Engine
 
@@ -32,7 +33,7 @@ class AnalysedCorpus:
     tests: list[tuple[Row, Analysis]]  # by trial
 
 
-def analyse_corpus(corpus: Corpus, engine: Engine) -> AnalysedCorpus:
+def analyse_corpus(corpus: Corpus, engine: Engine, word_model: WordModel | None) -> AnalysedCorpus:
     """Decode each file once, and analyse it once for each text that it is judged against."""
     enrolments = corpus.table("enrolments", "model", "recording")
     trials = corpus.table("trials", "model", "recording", "text")
@@ -47,7 +48,7 @@ def analyse_corpus(corpus: Corpus, engine: Engine) -> AnalysedCorpus:
         heard(row["recording"], corpus.recordings[row["recording"]].get("text", "")) for row in enrolments
     ]
     tested = [heard(row["recording"], row["text"]) for row in trials]
-    analyses = _analyse_once(corpus, engine, [*enrolled, *tested])
+    analyses = _analyse_once(corpus, engine, word_model, [*enrolled, *tested])
     references = defaultdict(list)
     for row, key in zip(enrolments, enrolled, strict=True):
         references[row["model"]].append(analyses[key])
@@ -67,7 +68,9 @@ def check_names(corpus: Corpus, enrolments: list[Row], trials: list[Row]) -> Non
                 raise CorpusError(f"Line {line} of {table}.csv: enrolments.csv lacks “{row['model']}”.")
 
 
-def _analyse_once(corpus: Corpus, engine: Engine, wanted: list[Heard]) -> dict[Heard, Analysis]:
+def _analyse_once(
+    corpus: Corpus, engine: Engine, word_model: WordModel | None, wanted: list[Heard]
+) -> dict[Heard, Analysis]:
     texts: dict[str, set[str]] = defaultdict(set)
     for recording, text in wanted:
         texts[recording].add(text)
@@ -76,14 +79,14 @@ def _analyse_once(corpus: Corpus, engine: Engine, wanted: list[Heard]) -> dict[H
         samples = corpus.samples(recording)
         for text in texts[recording]:
             try:
-                transcript = transcribe(samples, text) if engine.needs_transcript else None
+                transcript = transcribe(samples, text, word_model) if engine.needs_transcript else None
             except StatementError as error:
                 raise CorpusError(f"The text of {recording}: {error}") from error
             analyses[recording, text] = engine.analyse(samples, transcript)
     return analyses
 
 
-def transcribe(samples: Samples, text: str) -> Transcript:
+def transcribe(samples: Samples, text: str, word_model: WordModel | None = None) -> Transcript:
     """What a call's recogniser would hear, given the text in spoken form."""
     # Methods that need no transcript should not pay for loading the recogniser.
     from compliance.engine.listening import judge, listen_for_statement
@@ -91,7 +94,7 @@ def transcribe(samples: Samples, text: str) -> Transcript:
 
     if not (statement := parse_spoken(text)).parts:
         raise StatementError("it has no words.")
-    return judge(listen_for_statement(statement), samples).transcript
+    return judge(listen_for_statement(statement, word_model=word_model), samples).transcript
 
 
 def score_trials(analysed: AnalysedCorpus, engine: Engine) -> list[ScoredTrial]:

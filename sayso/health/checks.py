@@ -15,6 +15,7 @@ from sayso.celery import app
 from signatures import files, jobs, vault
 from signatures.evidence import seals
 from signatures.models import Job, JobState
+from speech.word_model import WITHOUT_WORD_MODEL
 from verification import rebuilding
 from verification.engines import current_engine, describe_engine, lacks_speaker_model, prepare_engine
 
@@ -79,11 +80,14 @@ def seal() -> str:
 def models() -> str:
     from compliance.engine.listening import warm_up
 
-    warm_up()
+    warm_up(settings.SAYSO_WORD_MODEL)
     prepare_engine()
+    lacking = [] if settings.SAYSO_WORD_MODEL else [WITHOUT_WORD_MODEL]
     if lacks_speaker_model():
-        raise LimitedError(describe_engine())
-    return f"The recogniser and the voice engine ({current_engine().version}) load."
+        lacking.append(describe_engine())
+    if lacking:
+        raise LimitedError(" ".join(lacking))
+    return f"The word check and the voice engine ({current_engine().version}) load."
 
 
 def voiceprints() -> str:
@@ -132,7 +136,9 @@ CHECKS = (
     ),
     Check("Keys", keys, "Give every process the key with which the data was stored.", needs=(database,)),
     Check("Seal", seal, "Renew the certificate in SAYSO_SEAL_FILE.", needs=(database, keys)),
-    Check("Models", models, "Run `sayso setup`, or point SAYSO_SPEAKER_MODEL at the CAM++ file."),
+    Check(
+        "Models", models, "Run `sayso setup`, or name the files in SAYSO_WORD_MODEL and SAYSO_SPEAKER_MODEL."
+    ),
     Check(
         "Voiceprints",
         voiceprints,

@@ -1,20 +1,26 @@
 """What must hold before any part starts."""
 
 import fcntl
+import logging
 import multiprocessing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
 import django
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.db import connection
 
 from signatures import vault
 from signatures.evidence import seals
 from signatures.models import Organisation
+from speech.hub import ModelError
+from speech.word_model import WITHOUT_WORD_MODEL
 from verification.engines import lacks_speaker_model, prepare_engine
+
+logger = logging.getLogger(__name__)
 
 MIGRATION_LOCK = 0x5A150  # any number that all of Sayso's processes agree on
 
@@ -42,10 +48,30 @@ def require_set_up() -> None:
 
 
 def check_speaker_model() -> None:
-    """A model that is configured but broken stops the start. A child loads it, to keep this one small."""
     if not lacks_speaker_model():
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as child:
-            child.submit(prepare_engine).result()
+        _try_loading(prepare_engine)
+
+
+def check_word_model() -> None:
+    if settings.SAYSO_WORD_MODEL:
+        _try_loading(_load_word_model)
+    else:
+        logger.warning("%s `sayso setup` fetches it.", WITHOUT_WORD_MODEL)
+
+
+def _load_word_model() -> None:
+    from speech.whisper import Whisper  # only the child needs it
+
+    Whisper(settings.SAYSO_WORD_MODEL)
+
+
+def _try_loading(load: Callable[[], None]) -> None:
+    """A model that is configured but broken stops the start. A child loads it, to keep this one small."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as child:
+        try:
+            child.submit(load).result()
+        except ModelError as error:
+            raise ImproperlyConfigured(str(error)) from error
 
 
 @contextmanager

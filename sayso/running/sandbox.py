@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from django.core.management import CommandError
 
+from speech.word_model import WordModel
+
 SERVE = (sys.executable, "-m", "sayso", "serve")
 START_SECONDS = 120
 
@@ -38,6 +40,10 @@ def sandbox_environment(folder: Path, **settings: str) -> dict[str, str]:
         "SAYSO_PORT": str(free_port()),
     }
     return others | own | settings
+
+
+def word_model_setting(model: WordModel | None) -> dict[str, str]:
+    return {"SAYSO_WORD_MODEL": str(model.weights)} if model else {}
 
 
 def enter_sandbox(folder: Path, **settings: str) -> None:

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import connection
 
 from sayso.running import worker
-from sayso.running.preparing import check_speaker_model, prepare_database
+from sayso.running.preparing import check_speaker_model, check_word_model, prepare_database
 from sayso.running.web_server import WebServer
 from sayso.web import WebApplication
 from signatures import queues, schedule
@@ -34,6 +34,8 @@ def serve(parts: Collection[str], make_application: Callable[..., WebApplication
             # While one connection stays open, no request has to checkpoint and delete the log as it ends.
             connection.introspection.table_names()
             running.callback(connection.close)
+        if serves_http:  # uploads are heard too
+            check_word_model()
         background = []
         if "worker" in parts:
             check_speaker_model()

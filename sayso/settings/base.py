@@ -6,13 +6,13 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from sayso.data_folder import data_folder
+from sayso.data_folder import cache_folder, data_folder
 from signatures.private_files import keep_secret, private_folder
 
 env = environ.Env()
 
 SAYSO_DATA_DIR = data_folder()
-SAYSO_CACHE_DIR = private_folder(SAYSO_DATA_DIR / "cache")
+SAYSO_CACHE_DIR = cache_folder()
 SAYSO_KEY_FILE = private_folder(SAYSO_DATA_DIR / "keys") / "encryption.key"
 SAYSO_ENCRYPTION_KEYS = env.list("SAYSO_ENCRYPTION_KEYS", default=[])
 # A key made on one machine's disk would be unknown to the others, and lost with its container.

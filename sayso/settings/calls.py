@@ -1,9 +1,10 @@
-"""Carriers, and how many calls to take."""
+"""Carriers, the word check, and how many calls to take."""
 
 import re
 
 from django.core.exceptions import ImproperlyConfigured
 
+from sayso.data_folder import word_model
 from sayso.settings.base import env
 
 SAYSO_PHONE_NUMBER = re.sub(r"[ ().-]", "", env.str("SAYSO_PHONE_NUMBER", ""))
@@ -15,6 +16,7 @@ SAYSO_TWILIO_AUTH_TOKEN = env.str("SAYSO_TWILIO_AUTH_TOKEN", "")
 SAYSO_TWILIO_SHARED_KEY = env.str("SAYSO_TWILIO_SHARED_KEY", "")
 SAYSO_TWILIO_ACCOUNT_SID = env.str("SAYSO_TWILIO_ACCOUNT_SID", "")
 SAYSO_TWILIO_API_URL = env.str("SAYSO_TWILIO_API_URL", "https://api.twilio.com")
+SAYSO_WORD_MODEL = word_model()
 SAYSO_RECOGNISERS = env.int("SAYSO_RECOGNISERS", 2)
 SAYSO_MAX_CALLS = env.int("SAYSO_MAX_CALLS", 60)
 

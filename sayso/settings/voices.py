@@ -1,8 +1,7 @@
 """The voice check."""
 
-from sayso.data_folder import models_folder, speaker_model
+from sayso.data_folder import speaker_model
 from sayso.settings.base import env
 
 SAYSO_VOICE_METHOD = env.str("SAYSO_VOICE_METHOD", "default")
-SAYSO_MODELS_DIR = models_folder()
 SAYSO_SPEAKER_MODEL = speaker_model()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
 from speech import audio
+from speech.word_model import WordModel
 from telephony.upload.channels import Channel, signers_channel
 
 
@@ -16,12 +17,16 @@ class HeardUpload:
 
 
 def hear_upload(
-    data: bytes, channel: Channel | None, statement: Statement, min_share: float | None
+    data: bytes,
+    channel: Channel | None,
+    statement: Statement,
+    min_share: float | None,
+    word_model: WordModel | None,
 ) -> HeardUpload:
     # Imported here, so that only the process that hears uploads loads the speech models.
     from compliance.engine.listening import DEFAULT_MIN_SHARE, judge_whole, listen_for_statement
 
     whole = audio.decode_channels(data)
     reading = signers_channel(whole, channel)
-    listener = listen_for_statement(statement, min_share or DEFAULT_MIN_SHARE)
+    listener = listen_for_statement(statement, min_share or DEFAULT_MIN_SHARE, word_model=word_model)
     return HeardUpload(whole, reading, judge_whole(listener, reading))

@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
+from django.conf import settings
+
 from compliance.engine.verdict import Verdict
 from compliance.statements import parse_statement
 from signatures.errors import ConflictError, InvalidError
@@ -43,7 +45,9 @@ def sign_by_upload(signature: Signature, upload: Upload) -> Verdict:
     statement = parse_statement(signature.statement, signature.locale)
     min_share = signature.organisation.min_share_of_words
     try:
-        heard = run_apart(hear_upload, upload.data, upload.channel, statement, min_share)
+        heard = run_apart(
+            hear_upload, upload.data, upload.channel, statement, min_share, settings.SAYSO_WORD_MODEL
+        )
     except AudioError as error:
         raise InvalidError("file", str(error)) from error
     except ChannelError as error:

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from desk.admin.exports import to_csv
 from signatures.models import Finding, Organisation, Step, VoiceCheck
 from signatures.services import calls, decisions, reviews, signing
+from speech.word_model import WordModel
 from tests.desk.office import furnish
 from tests.desk.people import url
 from tests.desk.scenes import checked
@@ -141,3 +142,9 @@ def test_the_dashboard_says_when_there_is_no_speaker_model(auditor, settings):
     assert b"There is no speaker model" in auditor.get(url("index")).content
     settings.SAYSO_SPEAKER_MODEL = "campplus.onnx"
     assert b"no speaker model" not in auditor.get(url("index")).content
+
+
+def test_the_dashboard_says_when_there_is_no_word_model(auditor, settings, tmp_path):
+    assert b"Without the word model" in auditor.get(url("index")).content
+    settings.SAYSO_WORD_MODEL = WordModel(tmp_path / "model.safetensors", tmp_path)
+    assert b"word model" not in auditor.get(url("index")).content

@@ -112,10 +112,11 @@ def test_servers_that_have_yet_to_start_are_never_given_the_same_port():
     assert len({free_port() for _ in range(500)}) == 500
 
 
-def test_a_broken_speaker_model_stops_the_start(tmp_path):
+@pytest.mark.parametrize("setting", ["SAYSO_SPEAKER_MODEL", "SAYSO_WORD_MODEL"])
+def test_a_broken_model_stops_the_start(tmp_path, setting):
     (tmp_path / "model.onnx").write_text("not a model")
     result = sayso(
-        sandbox_environment(tmp_path, SAYSO_SPEAKER_MODEL=str(tmp_path / "model.onnx")), "serve", check=False
+        sandbox_environment(tmp_path, **{setting: str(tmp_path / "model.onnx")}), "serve", check=False
     )
 
     assert (result.returncode, "model.onnx" in result.stderr, "Traceback" in result.stderr) == (

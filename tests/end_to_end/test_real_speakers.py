@@ -16,8 +16,9 @@ SIGNER, IMPOSTOR = "an4-mdcs2", "an4-mmdg"
 
 
 @pytest.fixture(scope="module")
-def site(each_set_up, speaker_model):
-    with each_set_up(SAYSO_SPEAKER_MODEL=str(speaker_model), SAYSO_JOB_LEASE_SECONDS="5").serving() as site:
+def site(each_set_up, speaker_model, word_model):
+    models = {"SAYSO_SPEAKER_MODEL": str(speaker_model), "SAYSO_WORD_MODEL": str(word_model.weights)}
+    with each_set_up(**models, SAYSO_JOB_LEASE_SECONDS="5").serving() as site:
         yield site
 
 

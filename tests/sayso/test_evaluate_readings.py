@@ -11,11 +11,14 @@ SAID = "our offices are open on weekday mornings and [parking] is available behi
 OTHER = SAID.replace("parking", "coffee")
 
 
-def evaluate(folder, readings):
+def evaluate(folder, readings, no_download=True):
     shutil.copy(cast.WRONG_PAGE.path, folder / "one.wav")
     (folder / "recordings.csv").write_text("recording,path\none,one.wav\n")
     (folder / "readings.csv").write_text(readings)
-    call_command("evaluate_readings", folder, verdicts=folder / "out.csv", stdout=(report := StringIO()))
+    report = StringIO()
+    call_command(
+        "evaluate_readings", folder, verdicts=folder / "out.csv", no_download=no_download, stdout=report
+    )
     with (folder / "out.csv").open() as file:
         return list(csv.reader(file)), report.getvalue()
 
@@ -28,6 +31,22 @@ def test_a_corpus_without_labels_gets_its_verdicts_and_no_report(tmp_path):
         ["one", OTHER, "reprompt"],
     ]
     assert report == ""
+
+
+def test_the_word_model_is_fetched_if_it_is_damaged_and_the_report_says_what_listened(
+    tmp_path, word_model, monkeypatch, capsys
+):
+    monkeypatch.setenv("SAYSO_DATA_DIR", str(tmp_path))
+    evaluate(tmp_path, f"recording,statement\none,{SAID}\n")
+    assert "Without the word model" in capsys.readouterr().err
+
+    weights = tmp_path / "models/openai/whisper-tiny/model.safetensors"
+    weights.parent.mkdir(parents=True)
+    weights.write_text("cut short")
+    rows, _ = evaluate(tmp_path, f"recording,statement\none,{SAID}\none,{OTHER}\n", no_download=False)
+    assert "Heard with openai/whisper-tiny" in capsys.readouterr().err
+    assert [row[2] for row in rows[1:]] == ["accept", "reprompt"]
+    assert weights.stat().st_size == word_model.weights.stat().st_size
 
 
 def test_labels_shape_the_report_and_not_the_verdict(tmp_path):

@@ -135,7 +135,7 @@ def test_the_reading_is_found_among_other_talk():
         [MISREADING.samples(), audio.silence(6), TENANCY.samples(), audio.silence(3), MISREADING.samples()]
     )
 
-    assert hear_upload(audio.to_wav(call), None, parse_statement(TENANCY.text), None).verdict.accepted
+    assert hear_upload(audio.to_wav(call), None, parse_statement(TENANCY.text), None, None).verdict.accepted
 
 
 @pytest.mark.parametrize(("gain", "delay"), [(1, 0), (0.3, 0), (-1, 0), (0.8, 12), (0, 0)])
@@ -157,12 +157,14 @@ def test_a_word_from_a_second_voice_is_noticed_through_crosstalk(leak):
 
 
 def test_every_way_of_saving_a_reading_is_accepted_and_matches(
-    shared, statement_corpus, speaker_model, tmp_path
+    shared, statement_corpus, speaker_model, word_model, tmp_path
 ):
     engine = load_engine("default", speaker_model, tmp_path)
 
     def check(data, recording):
-        heard = hear_upload(data, None, parse_statement(statement_corpus.recordings[recording]["text"]), None)
+        heard = hear_upload(
+            data, None, parse_statement(statement_corpus.recordings[recording]["text"]), None, word_model
+        )
         return heard.verdict.reason, engine.analyse(heard.reading, heard.verdict.transcript)
 
     voiceprint = engine.enrol(

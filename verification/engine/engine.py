@@ -62,7 +62,7 @@ class Engine:
         return any(cohort.method.needs_transcript for cohort in self.cohorts.values())
 
     def prepare(self) -> None:
-        """Load now what would be loaded on first use, raising `SpeakerModelError` for a broken model."""
+        """Load now what would be loaded on first use, raising `ModelError` for a broken model."""
         for cohort in self.cohorts.values():
             cohort.method.prepare()
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from speech.hub import ModelError
 from verification.engine.broad_classes import BroadClasses
 from verification.engine.cohort import Cohort
 from verification.engine.engine import Engine
@@ -15,7 +16,7 @@ from verification.engine.mllr import Mllr
 from verification.engine.mllr_likelihood import MllrLikelihood
 from verification.engine.neural import Neural
 from verification.engine.scale import Scale
-from verification.engine.speaker_model import SpeakerModel, SpeakerModelError
+from verification.engine.speaker_model import SpeakerModel
 
 DATA = Path(__file__).parent / "data"
 
@@ -49,5 +50,5 @@ def make_method(name: str, parameters: Parameters, speaker_model: Path | None, c
     if name != Neural.name:
         return _CLASSICAL[name](parameters)
     if speaker_model is None:
-        raise SpeakerModelError("The neural method needs the speaker model, and none is set up.")
+        raise ModelError("The neural method needs the speaker model, and none is set up.")
     return Neural(parameters, SpeakerModel(speaker_model, cache_dir, parameters["probe"]))

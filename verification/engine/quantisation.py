@@ -1,7 +1,4 @@
-"""Makes the int8 copy of the speaker model: `python -m verification.engine.quantisation SOURCE TARGET`.
-
-It runs as a process of its own, so that the memory it needs is not left with a worker.
-"""
+"""Makes the int8 copy of the speaker model: `python -m verification.engine.quantisation SOURCE TARGET`."""
 
 import sys
 from pathlib import Path

@@ -1,12 +1,7 @@
-"""CAM++ in ONNX Runtime: fetching it, recognising it, and turning speech into its embedding."""
+"""CAM++ in ONNX Runtime: recognising it, and turning speech into its embedding."""
 
-import hashlib
 import logging
 import math
-import subprocess
-import sys
-import tempfile
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +9,8 @@ import numpy as np
 import onnxruntime
 
 from speech.audio import Floats, Samples
+from speech.hub import HubFile, ModelError, convert, sha256
+from speech.networks import open_network
 from verification.engine.method import unit
 from verification.engine.probe import probe_voice
 from verification.engine.speaker_features import speaker_features
@@ -25,18 +22,6 @@ _SAME_MODEL = 0.97  # cosine between two embeddings of the probe
 _LONGEST_PIECE = 2000  # frames run at once, which bounds the memory
 
 
-class SpeakerModelError(RuntimeError):
-    """The speaker model cannot be fetched or used. The message says why."""
-
-
-@dataclass(frozen=True)
-class HubFile:
-    repository: str
-    revision: str
-    name: str
-    sha256: str
-
-
 CAMPPLUS = HubFile(
     "csukuangfj/speaker-embedding-models",
     "0743f301363dec56491a490f6d6cbc9d67f9a3bf",
@@ -45,33 +30,12 @@ CAMPPLUS = HubFile(
 )
 
 
-def download_speaker_model(folder: Path, file: HubFile = CAMPPLUS) -> Path:
-    """Fetch the model as `folder / file.name`. Nothing has that name until its checksum is right."""
-    import huggingface_hub  # slow to import, and no worker needs it
-
-    path = folder / file.name
-    if path.is_file() and _sha256(path) == file.sha256:
-        return path
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        try:
-            fetched = huggingface_hub.hf_hub_download(
-                file.repository, file.name, revision=file.revision, local_dir=scratch
-            )
-        except Exception as error:  # the hub's client raises its own, its HTTP library's and the system's
-            raise SpeakerModelError(f"Cannot download {file.name} from {file.repository}: {error}") from error
-        if _sha256(Path(fetched)) != file.sha256:
-            raise SpeakerModelError(f"The download of {file.name} does not have the expected checksum.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return Path(fetched).replace(path)
-
-
 class SpeakerModel:
     """Nothing is loaded until first use, because a session does not survive a fork."""
 
     def __init__(self, path: Path, cache_dir: Path, expected_probe: Floats) -> None:
         if not path.is_file():
-            raise SpeakerModelError(f"There is no speaker model at {path}.")
+            raise ModelError(f"There is no speaker model at {path}.")
         self._path, self._cache_dir, self._expected_probe = path, cache_dir, expected_probe
 
     def embed(self, samples: Samples) -> Floats:
@@ -82,15 +46,15 @@ class SpeakerModel:
 
     @cached_property
     def session(self) -> onnxruntime.InferenceSession:
-        cached = self._cache_dir / f"speaker-{_sha256(self._path)[:16]}-int8-{_RECIPE}.onnx"
+        cached = self._cache_dir / f"speaker-{sha256(self._path)[:16]}-int8-{_RECIPE}.onnx"
         try:
             session, probe = open_and_probe(cached)
-        except SpeakerModelError:  # not made yet, or damaged
+        except ModelError:  # not made yet, or damaged
             self._published()
             try:
-                self._quantise(cached)
+                convert("verification.engine.quantisation", self._path, cached)
                 session, probe = open_and_probe(cached)
-            except (SpeakerModelError, OSError) as error:  # exports differ, and the copy only saves time
+            except (ModelError, OSError) as error:  # exports differ, and the copy only saves time
                 return self._unquantised(str(error))
         if not self._recognises(probe):
             return self._unquantised("the int8 copy is inexact, as it can be on processors without VNNI")
@@ -99,7 +63,7 @@ class SpeakerModel:
     def _published(self) -> onnxruntime.InferenceSession:
         session, probe = open_and_probe(self._path)
         if not self._recognises(probe):
-            raise SpeakerModelError(f"{self._path} does not hear voices as Sayso's CAM++ model does.")
+            raise ModelError(f"{self._path} does not hear voices as Sayso's CAM++ model does.")
         return session
 
     def _unquantised(self, reason: str) -> onnxruntime.InferenceSession:
@@ -109,43 +73,16 @@ class SpeakerModel:
     def _recognises(self, probe: Floats) -> bool:
         return probe.shape == self._expected_probe.shape and bool(probe @ self._expected_probe > _SAME_MODEL)
 
-    def _quantise(self, target: Path) -> None:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            made = Path(scratch) / target.name
-            command = [
-                sys.executable,
-                "-m",
-                "verification.engine.quantisation",
-                str(self._path.resolve()),
-                str(made.resolve()),
-            ]
-            result = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
-            if result.returncode:
-                raise SpeakerModelError(f"Cannot quantise {self._path}: {result.stderr[-300:].strip()}")
-            made.replace(target)
-
 
 def open_and_probe(path: Path) -> tuple[onnxruntime.InferenceSession, Floats]:
     """A session, and its embedding of a fixed signal: the same for every export of the same weights."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False  # a length seen twice would get a second, large block of its own
     try:
-        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        session = open_network(path)
         # Exports differ in how they pool a last, partial segment, so the probe has none.
         return session, _embed(session, speaker_features(probe_voice(150, syllables=21))[:400])
     except Exception as error:  # ONNX Runtime's errors have no other base in common
-        raise SpeakerModelError(f"{path} is not a speaker model that Sayso can run: {error}") from error
+        raise ModelError(f"{path} is not a speaker model that Sayso can run: {error}") from error
 
 
 def _embed(session: onnxruntime.InferenceSession, features: Floats) -> Floats:
     return unit(session.run(None, {session.get_inputs()[0].name: features[None]})[0].ravel())
-
-
-def _sha256(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise SpeakerModelError(f"Cannot read {path}: {error.strerror}.") from error

@@ -1,11 +1,16 @@
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from sayso.evaluation.readings import judge_readings, report, write_verdicts
+from sayso.evaluation.readings import judge_readings, read_statements, report, write_verdicts
+from sayso.fetching import fetch_word_model
 from speech.corpus import Corpus, CorpusError
+from speech.hub import ModelError
+from speech.word_model import WHISPER, WITHOUT_WORD_MODEL
 
 
 class Command(BaseCommand):
@@ -15,15 +20,19 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("corpus", type=Path, help="a folder with recordings.csv and readings.csv")
         parser.add_argument("--verdicts", type=Path, required=True, help="the CSV file to write")
+        parser.add_argument("--no-download", action="store_true", help="do not fetch a missing word model")
 
-    def handle(self, *, corpus: Path, verdicts: Path, **options: Any) -> None:
+    def handle(self, *, corpus: Path, verdicts: Path, no_download: bool, **options: Any) -> None:
         if not verdicts.parent.is_dir():
             raise CommandError(f"Cannot write {verdicts}: there is no folder {verdicts.parent}.")
         try:
-            judged = judge_readings(readings := Corpus(corpus))
+            statements = read_statements(readings := Corpus(corpus))
+            word_model = settings.SAYSO_WORD_MODEL if no_download else fetch_word_model()
+            judged = judge_readings(readings, statements, word_model)
             with verdicts.open("w", encoding="utf-8", newline="") as file:
                 write_verdicts(judged, file)
-        except (CorpusError, OSError) as error:
+        except (CorpusError, ModelError, OSError) as error:
             raise CommandError(error) from error
+        print(f"Heard with {WHISPER.repository}." if word_model else WITHOUT_WORD_MODEL, file=sys.stderr)
         for line in report(readings, judged):
             self.stdout.write(line)

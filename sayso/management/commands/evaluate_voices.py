@@ -13,9 +13,9 @@ from sayso.evaluation.phrases import enrol_corpus, score_phrases
 from sayso.evaluation.voice_report import det_panels, report
 from sayso.evaluation.voices import ScoredTrial, analyse_corpus, score_trials, write_scores
 from speech.corpus import Corpus, CorpusError
+from speech.hub import ModelError
 from verification.engine.methods import METHODS, load_engine
 from verification.engine.phrases.methods import PUBLISHED, Task, load_phrase_engine
-from verification.engine.speaker_model import SpeakerModelError
 
 
 class Command(BaseCommand):
@@ -54,7 +54,7 @@ class Command(BaseCommand):
                 if not (panels := det_panels(trials, scored)):
                     raise CommandError("The scores are written, but DET curves need labelled trials.")
                 save_det_plot(panels if of_statements else {"All trials": curves(scored)}, det)
-        except (CorpusError, SpeakerModelError, OSError) as error:
+        except (CorpusError, ModelError, OSError) as error:
             raise CommandError(error) from error
 
     def _statements(
@@ -70,7 +70,7 @@ class Command(BaseCommand):
             self.stdout.write(
                 "There is no speaker model, so this is MLLR alone. `sayso setup` fetches the model."
             )
-        analysed = analyse_corpus(corpus, engine)
+        analysed = analyse_corpus(corpus, engine, settings.SAYSO_WORD_MODEL)
         return score_trials(analysed, engine), [
             *jackknife_report(corpus, analysed, engine)
         ] if jackknife else []

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from compliance.engine.grammar import Intruder, Kind
 from compliance.engine.heard import Heard
 from compliance.engine.judging import Reading
+from compliance.engine.odds import shipped_odds
 from compliance.engine.script import Script
 from compliance.engine.statement import Part, Statement
 from compliance.engine.verdict import Reason
@@ -24,7 +25,7 @@ def verdict(text, *said, share=0.65, fit=-2.0):
     items = [item for piece in said for item in (piece if isinstance(piece, range) else [piece])]
     tokens = [script.slots[item] if isinstance(item, int) else item for item in items]
     heard = [Heard(t, n / 4, (n + 1) / 4, (Phone("AH", 0, 0),) * 3, fit) for n, t in enumerate(tokens)]
-    return Reading(script, heard).verdict(share)
+    return Reading(script, heard, shipped_odds("network")).verdict(share)
 
 
 def test_a_faithful_reading_is_accepted_with_its_count_and_terms():
@@ -79,9 +80,17 @@ def test_a_reader_may_correct_a_term():
     assert verdict(RENT, range(5), Intruder("nine", Kind.RIVAL, 1), UNKNOWN, range(3, 17)).accepted
 
 
-def test_a_term_that_barely_fits_is_missed_though_its_words_count():
-    result = verdict(RENT.replace("five one]", "five] one"), range(17), fit=-5.0)
-    assert (result.reason, result.content_heard) == (Reason.TERM_MISSED, 13)
+@pytest.mark.parametrize("scorer", ["network", "rescorer"])
+@pytest.mark.parametrize(("fit", "reason"), [(-3, Reason.ACCEPTED), (-5.9, Reason.TERM_MISSED)])
+def test_a_term_that_barely_fits_a_clear_reader_is_missed_though_its_words_count(scorer, fit, reason):
+    script = Script.of(parse_spoken(RENT.replace("[five one] dollars rent", "five one dollars [rent]")))
+    phones = (Phone("AH", 0, 1 / 12),) * 3
+    heard = [
+        Heard(slot, n / 4, (n + 1) / 4, phones, fit if slot.text == "rent" else -2)
+        for n, slot in enumerate(script.slots)
+    ]
+    result = Reading(script, heard, shipped_odds(scorer)).verdict(0.65)
+    assert (result.reason, result.content_heard) == (reason, 13)
 
 
 @given(st.integers(0, 17))
@@ -122,7 +131,7 @@ def test_as_the_statements_own_negation_fades_it_is_first_doubted_then_missed():
             Heard(slot, n / 4, (n + 1) / 4, (Phone("AH", 0, 0.08),) * 3, fit if slot.text == "not" else -4)
             for n, slot in enumerate(script.slots)
         ]
-        result = Reading(script, heard).verdict(0.6)
+        result = Reading(script, heard, shipped_odds("network")).verdict(0.6)
         stages.append(2 if result.reason is Reason.NEGATION else result.may_have_objected)
     assert stages == sorted(stages)
     assert set(stages) == {0, 1, 2}

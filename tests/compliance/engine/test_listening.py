@@ -1,5 +1,6 @@
 """The whole check on audio: the demo's synthetic voices, and real speakers where the corpus is at hand."""
 
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -19,11 +20,36 @@ from compliance.statements import parse_spoken, parse_statement
 from sayso.demo import cast
 from speech import audio
 from speech.audio import RATE, silence
+from speech.word_model import WordModel
 from telephony import softphone
 from training.readers import Reader
 
 NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 TENANCY = parse_statement(cast.TENANCY.text, "en-US")
+
+
+@dataclass(frozen=True)
+class Listen:
+    """The three kinds of turn, with the word model or without."""
+
+    word_model: WordModel | None
+
+    def statement(self, statement):
+        return listen_for_statement(statement, word_model=self.word_model)
+
+    def term(self, term):
+        return listen_for_term(term, word_model=self.word_model)
+
+    def digits(self, digits):
+        return listen_for_digits(digits, word_model=self.word_model)
+
+    def verdict(self, text, samples):
+        return judge(self.statement(parse_statement(text, "en-US")), samples)
+
+
+@pytest.fixture(params=["network alone", "word model"])
+def listen(request):
+    return Listen(request.getfixturevalue("word_model") if request.param == "word model" else None)
 
 
 @cache
@@ -38,8 +64,10 @@ def digits(text, voice="john"):
     return np.concatenate([piece for clip in clips for piece in (silence(0.15), clip)])
 
 
-def heard(text, samples):
-    return judge(listen_for_statement(parse_statement(text, "en-US")), samples)
+def cut_from(corpus, word, source):
+    name = [n for n, row in corpus.recordings.items() if source in n and word in row["text"].split()][-1]
+    donor = Reader(corpus.samples(name), corpus.recordings[name]["text"].split(), "", "")
+    return donor.cut(*[donor.words.index(word)] * 2)
 
 
 def seconds_until_over(listener, samples):
@@ -48,33 +76,36 @@ def seconds_until_over(listener, samples):
 
 
 @pytest.mark.parametrize("reading", cast.READINGS[:4], ids=lambda reading: reading.name)
-def test_each_demo_reading_passes_its_own_statement_and_no_other(reading):
+def test_each_demo_reading_passes_its_own_statement_and_no_other(listen, reading):
     other = cast.PAYMENT if reading is cast.TENANCY else cast.TENANCY
-    assert heard(reading.text, reading.samples()).accepted
-    assert not heard(other.text, reading.samples()).accepted
+    assert listen.verdict(reading.text, reading.samples()).accepted
+    assert not listen.verdict(other.text, reading.samples()).accepted
 
 
 @pytest.mark.parametrize("amount", ["$915", "$550", "$900", "$50", "$955"])
-def test_a_near_miss_of_the_amount_is_a_missed_term(amount):
-    verdict = heard(cast.TENANCY.text.replace("$950", amount), tenancy().samples)
+def test_a_near_miss_of_the_amount_is_a_missed_term(listen, amount):
+    verdict = listen.verdict(cast.TENANCY.text.replace("$950", amount), tenancy().samples)
     assert verdict.reason is Reason.TERM_MISSED
     assert [term.heard for term in verdict.terms] == [True, False]
 
 
-def test_a_negation_added_or_dropped_changes_the_verdict():
-    assert heard(cast.BENEFIT.text.replace(" not ", " "), cast.BENEFIT.samples()).reason is Reason.NEGATION
+def test_a_negation_added_or_dropped_changes_the_verdict(listen):
     assert (
-        heard(cast.PAYMENT.text.replace("will be", "will not be"), cast.PAYMENT.samples()).reason
+        listen.verdict(cast.BENEFIT.text.replace(" not ", " "), cast.BENEFIT.samples()).reason
+        is Reason.NEGATION
+    )
+    assert (
+        listen.verdict(cast.PAYMENT.text.replace("will be", "will not be"), cast.PAYMENT.samples()).reason
         is Reason.NEGATION
     )
 
 
-def test_a_name_that_sounds_nothing_like_its_guess_costs_nothing():
-    assert heard(cast.TENANCY.text.replace("Station", "Xwqzyplk"), tenancy().samples).accepted
+def test_a_name_that_sounds_nothing_like_its_guess_costs_nothing(listen):
+    assert listen.verdict(cast.TENANCY.text.replace("Station", "Xwqzyplk"), tenancy().samples).accepted
 
 
 @pytest.mark.parametrize("word", ["Station", "apartment", "there"])
-def test_a_name_between_pauses_is_no_objection_and_no_remark(word):
+def test_a_name_between_pauses_is_no_objection_and_no_remark(listen, word):
     reader = tenancy()
     place = reader.words.index(word.lower())
     start, end = reader.bounds[place]
@@ -85,16 +116,16 @@ def test_a_name_between_pauses_is_no_objection_and_no_remark(word):
         silence(0.4),
         reader.samples[end:],
     ]
-    verdict = heard(cast.TENANCY.text.replace(word, "Xwqzyplk"), np.concatenate(pieces))
+    verdict = listen.verdict(cast.TENANCY.text.replace(word, "Xwqzyplk"), np.concatenate(pieces))
     assert verdict.accepted
     assert not verdict.may_have_objected
 
 
-def test_the_verdict_depends_neither_on_chunks_nor_on_earlier_turns():
+def test_the_verdict_depends_neither_on_chunks_nor_on_earlier_turns(listen):
     samples = np.concatenate([tenancy().samples, silence(3), cast.MISREADING.samples()])
-    expected = judge(listen_for_statement(TENANCY), samples)
+    expected = judge(listen.statement(TENANCY), samples)
     for seed, pieces in enumerate([0, 7, 900]):
-        listener, other = listen_for_statement(TENANCY), listen_for_digits("1234")
+        listener, other = listen.statement(TENANCY), listen.digits("1234")
         for piece in np.split(
             samples, np.sort(np.random.default_rng(seed).integers(len(samples), size=pieces))
         ):
@@ -103,8 +134,8 @@ def test_the_verdict_depends_neither_on_chunks_nor_on_earlier_turns():
         assert listener.finish() == listener.finish() == expected
 
 
-def test_words_and_phones_have_times_even_in_a_failed_reading():
-    verdict = judge(listen_for_statement(TENANCY), tenancy().cut(0, 15))
+def test_words_and_phones_have_times_even_in_a_failed_reading(listen):
+    verdict = judge(listen.statement(TENANCY), tenancy().cut(0, 15))
     assert verdict.reason is Reason.STOPPED_EARLY
     assert "tenancy agreement" in verdict.transcript.text
     for word in verdict.transcript.words:
@@ -113,104 +144,98 @@ def test_words_and_phones_have_times_even_in_a_failed_reading():
         assert times == sorted(times)
 
 
-def test_the_turn_ends_soon_after_the_last_word_but_not_in_a_pause():
+def test_the_turn_ends_soon_after_the_last_word_but_not_in_a_pause(listen):
     reader = tenancy()
     samples = np.concatenate([reader.cut(0, 10), silence(3), reader.cut(11, -1)])
-    listener = listen_for_statement(TENANCY)
+    listener = listen.statement(TENANCY)
     over = seconds_until_over(listener, np.concatenate([samples, silence(6)]))
     assert 1 < over - audio.seconds(samples) < 2
     assert listener.finish().accepted
 
 
-def test_a_voice_that_never_stops_cannot_hold_the_turn_open():
+def test_a_voice_that_never_stops_cannot_hold_the_turn_open(listen):
     samples = np.concatenate([tenancy().samples, np.tile(cast.WRONG_PAGE.samples(), 5)])
-    assert seconds_until_over(listen_for_statement(TENANCY), samples) < audio.seconds(tenancy().samples) + 12
+    assert seconds_until_over(listen.statement(TENANCY), samples) < audio.seconds(tenancy().samples) + 12
 
 
-def test_a_recording_is_cut_off_as_a_call_would_be_unless_it_is_judged_whole():
+def test_a_recording_is_cut_off_as_a_call_would_be_unless_it_is_judged_whole(listen):
     samples = np.concatenate([tenancy().cut(0, 10), silence(6), tenancy().cut(11, -1)])
-    assert judge(listen_for_statement(TENANCY), samples).reason is Reason.STOPPED_EARLY
-    assert judge_whole(listen_for_statement(TENANCY), samples).accepted
+    assert judge(listen.statement(TENANCY), samples).reason is Reason.STOPPED_EARLY
+    assert judge_whole(listen.statement(TENANCY), samples).accepted
 
 
-def test_other_talk_before_and_after_does_not_spoil_a_whole_recording():
+def test_other_talk_before_and_after_does_not_spoil_a_whole_recording(listen):
     talk = np.tile(cast.WRONG_PAGE.samples(), 3)
-    assert judge_whole(
-        listen_for_statement(TENANCY), np.concatenate([talk, tenancy().samples, talk])
-    ).accepted
+    assert judge_whole(listen.statement(TENANCY), np.concatenate([talk, tenancy().samples, talk])).accepted
 
 
-def test_other_talk_stays_out_of_the_transcript_that_the_voice_check_uses():
+def test_other_talk_stays_out_of_the_transcript_that_the_voice_check_uses(listen):
     talk = np.tile(cast.WRONG_PAGE.samples(), 2)
-    verdict = judge_whole(listen_for_statement(TENANCY), np.concatenate([talk, tenancy().samples, talk]))
+    verdict = judge_whole(listen.statement(TENANCY), np.concatenate([talk, tenancy().samples, talk]))
     assert verdict.transcript.text.split() == tenancy().words
 
 
-def test_a_clean_reading_needs_no_auditor_but_one_with_a_remark_after_it_does():
+def test_a_clean_reading_needs_no_auditor_but_one_with_a_remark_after_it_does(listen):
     text = cast.WRONG_PAGE.text.lower().replace(",", "").replace(".", "")
     other = Reader(cast.WRONG_PAGE.samples(), text.split(), "", "")
     remark = other.cut(*[other.words.index("parking")] * 2)
-    assert not judge(listen_for_statement(TENANCY), tenancy().samples).may_have_objected
+    assert not judge(listen.statement(TENANCY), tenancy().samples).may_have_objected
     samples = np.concatenate([tenancy().cut(0, -1), silence(0.4), remark])
-    assert judge(listen_for_statement(TENANCY), samples).may_have_objected
+    assert judge(listen.statement(TENANCY), samples).may_have_objected
 
 
-def test_a_false_start_and_repeated_words_are_forgiven():
+def test_a_false_start_and_repeated_words_are_forgiven(listen):
     reader = tenancy()
     pieces = [reader.cut(0, 4), silence(0.5), reader.cut(0, 9), silence(0.3), reader.cut(7, -1)]
-    assert judge(listen_for_statement(TENANCY), np.concatenate(pieces)).accepted
+    assert judge(listen.statement(TENANCY), np.concatenate(pieces)).accepted
 
 
-def test_a_missed_term_can_be_said_alone():
+def test_a_missed_term_can_be_said_alone(listen):
     start = tenancy().words.index("nine")
     amount = tenancy().cut(start, tenancy().words.index("dollars"))
-    assert judge(listen_for_term(TENANCY.term(1)), amount).accepted
-    assert judge(listen_for_term(TENANCY.term(0)), amount).reason is Reason.TERM_MISSED
+    assert judge(listen.term(TENANCY.term(1)), amount).accepted
+    assert judge(listen.term(TENANCY.term(0)), amount).reason is Reason.TERM_MISSED
 
 
 @pytest.mark.parametrize("voice", ["john", "cori"])
 @pytest.mark.parametrize("asked", ["0123", "4567", "8899", "6050"])
-def test_the_right_digits_pass(voice, asked):
-    assert judge(listen_for_digits(asked), digits(asked, voice)).accepted
+def test_the_right_digits_pass(listen, voice, asked):
+    assert judge(listen.digits(asked), digits(asked, voice)).accepted
 
 
 @pytest.mark.parametrize("said", ["2749", "7241", "274", "27418", "92741", "27741", "0123456789"])
-def test_other_digits_fail(said):
-    assert judge(listen_for_digits("2741"), digits(said)).reason is Reason.WRONG_DIGITS
+def test_other_digits_fail(listen, said):
+    assert judge(listen.digits("2741"), digits(said)).reason is Reason.WRONG_DIGITS
 
 
 @pytest.mark.parametrize("text", ["", "12a4", "١٢٣٤"])
-def test_only_digits_can_be_asked_for(text):
+def test_only_digits_can_be_asked_for(listen, text):
     with pytest.raises(ValueError, match="not a string of digits"):
-        listen_for_digits(text)
+        listen.digits(text)
 
 
-def test_a_failure_on_a_bad_line_blames_the_line():
+def test_a_failure_on_a_bad_line_blames_the_line(listen):
     wrong = cast.MISREADING.samples()
     hiss = np.random.default_rng(0).normal(0, wrong.std() / 2.5, len(wrong))
-    assert judge(listen_for_statement(TENANCY), wrong // 60).reason is Reason.TOO_QUIET
-    assert (
-        judge(listen_for_statement(TENANCY), ((wrong + hiss) / 2).astype(np.int16)).reason is Reason.TOO_NOISY
-    )
+    assert judge(listen.statement(TENANCY), wrong // 60).reason is Reason.TOO_QUIET
+    assert judge(listen.statement(TENANCY), ((wrong + hiss) / 2).astype(np.int16)).reason is Reason.TOO_NOISY
 
 
-def test_a_turn_without_audio_is_no_speech():
-    assert listen_for_digits("1234").finish().reason is Reason.NO_SPEECH
+def test_a_turn_without_audio_is_no_speech(listen):
+    assert listen.digits("1234").finish().reason is Reason.NO_SPEECH
 
 
-def test_every_format_of_the_same_speech_is_accepted(shared, statement_corpus):
+def test_every_format_of_the_same_speech_is_accepted(listen, shared, statement_corpus):
     statement = parse_spoken(statement_corpus.recordings["libri-3664-3"]["text"])
     files = sorted((shared / "inputs" / "same-speech").iterdir())
-    reasons = {
-        f.name: judge(listen_for_statement(statement), audio.decode(f.read_bytes())).reason for f in files
-    }
+    reasons = {f.name: judge(listen.statement(statement), audio.decode(f.read_bytes())).reason for f in files}
     assert len(files) == 17
     assert reasons == dict.fromkeys(reasons, Reason.ACCEPTED)
 
 
 @pytest.mark.parametrize("name", ["busy-tone", "line-noise", "silence"])
-def test_an_empty_line_is_no_speech_and_interrupts_no_prompt(shared, name):
-    listener = listen_for_statement(TENANCY)
+def test_an_empty_line_is_no_speech_and_interrupts_no_prompt(listen, shared, name):
+    listener = listen.statement(TENANCY)
     assert (
         listener.feed(audio.decode((shared / "inputs" / "no-speech" / f"{name}.wav").read_bytes()))
         is Turn.WAITING
@@ -218,7 +243,7 @@ def test_an_empty_line_is_no_speech_and_interrupts_no_prompt(shared, name):
     assert listener.finish().reason is Reason.NO_SPEECH
 
 
-def test_a_real_speakers_no_is_a_refusal_before_within_and_after(statement_corpus):
+def test_a_real_speakers_no_is_a_refusal_before_within_and_after(listen, statement_corpus):
     def reader(name):
         return Reader(
             statement_corpus.samples(name), statement_corpus.recordings[name]["text"].split(), "", ""
@@ -230,10 +255,26 @@ def test_a_real_speakers_no_is_a_refusal_before_within_and_after(statement_corpu
     host = tenancy()
     for joint in (0, host.bounds[11][0], host.bounds[-1][1]):
         samples = np.concatenate([host.samples[:joint], no, host.samples[joint:]])
-        assert judge(listen_for_statement(TENANCY), samples).reason is Reason.REFUSAL
-    assert judge(listen_for_digits("2741"), np.concatenate([digits("2741"), no])).reason is Reason.REFUSAL
-    assert judge(listen_for_term(TENANCY.term(1)), no).reason is Reason.REFUSAL
-    assert judge(listen_for_statement(donor.statement()), donor.samples).accepted
+        assert judge(listen.statement(TENANCY), samples).reason is Reason.REFUSAL
+    assert judge(listen.digits("2741"), np.concatenate([digits("2741"), no])).reason is Reason.REFUSAL
+    assert judge(listen.term(TENANCY.term(1)), no).reason is Reason.REFUSAL
+    assert judge(listen.statement(donor.statement()), donor.samples).accepted
     for name in ("there", "live"):
-        verdict = heard(cast.TENANCY.text.replace(name, "Xwqzyplk"), np.concatenate([host.cut(0, -1), no]))
+        verdict = listen.verdict(
+            cast.TENANCY.text.replace(name, "Xwqzyplk"), np.concatenate([host.cut(0, -1), no])
+        )
         assert verdict.reason is Reason.REFUSAL
+
+
+def test_a_real_speakers_sorry_before_a_term_costs_nothing(listen, statement_corpus):
+    sorry = cut_from(statement_corpus, "sorry", "ocean")
+    samples = np.concatenate([cast.INSURANCE.samples(), sorry, silence(1.5), cast.BENEFIT.samples()])
+    assert listen.verdict(f"{cast.INSURANCE.text} {cast.BENEFIT.text}", samples).accepted
+
+
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_no_in_answer_to_a_term_is_a_refusal_however_badly_the_term_fits_it(
+    listen, statement_corpus, times
+):
+    no = np.tile(cut_from(statement_corpus, "no", "an4"), times)
+    assert judge(listen.term(TENANCY.term(0)), np.concatenate([silence(0.3), no])).reason is Reason.REFUSAL

@@ -1,15 +1,14 @@
-import json
-
 import numpy as np
 import pytest
 
-from compliance.engine import odds
+from compliance.engine.odds import shipped_odds
 from compliance.statements import parse_statement
 from sayso.demo import cast
 from speech.acoustic_model import shipped_model
+from speech.rescoring import shipped_rescorer
 from training.readers import Reader
 from training.readings import Answers, fit, gather
-from training.readings_trials import Call
+from training.readings_trials import Call, Stranger
 
 
 def test_the_fit_heeds_the_cue_that_tells_and_errs_as_often_as_it_is_allowed():
@@ -26,9 +25,15 @@ def test_the_fit_heeds_the_cue_that_tells_and_errs_as_often_as_it_is_allowed():
     assert np.mean(np.array(scores) > 0) == pytest.approx(0.04, abs=0.012)  # half the chances had no cues
 
 
-def test_trials_give_answers_for_exactly_the_cues_that_the_shipped_weights_have():
+@pytest.mark.parametrize("scorer", ["network", "rescorer"])
+def test_trials_give_answers_for_exactly_the_cues_that_the_shipped_weights_have(scorer, request):
+    rescorer = shipped_rescorer(request.getfixturevalue("word_model")) if scorer == "rescorer" else None
     words = list(parse_statement(cast.BENEFIT.text, "en-US").words)
-    call = Call(shipped_model(), Reader(cast.BENEFIT.samples(), words, "", ""), np.random.default_rng(0))
+    call = Call(
+        Stranger(shipped_model(), rescorer),
+        Reader(cast.BENEFIT.samples(), words, "", ""),
+        np.random.default_rng(0),
+    )
     other = list(parse_statement(cast.TENANCY.text, "en-US").words)
     trials = [
         ("faithful", call.against(words)),
@@ -37,9 +42,9 @@ def test_trials_give_answers_for_exactly_the_cues_that_the_shipped_weights_have(
         *(("added", trial) for trial in (call.with_added_words(), *call.with_a_word_alone())),
     ]
 
-    answers, shipped = gather(trials), json.loads(odds.FILE.read_text())
+    answers, odds = gather(trials), shipped_odds(scorer)
 
     for question, found in answers.items():
-        assert {*found.yes[0], "offset"} == set(shipped[question])
-        no = [odds.odds(question, cues) for chance in found.no for cues in chance]
-        assert np.median([odds.odds(question, cues) for cues in found.yes]) > max([0, *no])
+        assert {*found.yes[0], "offset"} == set(odds.weights[question])
+        no = [odds(question, cues) for chance in found.no for cues in chance]
+        assert np.median([odds(question, cues) for cues in found.yes]) > max([0, *no])

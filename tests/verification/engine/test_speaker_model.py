@@ -1,5 +1,4 @@
 import hashlib
-from dataclasses import replace
 
 import kaldi_native_fbank
 import numpy as np
@@ -9,22 +8,14 @@ from scipy import signal
 
 from sayso.demo import cast
 from speech.audio import RATE
+from speech.hub import ModelError
 from verification.engine.methods import load_engine
 from verification.engine.speaker_features import TELEPHONE_BANDS, speaker_features
 from verification.engine.speaker_model import (
-    HubFile,
-    SpeakerModelError,
-    download_speaker_model,
     open_and_probe,
 )
 
 SPEECH = cast.TENANCY.samples()[: 5 * RATE]
-SMALL_FILE = HubFile(
-    "Xenova/all-MiniLM-L6-v2",
-    "751bff37182d3f1213fa05d7196b954e230abad9",
-    "onnx/model_quantized.onnx",
-    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-)
 
 
 def prepared(model, cache):
@@ -93,32 +84,19 @@ def test_a_model_with_other_weights_is_refused(speaker_model, tmp_path):
         onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(weights)[::-1].copy(), weights.name)
     )
     onnx.save(model, tmp_path / "other.onnx")
-    with pytest.raises(SpeakerModelError, match="does not hear voices as"):
+    with pytest.raises(ModelError, match="does not hear voices as"):
         prepared(tmp_path / "other.onnx", tmp_path)
 
 
 @pytest.mark.parametrize("content", [b"", b"<html>Not found</html>"])
 def test_a_broken_model_is_an_error_and_never_a_fallback(content, tmp_path):
     (tmp_path / "broken.onnx").write_bytes(content)
-    with pytest.raises(SpeakerModelError, match=r"broken\.onnx is not a speaker model"):
+    with pytest.raises(ModelError, match=r"broken\.onnx is not a speaker model"):
         prepared(tmp_path / "broken.onnx", tmp_path)
 
 
 def test_a_missing_model_is_an_error(tmp_path):
-    with pytest.raises(SpeakerModelError, match="no speaker model at"):
+    with pytest.raises(ModelError, match="no speaker model at"):
         load_engine("default", tmp_path / "absent.onnx", tmp_path)
-    with pytest.raises(SpeakerModelError, match="needs the speaker model"):
+    with pytest.raises(ModelError, match="needs the speaker model"):
         load_engine("neural", None, tmp_path)
-
-
-@pytest.mark.usefixtures("shared")  # as the mark of a developer's machine, which can reach the hub
-def test_a_download_from_the_hub_is_kept_only_with_the_right_checksum(tmp_path):
-    with pytest.raises(SpeakerModelError, match="checksum"):
-        download_speaker_model(tmp_path, replace(SMALL_FILE, sha256="0" * 64))
-    assert not list(tmp_path.iterdir())
-
-    path = download_speaker_model(tmp_path, SMALL_FILE)
-    assert hashlib.sha256(path.read_bytes()).hexdigest() == SMALL_FILE.sha256
-    assert download_speaker_model(tmp_path, replace(SMALL_FILE, revision="not asked for again")) == path
-    with pytest.raises(SpeakerModelError, match="Cannot download"):
-        download_speaker_model(tmp_path, replace(SMALL_FILE, name="absent.onnx"))

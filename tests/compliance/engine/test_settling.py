@@ -7,9 +7,10 @@ from compliance.engine.accents import accented
 from compliance.engine.cues import Dispute
 from compliance.engine.grammar import Intruder, Kind
 from compliance.engine.heard import Heard
-from compliance.engine.hearing import has_doubtful_objection, settle
+from compliance.engine.odds import shipped_odds
 from compliance.engine.remarks import has_unexplained_remark
 from compliance.engine.script import Script
+from compliance.engine.settling import settle
 from compliance.statements import parse_spoken
 from speech.acoustic_model import FRAME_RATE, Frames
 from speech.transcript import Phone
@@ -17,6 +18,11 @@ from speech.transcript import Phone
 SCRIPT = Script.of(parse_spoken("we pay [nine] pounds now too"))
 NO, FIVE = Intruder("no", Kind.REFUSAL), Intruder("five", Kind.RIVAL, 0)
 WORD = 0.3  # seconds
+
+
+@pytest.fixture(params=["network", "rescorer"])
+def odds(request):
+    return shipped_odds(request.param)
 
 
 def at(place, token, fit=-2.0):
@@ -33,37 +39,37 @@ def instead_of(text, token, fit, its_own_fit):
     return Dispute(wary, trusting)
 
 
-def settled(paths):
-    return " ".join(item.token.text for item in settle(SCRIPT, paths) if item.token)
+def settled(paths, odds):
+    return " ".join(item.token.text for item in settle(SCRIPT, paths, odds).path if item.token)
 
 
-def test_a_no_in_the_place_of_a_word_that_fits_about_as_well_is_that_word():
+def test_a_no_in_the_place_of_a_word_that_fits_about_as_well_is_that_word(odds):
     paths = instead_of("now", NO, -3.0, -3.5)
-    assert settled(paths) == "we pay nine pounds now too"
-    assert not has_doubtful_objection(paths)
+    assert settled(paths, odds) == "we pay nine pounds now too"
+    assert not settle(SCRIPT, paths, odds).doubtful
 
 
 @pytest.mark.parametrize("fit", [-1.0, -3.0, -5.0])
-def test_a_no_that_stands_alone_is_believed_even_if_it_fits_poorly(fit):
+def test_a_no_that_stands_alone_is_believed_even_if_it_fits_poorly(odds, fit):
     paths = Dispute([*reading(), at(8, NO, fit)], [*reading(), at(8, None)])
-    assert settled(paths).endswith("too no")
+    assert settled(paths, odds).endswith("too no")
 
 
-def test_as_a_no_gets_clearer_it_is_first_ignored_then_doubted_then_believed():
+def test_as_a_no_gets_clearer_it_is_first_ignored_then_doubted_then_believed(odds):
     stages = []
     for fit in np.linspace(-9, 0, 30):
         paths = Dispute([*reading(), at(6, NO, fit)], [*reading(), at(6, None)])
-        stages.append(has_doubtful_objection(paths) + settled(paths).endswith("no"))
+        stages.append(settle(SCRIPT, paths, odds).doubtful + settled(paths, odds).endswith("no"))
     assert stages == sorted(stages)
     assert set(stages) == {0, 1, 2}
 
 
-def test_a_rival_that_ousts_its_terms_word_is_believed_however_badly_both_fit():
-    assert settled(instead_of("nine", FIVE, -6.0, -7.0)) == "we pay five pounds now too"
+def test_a_rival_that_ousts_its_terms_word_is_believed_however_badly_both_fit(odds):
+    assert settled(instead_of("nine", FIVE, -6.0, -7.0), odds) == "we pay five pounds now too"
 
 
-def test_a_rival_that_ousts_another_word_is_that_word():
-    assert settled(instead_of("pounds", FIVE, -2.0, -5.0)) == "we pay nine pounds now too"
+def test_a_rival_that_ousts_another_word_is_that_word(odds):
+    assert settled(instead_of("pounds", FIVE, -2.0, -5.0), odds) == "we pay nine pounds now too"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +86,8 @@ def test_a_rival_that_ousts_another_word_is_that_word():
 def test_a_short_remark_that_no_word_explains_is_noticed(seconds, power, wary, expected):
     time = np.arange(8 * FRAME_RATE) / FRAME_RATE
     remark = (time >= 8 * WORD) & (time < 8 * WORD + seconds)
-    frames = Frames(np.empty(0), ((time < 6 * WORD) | remark).astype(float), np.where(remark, power, 1.0))
+    samples = np.sqrt(np.where(remark, power, 1.0))[:, None] * [1, -1]
+    frames = Frames(np.empty(0), ((time < 6 * WORD) | remark).astype(float), samples)
     assert has_unexplained_remark(frames, Dispute([*reading(), *wary], reading())) is expected
 
 

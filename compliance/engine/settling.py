@@ -1,0 +1,71 @@
+"""Which of the wary path's intruders to believe."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from compliance.engine.cues import Dispute
+from compliance.engine.grammar import Intruder, Kind
+from compliance.engine.heard import Path, touching
+from compliance.engine.odds import Odds
+from compliance.engine.script import Script
+
+_FAIR_FIT = -4.8  # to believe a rival or an aside
+_UNMISTAKABLE_FIT = -2.5  # to heed an objection where a name should be, since a name may sound like anything
+# Log odds. An objection above zero is a doubt, for a person to hear.
+_CERTAIN = 2.0  # above this it is believed
+_APART, _IN_TERM = 2.5, 2.0  # added between pauses and inside a term, where a true one is likeliest
+_SLIGHT = 1.0  # added to a doubt about "can" and "can't", which differ in so little sound
+
+
+class _Belief(Enum):
+    NONE = auto()
+    DOUBT = auto()
+    CERTAIN = auto()
+
+
+class Settlement(NamedTuple):
+    path: Path  # the trusting path, with each intruder that is believed in place of what lay beneath it
+    doubtful: bool  # a refusal or negation may have been said
+
+
+def settle(script: Script, paths: Dispute, odds: Odds) -> Settlement:
+    believed, doubtful = [], False
+    for index, item in enumerate(paths.wary):
+        if item.objects:
+            belief = _belief_in_objection(paths, index, odds)
+            doubtful |= belief is not _Belief.NONE
+            if belief is _Belief.CERTAIN:
+                believed.append(item)
+        elif isinstance(item.token, Intruder) and _was_said(script, paths, index):
+            believed.append(item)
+    displaced = {
+        other for item in believed for other in paths.beneath(item) if item.overlap(other) > other.seconds / 2
+    }
+    kept = [item for item in paths.trusting if item not in displaced]
+    return Settlement(sorted(kept + believed, key=lambda item: item.start + item.end), doubtful)
+
+
+def _was_said(script: Script, paths: Dispute, index: int) -> bool:
+    """Of an aside or a rival."""
+    item = paths.wary[index]
+    assert isinstance(item.token, Intruder)
+    if item.token.kind is Kind.ASIDE:
+        in_other_talk = any(other.part is None for other in touching(paths.wary, index))
+        displaces = any(other.part is not None for other in paths.beneath(item))
+        return item.fit >= _FAIR_FIT and not in_other_talk and not displaces
+    # A rival that has ousted a word of its term is always believed, and one that has ousted another never.
+    ousted = {script.statement.parts[part].term for part in paths.alibis(item)}
+    return item.token.term in ousted if ousted else item.fit >= _FAIR_FIT
+
+
+def _belief_in_objection(paths: Dispute, index: int, odds: Odds) -> _Belief:
+    item, cues = paths.wary[index], paths.objection_cues(index)
+    assert isinstance(item.token, Intruder)
+    if item.fit < _UNMISTAKABLE_FIT and paths.lies_in_a_name(item):
+        return _Belief.NONE
+    flipped = item.token.kind is Kind.FLIPPED
+    weight = odds("objection", cues) + _APART * (cues["alone"] and not flipped)
+    weight += _IN_TERM * (item.token.term is not None)
+    if weight > _CERTAIN:
+        return _Belief.CERTAIN
+    return _Belief.DOUBT if weight + _SLIGHT * flipped > 0 else _Belief.NONE

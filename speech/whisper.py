@@ -1,0 +1,56 @@
+"""The encoder of Whisper, a published speech model that has heard far more accents than the corpus holds."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft, signal
+
+from speech.audio import RATE, Floats, Samples
+from speech.filterbank import HOP, WINDOW
+from speech.hub import ModelError, convert, sha256
+from speech.networks import open_network
+from speech.word_model import WHISPER, WordModel
+
+LAYERS, LAYER_WIDTH = 4, 384
+FEATURES = LAYERS * LAYER_WIDTH
+
+_RECIPE = 1  # raise it when whisper_graph.py changes, so that cached copies are made again
+_ALL_BANDS = 80  # up to 8 kHz, so the upper ones are empty on a telephone
+_TAPER = signal.get_window("hann", WINDOW).astype(np.float32)
+_RANGE, _LOUDEST = 8, 1  # powers of ten
+
+
+def _mel_filters() -> Floats:
+    """Slaney's scale, which Whisper was trained with: even up to 1 kHz, and by ratios above."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(8) / step, _ALL_BANDS + 2)
+    edges = 1000 * np.where(mels < 15, mels / 15, np.exp((mels - 15) * step))
+    frequencies = fft.rfftfreq(WINDOW, 1 / RATE)
+    corners = [three for three in sliding_window_view(edges, 3) if three[0] < RATE / 2]
+    return np.array([np.interp(frequencies, c, [0, 2 / (c[2] - c[0]), 0]) for c in corners], np.float32).T
+
+
+_FILTERS = _mel_filters()
+
+
+def whisper_bands(samples: Samples) -> Floats:
+    """(windows, bands) log mel energies, in the same windows as `filterbank.log_mel`."""
+    spectra = fft.rfft(sliding_window_view(samples.astype(np.float32), WINDOW)[::HOP] * _TAPER)
+    return np.log((spectra.real**2 + spectra.imag**2) @ _FILTERS + 0.01)
+
+
+class Whisper:
+    def __init__(self, model: WordModel) -> None:
+        if sha256(model.weights) != WHISPER.sha256:
+            raise ModelError(f"{model.weights} is damaged, or is not the weights of {WHISPER.repository}.")
+        graph = model.cache_dir / f"whisper-{WHISPER.sha256[:16]}-int8-{_RECIPE}.onnx"
+        try:
+            self._session = open_network(graph)
+        except Exception:  # not made yet, or damaged; ONNX Runtime's errors have no other base in common
+            convert("speech.whisper_graph", model.weights, graph)
+            self._session = open_network(graph)
+
+    def features(self, bands: Floats, loudest: float) -> Floats:
+        """(frames, FEATURES), a frame for every two windows. `loudest` is the turn's highest band so far."""
+        levels = np.full((len(bands), _ALL_BANDS), -_RANGE, np.float32)
+        levels[:, : bands.shape[1]] = np.maximum((bands - loudest) / np.log(10), -_RANGE)
+        return self._session.run(None, {"bands": (levels + _LOUDEST + 4) / 4})[0]
