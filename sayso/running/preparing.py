@@ -6,6 +6,7 @@ import multiprocessing
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 import django
 from django.conf import settings
@@ -17,7 +18,7 @@ from signatures import vault
 from signatures.evidence import seals
 from signatures.models import Organisation
 from speech.hub import ModelError
-from speech.word_model import WITHOUT_WORD_MODEL
+from speech.word_model import WITHOUT_WORD_MODEL, WordModel
 from verification.engines import lacks_speaker_model, prepare_engine
 
 logger = logging.getLogger(__name__)
@@ -54,15 +55,15 @@ def check_speaker_model() -> None:
 
 def check_word_model() -> None:
     if settings.SAYSO_WORD_MODEL:
-        _try_loading(_load_word_model)
+        _try_loading(partial(_load_word_model, settings.SAYSO_WORD_MODEL))
     else:
         logger.warning("%s `sayso setup` fetches it.", WITHOUT_WORD_MODEL)
 
 
-def _load_word_model() -> None:
+def _load_word_model(model: WordModel) -> None:
     from speech.whisper import Whisper  # only the child needs it
 
-    Whisper(settings.SAYSO_WORD_MODEL)
+    Whisper(model)
 
 
 def _try_loading(load: Callable[[], None]) -> None:
