@@ -22,7 +22,7 @@ from training.readings_trials import Call, Stranger, Trial
 # that have no rivals; for a reading, of other texts. The network alone needs more room to hear right terms.
 FALSE_YES: dict[Scorer, dict[Question, float]] = {
     "network": {"objection": 0.04, "word": 0.07, "reading": 0.005},
-    "rescorer": {"objection": 0.04, "word": 0.03, "reading": 0.005},
+    "rescorer": {"objection": 0.04, "word": 0.025, "reading": 0.005},
 }
 
 _LINES = {"speechocean": 3}  # accents cause most errors, and the corpus has few
