@@ -12,6 +12,7 @@ from training.readers import load_readers
 
 PARTS = {
     "terms": words_accuracy.three_terms,
+    "lone": words_accuracy.lone_terms,
     "digits": words_accuracy.fresh_digits,
     "refusals": words_accuracy.refusals,
     "negations": words_accuracy.negations,

@@ -81,6 +81,21 @@ def _signs_term_by_term(
     return verdicts[-1].accepted
 
 
+def lone_terms(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
+    """A term is asked for again, and the answer is one of the reader's words through one more line."""
+    rng = np.random.default_rng(0)
+    tally: Tally = defaultdict(list)
+    vocabulary = [word for reader in readers for word in reader.words if could_be_term(word)]
+    for reader in readers:
+        for place in rng.permutation([n for n, word in enumerate(reader.words) if could_be_term(word)])[:2]:
+            audio = simulate_line(_paused(reader.cut(place, place)), rng)
+            other = next(word for word in rng.choice(vocabulary, 20) if word != reader.words[place])
+            for name, asked in {"right": reader.words[place], "another word": other}.items():
+                verdict = judge(listen_for_term(parse_spoken(f"[{asked}]"), word_model=model), audio)
+                tally[f"A term alone accepted, {name}"].append(verdict.accepted)
+    return _shares(tally)
+
+
 def fresh_digits(readers: list[Reader], model: WordModel | None) -> Iterator[str]:
     rng = np.random.default_rng(0)
     tally: Tally = defaultdict(list)

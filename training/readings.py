@@ -18,11 +18,12 @@ from speech.corpus import Corpus
 from training.readers import Reader, could_be_term
 from training.readings_trials import Call, Stranger, Trial
 
-# How often the answer may be a false yes: for an objection, of faithful readings; for a word, of wrong words
-# that have no rivals; for a reading, of other texts. The network alone needs more room to hear right terms.
+# How often the answer may be a false yes: for an objection, of faithful readings; for a word or term, of
+# wrong ones that have no rivals; for a reading, of other texts.
+# The network alone needs more room to hear right terms.
 FALSE_YES: dict[Scorer, dict[Question, float]] = {
-    "network": {"objection": 0.04, "word": 0.07, "reading": 0.005},
-    "rescorer": {"objection": 0.04, "word": 0.025, "reading": 0.005},
+    "network": {"objection": 0.04, "word": 0.07, "lone term": 0.03, "reading": 0.005},
+    "rescorer": {"objection": 0.04, "word": 0.025, "lone term": 0.03, "reading": 0.005},
 }
 
 _LINES = {"speechocean": 3}  # accents cause most errors, and the corpus has few
@@ -53,7 +54,7 @@ def learn(scorer: Scorer, corpus: Corpus, folds: Folds) -> None:
 
 
 def trials(corpus: Corpus, folds: Folds) -> Iterator[tuple[str, Trial]]:
-    rng = np.random.default_rng(0)
+    rng, for_terms = np.random.default_rng(0), np.random.default_rng(1)
     for stranger, names in folds:
         for name in tqdm(names, "Trying readings"):
             row = corpus.recordings[name]
@@ -73,12 +74,22 @@ def trials(corpus: Corpus, folds: Folds) -> Iterator[tuple[str, Trial]]:
                 )
                 if reader.source != "an4":  # its words are numbers and letters, which have rivals
                     yield "wrong", call.with_wrong_words(vocabulary)
+                    alone = Call(stranger, reader, for_terms).with_terms_alone(vocabulary)
+                    yield from (("alone", trial) for trial in alone)
 
 
 def gather(trials: Iterable[tuple[str, Trial]]) -> dict[Question, Answers]:
     answers = {question: Answers() for question in get_args(Question)}
     for kind, trial in trials:
         path = trial.paths.trusting
+        if kind == "alone":
+            said = [n for n, item in enumerate(path) if item.token]
+            last = [word_cues(trial.script, path, range(n, n + 1), trial.paths.manner) for n in said[-1:]]
+            if trial.wrong_parts:
+                answers["lone term"].no.append(last)
+            else:
+                answers["lone term"].yes += last
+            continue
         # A real turn has one wrong word at most. The trial's many would give themselves away by the manner.
         manner = Manner.of([item for item in path if item.part not in trial.wrong_parts])
         words = {

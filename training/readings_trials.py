@@ -20,9 +20,10 @@ from speech.decoder import Decoder
 from speech.lines import simulate_line
 from speech.pronunciation import is_known, pronunciations
 from speech.rescoring import Backlog, Rescorer
-from training.readers import Reader
+from training.readers import Reader, could_be_term
 
 _APART = 5  # words between two changes, so that each has true neighbours
+_TERMS = 3  # said alone, from each call
 _OPPOSITES = NEGATED | AFFIRMED
 
 
@@ -98,6 +99,17 @@ class Call:
             script = reader.words[:place] + reader.words[place + 1 :]
             vectors = self._through_a_line(np.concatenate(pieces))
             yield Trial(*self._hear(script, vectors, word), objections=frozenset([word]))
+
+    def with_terms_alone(self, vocabulary: list[str]) -> Iterator[Trial]:
+        """As when a missed term is asked for again: each word against itself, and against another."""
+        words = self.reader.words
+        for place in self.rng.permutation([n for n, word in enumerate(words) if could_be_term(word)])[
+            :_TERMS
+        ]:
+            vectors = self._through_a_line(self.reader.cut(place, place))
+            yield Trial(*self._hear([words[place]], vectors))
+            wrong = [word for word in self.rng.choice(vocabulary, 3).tolist() if word != words[place]]
+            yield from (Trial(*self._hear([word], vectors), wrong_parts=frozenset([0])) for word in wrong)
 
     def _short_words(self) -> list[int]:
         words = self.reader.words

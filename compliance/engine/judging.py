@@ -9,7 +9,7 @@ from statistics import fmean
 from compliance.engine.cues import Manner, reading_cues, word_cues
 from compliance.engine.grammar import Intruder, Kind
 from compliance.engine.heard import Path
-from compliance.engine.odds import Odds
+from compliance.engine.odds import Odds, Question
 from compliance.engine.rivals import NUMBERS, rivals_of
 from compliance.engine.script import Script, Slot
 from compliance.engine.statement import Part
@@ -101,15 +101,18 @@ class Reading:
 
     def _clearly_said(self, run: range) -> bool:
         """The whole must stand, and so must each word, unless it is a small one or has beaten its rivals."""
-        for index in run:
-            text = self._read[index].text
+        texts = [self._read[index].text for index in run]
+        for index, text in zip(run, texts, strict=True):
             lenience = _LENIENCE if rivals_of(text) or not is_content(text) else 0
-            if self._odds(range(index, index + 1)) + lenience <= 0:
+            if len(run) > 1 and self._odds(range(index, index + 1)) + lenience <= 0:
                 return False
-        return self._odds(run) > 0 and fmean(self._heard[index].fit for index in run) > _WORST_TERM_FIT
+        # Said alone, any word can be stretched to fit: no neighbour holds it in its place.
+        lone = all(part.term == 0 for part in self._parts) and not all(map(rivals_of, texts))
+        fit = fmean(self._heard[index].fit for index in run)
+        return self._odds(run, "lone term" if lone else "word") > 0 and fit > _WORST_TERM_FIT
 
-    def _odds(self, run: range) -> float:
-        return self._weigh("word", word_cues(self._script, self._heard, run, self._manner))
+    def _odds(self, run: range, question: Question = "word") -> float:
+        return self._weigh(question, word_cues(self._script, self._heard, run, self._manner))
 
     def _number_doubled(self, run: range) -> bool:
         """Saying "five five one" may be a stammer, but it is not "five one"."""

@@ -9,7 +9,7 @@ from typing import Literal
 FILE = Path(__file__).parent / "odds.json"
 
 Scorer = Literal["network", "rescorer"]  # what scored the frames: a fit means something else with each
-Question = Literal["objection", "word", "reading"]
+Question = Literal["objection", "word", "lone term", "reading"]
 Cues = dict[str, float]
 
 
