@@ -12,6 +12,7 @@ import numpy as np
 from scipy import signal
 from threadpoolctl import threadpool_limits
 
+from sayso.fetching import fetch_word_model
 from speech.audio import RATE, Samples
 from speech.corpus import Corpus
 from speech.lines import simulate_line
@@ -136,7 +137,7 @@ def show(cases: Cases) -> None:
 
 
 def main(corpora: Path, speaker_model: Path | None = None) -> None:
-    recordings = read_recordings(Corpus(corpora / "statement"))
+    recordings = read_recordings(Corpus(corpora / "statement"), fetch_word_model())
     show(replay_cases(recordings))
     show(repeated_word_cases(Corpus(corpora / "passphrase")))
     with tempfile.TemporaryDirectory() as cache:

@@ -9,6 +9,7 @@ from sayso.evaluation.voices import transcribe
 from speech.audio import RATE, Samples, seconds
 from speech.corpus import Corpus, Row
 from speech.transcript import Transcript, Word
+from speech.word_model import WordModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +60,8 @@ def _delayed(word: Word, delay: float) -> Word:
     return replace(word, start=word.start + delay, end=word.end + delay, phones=phones)
 
 
-def read_recordings(corpus: Corpus) -> list[Recording]:
+def read_recordings(corpus: Corpus, word_model: WordModel | None = None) -> list[Recording]:
     return [
-        Recording(row, samples := corpus.samples(name), transcribe(samples, row["text"]))
+        Recording(row, samples := corpus.samples(name), transcribe(samples, row["text"], word_model))
         for name, row in tqdm(corpus.recordings.items(), desc="Transcripts")
     ]

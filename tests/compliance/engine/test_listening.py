@@ -22,7 +22,7 @@ from speech import audio
 from speech.audio import RATE, silence
 from speech.word_model import WordModel
 from telephony import softphone
-from training.readers import Reader
+from training.readers import Reader, could_be_term, load_readers
 
 NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 TENANCY = parse_statement(cast.TENANCY.text, "en-US")
@@ -278,3 +278,17 @@ def test_a_no_in_answer_to_a_term_is_a_refusal_however_badly_the_term_fits_it(
 ):
     no = np.tile(cut_from(statement_corpus, "no", "an4"), times)
     assert judge(listen.term(TENANCY.term(0)), np.concatenate([silence(0.3), no])).reason is Reason.REFUSAL
+
+
+def test_said_alone_another_word_seldom_passes_for_a_term(listen, statement_corpus):
+    readers = [reader for reader in load_readers(statement_corpus, every=4) if reader.source != "an4"]
+    places = [next(n for n, word in enumerate(r.words) if could_be_term(word)) for r in readers]
+    terms = [reader.words[place] for reader, place in zip(readers, places, strict=True)]
+    answers = [np.pad(r.cut(place, place), RATE // 3) for r, place in zip(readers, places, strict=True)]
+
+    def passing(asked):
+        pairs = zip(asked, answers, strict=True)
+        return np.mean([judge(listen.term(parse_spoken(f"[{term}]")), said).accepted for term, said in pairs])
+
+    assert passing(terms) > 0.75
+    assert np.mean([passing(np.roll(terms, shift)) for shift in (11, 23, 37)]) < 0.06

@@ -35,11 +35,13 @@ def test_trials_give_answers_for_exactly_the_cues_that_the_shipped_weights_have(
         np.random.default_rng(0),
     )
     other = list(parse_statement(cast.TENANCY.text, "en-US").words)
+    others = ["window", "garden", "seldom", "purple", "kitchen", "planet"]
     trials = [
         ("faithful", call.against(words)),
         ("other", call.against(other)),
-        ("wrong", call.with_wrong_words(["window", "garden", "seldom", "purple", "kitchen", "planet"])),
+        ("wrong", call.with_wrong_words(others)),
         *(("added", trial) for trial in (call.with_added_words(), *call.with_a_word_alone())),
+        *(("alone", trial) for trial in call.with_terms_alone(others)),
     ]
 
     answers, odds = gather(trials), shipped_odds(scorer)
