@@ -282,6 +282,7 @@ def test_a_no_in_answer_to_a_term_is_a_refusal_however_badly_the_term_fits_it(
 
 def test_said_alone_another_word_seldom_passes_for_a_term(listen, statement_corpus):
     readers = [reader for reader in load_readers(statement_corpus, every=4) if reader.source != "an4"]
+    readers = [reader for reader in readers if any(map(could_be_term, reader.words))]
     places = [next(n for n, word in enumerate(r.words) if could_be_term(word)) for r in readers]
     terms = [reader.words[place] for reader, place in zip(readers, places, strict=True)]
     answers = [np.pad(r.cut(place, place), RATE // 3) for r, place in zip(readers, places, strict=True)]
