@@ -76,8 +76,8 @@ def save(page, path, **options):
     picture.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(path, optimize=True)
 
 
-def test_the_pictures_in_the_docs(live_server, organisation, speaker_model, settings):
-    settings.SAYSO_SPEAKER_MODEL = speaker_model
+def test_the_pictures_in_the_docs(live_server, organisation, speaker_model, word_model, settings):
+    settings.SAYSO_SPEAKER_MODEL, settings.SAYSO_WORD_MODEL = speaker_model, word_model
     current_engine.cache_clear()
     auditor = logged_in(hire(organisation, Role.AUDITOR))
     read_aloud(organisation, cast.TENANCY, signer="1042")
