@@ -6,6 +6,8 @@ from typing import Any
 from sayso.settings.base import SAYSO_DATA_DIR, env
 from signatures.private_files import private_folder
 
+SAYSO_JOB_LEASE = timedelta(seconds=env.int("SAYSO_JOB_LEASE_SECONDS", 60))
+
 DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")}
 _database = DATABASES["default"]
 if not env.str("DATABASE_URL", ""):
@@ -18,13 +20,24 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON; PRAGMA wal_autocheckpoint=10000;",
     }
 else:
+    # A machine that loses power or its network closes no connection, and TCP would wait two hours for it.
+    _give_up_ms = SAYSO_JOB_LEASE // timedelta(milliseconds=1)
+    _probe_seconds = SAYSO_JOB_LEASE // timedelta(seconds=6) or 1
     _database["CONN_HEALTH_CHECKS"] = True
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16, "timeout": 10}
+    _database["OPTIONS"] = {
+        "pool": {"min_size": 1, "max_size": 16, "timeout": 10},
+        "connect_timeout": 10,
+        "keepalives_idle": _probe_seconds,
+        "keepalives_interval": _probe_seconds,
+        "tcp_user_timeout": _give_up_ms,
+        # The same at the server's end, which then frees the rows that a lost machine had locked.
+        "options": f"-c tcp_keepalives_idle={_probe_seconds} -c tcp_keepalives_interval={_probe_seconds} "
+        f"-c tcp_user_timeout={_give_up_ms}",
+    } | _database.get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 SAYSO_WORKERS = env.int("SAYSO_WORKERS", 1)
 SAYSO_HTTP_THREADS = env.int("SAYSO_HTTP_THREADS", 8)
-SAYSO_JOB_LEASE = timedelta(seconds=env.int("SAYSO_JOB_LEASE_SECONDS", 60))
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again; a caller must not wait for a broker that is down
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

@@ -1,6 +1,7 @@
 """A whole Sayso, in processes of its own, for tests to use from the outside."""
 
 import asyncio
+import json
 import sqlite3
 import subprocess
 import sys
@@ -90,6 +91,12 @@ def sayso(environment, *arguments, check=True):
     )
     assert not check or result.returncode == 0, result.stdout + result.stderr
     return result
+
+
+def setting(environment, name):
+    """As a process with that environment would have it."""
+    code = f"import json; from django.conf import settings; print(json.dumps(settings.{name}))"
+    return json.loads(sayso(environment, "manage", "shell", "-c", code).stdout.splitlines()[-1])
 
 
 def synthetic_caller(signature, *readings, voice="john", **options):

@@ -1,17 +1,12 @@
-import json
-
 from kombu import Connection
 
 from sayso.running.sandbox import sandbox_environment
-from tests.end_to_end.installation import sayso
-
-OPTIONS = "from django.conf import settings; import json; print(json.dumps(settings.%s))"
+from tests.end_to_end.installation import setting
 
 
 def test_a_worker_that_takes_a_job_as_redis_stops_has_room_for_the_next(redis, tmp_path):
     environment = sandbox_environment(tmp_path, **redis.settings)
-    printed = sayso(environment, "manage", "shell", "-c", OPTIONS % "CELERY_BROKER_TRANSPORT_OPTIONS").stdout
-    options = json.loads(printed.splitlines()[-1])
+    options = setting(environment, "CELERY_BROKER_TRANSPORT_OPTIONS")
     with Connection(environment["REDIS_URL"], transport_options=options) as connection:
         queue = connection.SimpleQueue("outage")
         queue.put("job")
