@@ -2,6 +2,8 @@ from contextlib import suppress
 
 import psutil
 
+from signatures.queues import WORK_QUEUE
+
 
 def family(pid: int) -> list[psutil.Process]:
     """The process and all its descendants, or nothing if it has gone."""
@@ -9,3 +11,8 @@ def family(pid: int) -> list[psutil.Process]:
         process = psutil.Process(pid)
         return [process, *process.children(recursive=True)]
     return []
+
+
+def celery_worker(server_pid: int, queue: str = WORK_QUEUE) -> psutil.Process:
+    [worker] = [each for each in family(server_pid) if each.cmdline()[-2:] == ["sayso.running.worker", queue]]
+    return worker

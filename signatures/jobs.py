@@ -154,10 +154,12 @@ def run_job(job_id: str) -> None:
         lease.row.update(lease=None, due_at=timezone.now() + wait, last_error=repr(error))
 
 
-def longest_wait() -> timedelta:
-    """How long the oldest due job has been waiting for a worker."""
-    now = timezone.now()
-    return max(now - _due().aggregate(since=Min("due_at", default=now))["since"], timedelta())
+def longest_wait(queue: str | None = None) -> timedelta:
+    """How long the oldest due job, of this queue or of any, has been waiting for a worker."""
+    now, due = timezone.now(), _due()
+    if queue:
+        due = due.filter(name__in=[name for name, handler in _handlers.items() if handler.queue == queue])
+    return max(now - due.aggregate(since=Min("due_at", default=now))["since"], timedelta())
 
 
 def _due() -> QuerySet[Job]:

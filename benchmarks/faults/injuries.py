@@ -1,4 +1,4 @@
-"""The faults. Each returns once what it broke is running again."""
+"""The faults. Each returns once what it broke is running again, unless Sayso must mend that itself."""
 
 import time
 from collections.abc import Callable
@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import psycopg
 
 from benchmarks.cluster import Cluster
-from benchmarks.processes import family
+from benchmarks.processes import celery_worker, family
 from benchmarks.receiver import Receiver
 from benchmarks.servers import S3, Postgres, Redis, Server
 
 OUTAGE_SECONDS = 3
 WAIT_SECONDS = 120
+JOB_UNDER_WAY = "SELECT 1 FROM signatures_job WHERE lease IS NOT NULL"
 
 
 @dataclass
@@ -34,15 +35,20 @@ class Injuries:
             self.restart_redis,
             self.stop_s3,
             self.kill_web_server,
+            self.freeze_worker_in_mid_job,
         ]
 
     def kill_worker_in_mid_check(self) -> None:
-        self._kill(
-            "worker", when="SELECT 1 FROM signatures_job WHERE name = 'check_voice' AND lease IS NOT NULL"
-        )
+        self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'check_voice'")
 
     def kill_worker_in_mid_seal(self) -> None:
-        self._kill("worker", when="SELECT 1 FROM signatures_job WHERE name = 'seal' AND lease IS NOT NULL")
+        self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'seal'")
+
+    def freeze_worker_in_mid_job(self) -> None:
+        """It neither works nor dies, and nothing here wakes it."""
+        worker = celery_worker(self.cluster.the("worker").process.pid)
+        self._wait_for_row(f"{JOB_UNDER_WAY} AND name = 'check_voice'")
+        worker.suspend()
 
     def kill_call_server(self) -> None:
         """At the worst moment: a caller has signed, and their call is not yet stored."""
@@ -78,11 +84,14 @@ class Injuries:
     def _kill(self, kind: str, *, when: str) -> None:
         part = self.cluster.the(kind)
         listed = family(part.process.pid)
-        with psycopg.connect(self.cluster.settings["DATABASE_URL"], autocommit=True) as database:
-            self._wait_until(lambda: database.execute(when).fetchone())
+        self._wait_for_row(when)
         part.kill(listed)
         part.start()
         part.wait_until_ready()
+
+    def _wait_for_row(self, query: str) -> None:
+        with psycopg.connect(self.cluster.settings["DATABASE_URL"], autocommit=True) as database:
+            self._wait_until(lambda: database.execute(query).fetchone())
 
     def _wait_until(self, condition: Callable[[], object]) -> None:
         deadline = time.monotonic() + WAIT_SECONDS

@@ -13,13 +13,12 @@ import numpy as np
 
 from benchmarks.cluster import Cluster
 from benchmarks.load.usage import Usage
-from benchmarks.processes import family
+from benchmarks.processes import celery_worker, family
 from benchmarks.receiver import Receiver
 from benchmarks.sealing import text_pdf
 from benchmarks.servers import S3, Postgres
 from sayso.demo.cast import INSURANCE, TENANCY, Reading
 from signatures.models import Job
-from signatures.queues import WORK_QUEUE
 from signatures.services import reviews
 from telephony.prompts import Prompt
 from telephony.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
@@ -69,8 +68,7 @@ class Bench:
 
     def checking_peak(self) -> int:
         """The most bytes that the process which checks and seals has ever held, by Linux's own count."""
-        worker = family(self.cluster.the("worker").process.pid)
-        [checking] = [each for each in worker if each.cmdline()[-1] == WORK_QUEUE]
+        checking = celery_worker(self.cluster.the("worker").process.pid)
         status = Path(f"/proc/{checking.pid}/status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) << 10
 

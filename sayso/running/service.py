@@ -10,8 +10,8 @@ from functools import partial
 from django.conf import settings
 from django.db import connection
 
-from sayso.running import worker
 from sayso.running.preparing import check_speaker_model, check_word_model, prepare_database
+from sayso.running.supervising import keep_running
 from sayso.running.web_server import WebServer
 from sayso.web import WebApplication
 from signatures import queues, schedule
@@ -41,7 +41,7 @@ def serve(parts: Collection[str], make_application: Callable[..., WebApplication
             check_speaker_model()
             logger.info(describe_engine())
             for queue in (queues.HTTP_QUEUE, *[queues.WORK_QUEUE] * settings.SAYSO_WORKERS):
-                background.append(partial(worker.keep_running, queue, stopped))
+                background.append(partial(keep_running, queue, stopped))
         if "schedule" in parts:
             background.append(partial(schedule.run_until, stopped))
         for thread in (threading.Thread(target=part) for part in background):

@@ -1,39 +1,24 @@
-"""A Celery worker as a child process. Run as a module, this file is that process."""
+"""A Celery worker for one queue, as `supervising.py` runs it: `python -m sayso.running.worker QUEUE`."""
 
-import logging
 import os
 import signal
-import subprocess
 import sys
 import threading
 import warnings
 
 from celery.exceptions import SecurityWarning
+from celery.signals import task_prerun
 from django.conf import settings
 
 from sayso.celery import app
 from signatures.queues import HTTP_QUEUE
 
-logger = logging.getLogger(__name__)
-
-STOP_SECONDS = 30
 NICENESS = 5  # a voice check can wait a moment; a caller cannot
 
 
-def keep_running(queue: str, stopped: threading.Event) -> None:
-    """Run a worker until told to stop, starting another whenever it dies."""
-    command = [sys.executable, "-m", __name__, queue]
-    while not stopped.is_set():
-        # In a group of its own, the worker is stopped by its parent and not by the terminal.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as worker:
-            while worker.poll() is None and not stopped.wait(0.5):
-                pass
-            try:
-                worker.communicate(timeout=STOP_SECONDS)  # closes its input, which stops it
-            except subprocess.TimeoutExpired:
-                os.killpg(worker.pid, signal.SIGKILL)
-        if not stopped.wait(1):
-            logger.error("The %s worker exited with %s. Starting another.", queue, worker.returncode)
+@task_prerun.connect
+def _show_life(**_: object) -> None:
+    os.write(1, b".")
 
 
 def _stop_when_input_closes() -> None:

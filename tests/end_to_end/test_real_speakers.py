@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from benchmarks.load.usage import Usage
+from benchmarks.processes import celery_worker
 from telephony.prompts import Prompt
 from telephony.softphone.scripted import ScriptedCaller, Speech
 from tests.end_to_end.installation import digit_run
@@ -71,7 +72,7 @@ def test_a_check_finishes_though_its_worker_is_killed_in_the_middle(site, statem
         jobs = "SELECT count(*) FROM signatures_job WHERE name IN ('check_voice', 'seal')"
         site.partner.wait_for("/documents", lambda _: not query(jobs))
         Usage(site.server.pid).let_workers_settle()
-        [worker] = [each for each in psutil.Process(site.server.pid).children() if "work" in each.cmdline()]
+        worker = celery_worker(site.server.pid)
         freeze(worker)
         try:
             signature = site.sign_as(statement_corpus, f"{IMPOSTOR}-1", signer="killed")

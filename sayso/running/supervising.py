@@ -1,0 +1,60 @@
+"""Keeps a worker running: one that dies or stalls is replaced."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from threading import Event
+
+from django.conf import settings
+from django.db import Error, connection
+
+from signatures import jobs
+
+logger = logging.getLogger(__name__)
+
+STOP_SECONDS = 30
+STALLED_AFTER = 10  # leases without taking a job, which is longer than any job is left with a worker
+
+
+def keep_running(queue: str, stopped: Event) -> None:
+    command = [sys.executable, "-m", "sayso.running.worker", queue]
+    while not stopped.is_set():
+        # In a group of its own, the worker is stopped by its parent and not by the terminal.
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
+        ) as worker:
+            _watch(worker, queue, stopped)
+            try:
+                worker.communicate(timeout=STOP_SECONDS)  # closes its input, which stops it
+            except subprocess.TimeoutExpired:
+                os.killpg(worker.pid, signal.SIGKILL)
+        if not stopped.wait(1):
+            logger.error("The %s worker exited with %s. Starting another.", queue, worker.returncode)
+
+
+def _watch(worker: subprocess.Popen[bytes], queue: str, stopped: Event) -> None:
+    """Until the worker has gone or should stop. It writes a byte to its output for each job that it takes."""
+    assert worker.stdout
+    os.set_blocking(worker.stdout.fileno(), False)
+    lease = settings.SAYSO_JOB_LEASE.total_seconds()
+    suspect_at = time.monotonic() + STALLED_AFTER * lease
+    while worker.poll() is None and not stopped.wait(0.5):
+        if worker.stdout.read():
+            suspect_at = time.monotonic() + STALLED_AFTER * lease
+        elif time.monotonic() > suspect_at:
+            suspect_at = time.monotonic() + lease
+            if _is_neglected(queue):
+                logger.error("The %s worker takes no jobs, though some are waiting.", queue)
+                os.killpg(worker.pid, signal.SIGKILL)
+
+
+def _is_neglected(queue: str) -> bool:
+    try:
+        return jobs.longest_wait(queue) > settings.SAYSO_JOB_LEASE
+    except Error:  # another worker would do no better
+        return False
+    finally:
+        connection.close()
