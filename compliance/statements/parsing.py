@@ -11,6 +11,7 @@ from compliance.statements.terms import with_terms
 
 MIN_WORDS = 10  # about three seconds of speech
 MAX_WORDS = 600  # about four minutes
+MAX_TERM_WORDS = 60  # one misheard word fails a term, so few honest readers would get through a longer one
 MAX_CHARACTERS = 6000
 MAX_WORD_LENGTH = 40
 
@@ -19,6 +20,7 @@ def parse_statement(text: str, locale: str = "en-US") -> Statement:
     """The statement with every usual way of saying it. Raises StatementError if it could not be checked."""
     statement = read_text(text, locale)
     _check_length(statement)
+    _check_terms(statement)
     _check_guesses(statement)
     return statement
 
@@ -47,6 +49,15 @@ def _check_length(statement: Statement) -> None:
         raise StatementError(
             f"The statement is too long: {count} words when spoken. The limit is {MAX_WORDS}."
         )
+
+
+def _check_terms(statement: Statement) -> None:
+    for words in (statement.term(term).words for term in range(statement.term_count)):
+        if len(words) > MAX_TERM_WORDS:
+            raise StatementError(
+                f"The term “{' '.join(words[:5])}…” is too long to be heard exactly: {len(words)} words when "
+                f"spoken. The limit is {MAX_TERM_WORDS}. Bracket only the words that bind the signer."
+            )
 
 
 def _check_guesses(statement: Statement) -> None:

@@ -44,6 +44,7 @@ SCRAPS = [
         (" \n... ", "empty"),
         ("I agree.", "too short to carry a voice"),
         ("pay " * 601, "too long"),
+        (f"[{'pay ' * 61}]", "too long to be heard exactly: 61 words"),
         ("a" * 6001, "6,001 characters"),
         (OPENING + "9" * 41, "too long to say"),
         (OPENING + "$1" + ",000" * 5, "too large"),
