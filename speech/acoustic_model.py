@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from speech.audio import RATE, Floats, Samples
-from speech.filterbank import BANDS, HOP, WINDOW, LineNormaliser, log_mel
+from speech.filterbank import BANDS, LineNormaliser, log_mel
 from speech.networks import open_network
+from speech.spectra import HOP, WINDOW
 from speech.sphinx_files import ALONE, FIRST, INSIDE, LAST, Integers, ModelDefinition, read_array
 
 Phones = tuple[str, ...]

@@ -1,14 +1,12 @@
 """What the acoustic network hears: log mel energies, less a running estimate of the line and the level."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, signal
 
 from speech.audio import RATE, Floats, Samples
+from speech.spectra import WINDOW, power_spectra, windows
 
 BANDS = 32
-HOP = 80  # 10 ms
-WINDOW = 200
 
 _EDGES = 700 * np.expm1(np.linspace(np.log1p(130 / 700), np.log1p(3750 / 700), BANDS + 2))
 _FFT_SIZE = 256
@@ -33,9 +31,9 @@ _COLOUR = _BROAD_SHAPES.T @ _BROAD_SHAPES
 
 def log_mel(samples: Samples) -> Floats:
     """(frames, BANDS) for every whole window in the samples."""
-    frames = sliding_window_view(samples.astype(np.float32), WINDOW)[::HOP]
-    spectra = fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * _TAPER, _FFT_SIZE)
-    return np.log((spectra.real**2 + spectra.imag**2) @ _FILTERS + 10)
+    frames = windows(samples)
+    power = power_spectra((frames - frames.mean(axis=1, keepdims=True)) * _TAPER, _FFT_SIZE)
+    return np.log(power @ _FILTERS + 10)
 
 
 class LineNormaliser:

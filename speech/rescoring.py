@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from speech.acoustic_model import BLOCK, FOLDER, Frames
-from speech.filterbank import HOP, WINDOW
 from speech.networks import open_network
+from speech.spectra import HOP, WINDOW
 from speech.whisper import Whisper, whisper_bands
 from speech.word_model import WordModel
 

@@ -5,9 +5,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, signal
 
 from speech.audio import RATE, Floats, Samples
-from speech.filterbank import HOP, WINDOW
 from speech.hub import ModelError, convert, sha256
 from speech.networks import open_network
+from speech.spectra import WINDOW, power_spectra, windows
 from speech.word_model import WHISPER, WordModel
 
 LAYERS, LAYER_WIDTH = 4, 384
@@ -34,8 +34,7 @@ _FILTERS = _mel_filters()
 
 def whisper_bands(samples: Samples) -> Floats:
     """(windows, bands) log mel energies, in the same windows as `filterbank.log_mel`."""
-    spectra = fft.rfft(sliding_window_view(samples.astype(np.float32), WINDOW)[::HOP] * _TAPER)
-    return np.log((spectra.real**2 + spectra.imag**2) @ _FILTERS + 0.01)
+    return np.log(power_spectra(windows(samples) * _TAPER) @ _FILTERS + 0.01)
 
 
 class Whisper:

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
-from onnxruntime.quantization import quantize_dynamic
 from safetensors import safe_open
 
 from speech.audio import Floats
+from speech.quantising import quantise
 from speech.whisper import LAYERS
 
 _HEAD_WIDTH = 64
@@ -93,11 +93,6 @@ def convert(weights: Path, target: Path) -> None:
         names = [name for name in file.keys() if name.startswith(_PREFIX)]  # noqa: SIM118 (it is no dict)
         model = _Encoder({name.removeprefix(_PREFIX): file.get_tensor(name) for name in names}).model()
     quantise(model, target)
-
-
-def quantise(model: onnx.ModelProto | Path, target: Path) -> None:
-    # Seven bits, since eight overflow on processors without VNNI.
-    quantize_dynamic(model, target, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
 
 
 if __name__ == "__main__":

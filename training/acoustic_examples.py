@@ -9,8 +9,8 @@ from scipy import signal
 
 from speech.acoustic_model import SILENCE
 from speech.audio import RATE, Floats, Samples
-from speech.filterbank import HOP, WINDOW
 from speech.lines import simulate_line
+from speech.spectra import HOP, WINDOW
 from speech.sphinx_files import Integers
 
 Filterbank = Callable[[Samples], Floats]

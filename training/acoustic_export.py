@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from speech.acoustic_model import ALL_STATES, BLOCK, CONTEXT, SILENCE, SKIP_CHANCE, STRIDE, UNKNOWN
 from speech.audio import Floats
 from speech.filterbank import BANDS
+from speech.quantising import quantise
 from speech.sphinx_files import Integers, write_array
-from speech.whisper_graph import quantise
 from training import acoustic_stock
 from training.acoustic_network import EMBEDDING, Network
 

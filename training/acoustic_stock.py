@@ -9,7 +9,7 @@ from scipy.cluster.vq import kmeans2, vq
 
 from speech.acoustic_model import SILENCE, UNKNOWN
 from speech.audio import Floats, Samples
-from speech.filterbank import HOP
+from speech.spectra import HOP
 from speech.sphinx_files import STATES_PER_PHONE, Integers, ModelDefinition, read_array
 
 FOLDER = Path(get_model_path("en-us/en-us"))

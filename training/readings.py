@@ -81,40 +81,49 @@ def trials(corpus: Corpus, folds: Folds) -> Iterator[tuple[str, Trial]]:
 def gather(trials: Iterable[tuple[str, Trial]]) -> dict[Question, Answers]:
     answers = {question: Answers() for question in get_args(Question)}
     for kind, trial in trials:
-        path = trial.paths.trusting
         if kind == "alone":
-            said = [n for n, item in enumerate(path) if item.token]
-            last = [word_cues(trial.script, path, range(n, n + 1), trial.paths.manner) for n in said[-1:]]
-            if trial.wrong_parts:
-                answers["lone term"].no.append(last)
-            else:
-                answers["lone term"].yes += last
-            continue
-        # A real turn has one wrong word at most. The trial's many would give themselves away by the manner.
-        manner = Manner.of([item for item in path if item.part not in trial.wrong_parts])
-        words = {
-            item.part: word_cues(trial.script, path, range(n, n + 1), manner)
-            for n, item in enumerate(path)
-            if item.token
-        }
-        objections = [
-            (item.token.text, trial.paths.objection_cues(index))
-            for index, item in enumerate(trial.paths.wary)
-            if item.token and item.objects
-        ]
-        reading = [reading_cues(trial.script, path)] if words else []
-        answers["objection"].yes += [cues for text, cues in objections if text in trial.objections]
-        answers["word"].no += [[words[part]] if part in words else [] for part in sorted(trial.wrong_parts)]
-        if kind == "faithful":
-            texts = trial.script.statement.words
-            answers["word"].yes += [cues for part, cues in words.items() if could_be_term(texts[part or 0])]
-            answers["objection"].no.append([cues for _, cues in objections])
-            answers["reading"].yes += reading
-        elif kind == "wrong":  # some other word was said, and may have been taken for an objection
-            answers["objection"].also_no += [cues for _, cues in objections]
-        elif kind == "other":
-            answers["reading"].no.append(reading)
+            _note_lone_term(answers["lone term"], trial)
+        else:
+            _note_reading(answers, kind, trial)
     return answers
+
+
+def _note_lone_term(answers: Answers, trial: Trial) -> None:
+    path = trial.paths.trusting
+    said = [n for n, item in enumerate(path) if item.token]
+    last = [word_cues(trial.script, path, range(n, n + 1), trial.paths.manner) for n in said[-1:]]
+    if trial.wrong_parts:
+        answers.no.append(last)
+    else:
+        answers.yes += last
+
+
+def _note_reading(answers: dict[Question, Answers], kind: str, trial: Trial) -> None:
+    path = trial.paths.trusting
+    # A real turn has one wrong word at most. The trial's many would give themselves away by the manner.
+    manner = Manner.of([item for item in path if item.part not in trial.wrong_parts])
+    words = {
+        item.part: word_cues(trial.script, path, range(n, n + 1), manner)
+        for n, item in enumerate(path)
+        if item.token
+    }
+    objections = [
+        (item.token.text, trial.paths.objection_cues(index))
+        for index, item in enumerate(trial.paths.wary)
+        if item.token and item.objects
+    ]
+    reading = [reading_cues(trial.script, path)] if words else []
+    answers["objection"].yes += [cues for text, cues in objections if text in trial.objections]
+    answers["word"].no += [[words[part]] if part in words else [] for part in sorted(trial.wrong_parts)]
+    if kind == "faithful":
+        texts = trial.script.statement.words
+        answers["word"].yes += [cues for part, cues in words.items() if could_be_term(texts[part or 0])]
+        answers["objection"].no.append([cues for _, cues in objections])
+        answers["reading"].yes += reading
+    elif kind == "wrong":  # some other word was said, and may have been taken for an objection
+        answers["objection"].also_no += [cues for _, cues in objections]
+    elif kind == "other":
+        answers["reading"].no.append(reading)
 
 
 def fit(answers: Answers, false_yes: float) -> Cues:

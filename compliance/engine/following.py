@@ -31,14 +31,12 @@ class Follower:
         self._arcs = defaultdict(list)
         for arc in arcs:
             self._arcs[script.part_at(arc.source)].append(arc)
-        self._fed: list[Floats] = []
         self.segments: list[Segment[Token]] = []  # the best path so far
         self._begin_stretch(0)
 
     def feed(self, vectors: Floats) -> None:
         for start in range(0, len(vectors), _STEP):
-            self._fed.append(vectors[start : start + _STEP])
-            self._decode(self._fed[-1])
+            self._decode(vectors[start : start + _STEP])
             self._keep_up()
 
     def _begin_stretch(self, node: int) -> None:
@@ -50,12 +48,14 @@ class Follower:
         within = (arc for arc in arcs if self._script.part_at(arc.target) in self._parts)
         self._decoder = Decoder(self._model, within, self._beam, start=node)
         self._settled = self.segments
+        self._began = self._settled[-1].end if self._settled else 0
+        self._fed: list[Floats] = []
 
     def _decode(self, vectors: Floats) -> None:
+        self._fed.append(vectors)
         self._decoder.feed(vectors)
-        began = self._settled[-1].end if self._settled else 0
         self.segments = self._settled + [
-            replace(segment, start=began + segment.start, end=began + segment.end)
+            replace(segment, start=self._began + segment.start, end=self._began + segment.end)
             for segment in self._decoder.segments()
         ]
 
@@ -67,5 +67,6 @@ class Follower:
         (index, settled), (_, latest) = words[-1 - _UNSETTLED], words[-1]
         if min(latest.part + _MARGIN, self._script.end) not in self._parts:
             self.segments = self.segments[: index + 1]
+            unsettled = np.concatenate(self._fed)[self.segments[-1].end - self._began :]
             self._begin_stretch(settled.target)
-            self._decode(np.concatenate(self._fed)[self.segments[-1].end :])
+            self._decode(unsettled)

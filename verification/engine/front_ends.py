@@ -8,6 +8,7 @@ from scipy import fft, ndimage
 from speech import filterbank
 from speech.audio import Floats, Samples
 from speech.lpc import rasta_lpc_cepstra
+from speech.spectra import HOP, WINDOW
 
 _TELEPHONE_BANDS = slice(2, -1)
 
@@ -22,7 +23,7 @@ class FrontEnd(IntEnum):
         """(len(samples) // 80, order), without the energy."""
         if self is FrontEnd.RASTA_LPC:
             return rasta_lpc_cepstra(samples, order)
-        bands = filterbank.log_mel(np.pad(samples, (filterbank.WINDOW - filterbank.HOP) // 2))
+        bands = filterbank.log_mel(np.pad(samples, (WINDOW - HOP) // 2))
         cepstra = fft.dct(bands[:, _TELEPHONE_BANDS].astype(float), norm="ortho")[:, 1 : order + 1]
         return cepstra - cepstra.mean(axis=0)
 

@@ -4,17 +4,17 @@ At half the rate, half the window and half the FFT give the same frequency bins,
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 from speech.audio import RATE, Floats, Samples
+from speech.spectra import WINDOW, power_spectra, windows
 
 BANDS = 80
 # The bands that lie under 4 kHz. The rest stay flat, where upsampling would put the resampler's leakage.
 TELEPHONE_BANDS = 59
 
-_WINDOW, _HOP, _FFT_SIZE = 200, 80, 256
-_TAPER = (np.hanning(_WINDOW) ** 0.85).astype(np.float32)
+_FFT_SIZE = 256
+_TAPER = (np.hanning(WINDOW) ** 0.85).astype(np.float32)
 _EDGES = np.linspace(np.log1p(20 / 700), np.log1p(8000 / 700), BANDS + 2)  # in mels, but for a factor
 _BINS = np.log1p(fft.rfftfreq(_FFT_SIZE, 1 / RATE) / 700)
 _FILTERS = np.array(
@@ -24,10 +24,10 @@ _FILTERS = np.array(
 
 def speaker_features(samples: Samples) -> Floats:
     """(frames, BANDS), less each band's mean. Faster than kaldi-native-fbank, and tested against it."""
-    frames = sliding_window_view(samples.astype(np.float32), _WINDOW)[::_HOP]
+    frames = windows(samples)
     frames = frames - frames.mean(axis=1, keepdims=True)
     frames -= 0.97 * np.hstack([frames[:, :1], frames[:, :-1]])
-    spectra = fft.rfft(frames * _TAPER, _FFT_SIZE)
-    bands = np.log(np.maximum((spectra.real**2 + spectra.imag**2) @ _FILTERS.T, np.finfo(np.float32).eps))
+    power = power_spectra(frames * _TAPER, _FFT_SIZE)
+    bands = np.log(np.maximum(power @ _FILTERS.T, np.finfo(np.float32).eps))
     bands = np.maximum(bands, bands.mean() - 12)  # digital silence would drag the means down
     return np.pad(bands - bands.mean(axis=0), ((0, 0), (0, BANDS - TELEPHONE_BANDS)))
