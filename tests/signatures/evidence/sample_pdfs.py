@@ -96,6 +96,23 @@ def _stream(entries, data):
     return b"<<%s/Length %d>>\r\nstream\r\n%s\r\nendstream" % (entries, len(data), data)
 
 
+def with_unclosed_stream():
+    """An update as Acrobat Reader saves some filled forms: its table is flushed, but not closed."""
+    pdf, packer = (
+        edited(filled_form(), object_stream_mode=pikepdf.ObjectStreamMode.generate),
+        zlib.compressobj(),
+    )
+    root, size, start = _last_numbers(pdf, b"/Root", b"/Size", b"startxref")
+    row = packer.compress(b"\1%s\0" % len(pdf).to_bytes(4, "big")) + packer.flush(zlib.Z_SYNC_FLUSH)
+    entries = b"/Type/XRef/W[1 4 1]/Filter/FlateDecode/Index[%d 1]/Size %d/Root %d 0 R/Prev %d"
+    table = _stream(entries % (size, size + 1, root, start), row)
+    return pdf + b"%d 0 obj\n%s\nendobj\nstartxref\n%d\n%%%%EOF\n" % (size, table, len(pdf))
+
+
+def _last_numbers(pdf, *keys):
+    return [int(re.findall(rb"%s\s+(\d+)" % key, pdf)[-1]) for key in keys]
+
+
 def signed(certified=None, locked=None):
     """With somebody else's digital signature."""
     details = signers.PdfSignatureMetadata("Notary", certify=bool(certified), docmdp_permissions=certified)
@@ -117,9 +134,7 @@ def malformed_metadata():
 
 def with_deleted_object():
     pdf = plain()
-    info, root, size, start = (
-        int(re.findall(rb"%s\s+(\d+)" % key, pdf)[-1]) for key in (b"/Info", b"/Root", b"/Size", b"startxref")
-    )
+    info, root, size, start = _last_numbers(pdf, b"/Info", b"/Root", b"/Size", b"startxref")
     table = b"xref\n0 1\n%010d 65535 f \n%d 1\n0000000000 00001 f \n" % (info, info)
     return (
         pdf
@@ -167,12 +182,13 @@ SEALABLE = {
     "scan": scan,
     "filled form": filled_form,
     "form filled by a script": form_filled_by_a_script,
+    "form saved with an unclosed stream": with_unclosed_stream,
     "till receipt": lambda: plain(size=(120, 3000)),
     "turned and cropped": inherited_geometry,
     "owner password, RC4": lambda: encrypted(3),
     "owner password, AES-128": lambda: encrypted(4),
     "owner password, AES-256": lambda: encrypted(6),
-    "padded at the end": lambda: plain() + bytes(600),
+    "padded at the end": lambda: plain() + bytes(20_000),
     "no final newline": lambda: plain().rstrip(),
     "understated size": lambda: re.sub(rb"/Size \d", b"/Size 5", plain()),
     "malformed metadata": malformed_metadata,
@@ -188,6 +204,7 @@ UNSEALABLE = {
     "certified, no changes": (lambda: signed(certified=fields.MDPPerm.NO_CHANGES), "against all changes"),
     "locked by a signature": (lambda: signed(locked=fields.MDPPerm.NO_CHANGES), "against all changes"),
     "cut short": (lambda: plain(3)[:-400], "damaged"),
+    "ending lost to zeros": (lambda: plain(3)[:-400] + bytes(4000), "damaged"),
     "wrong offset": (with_wrong_offset, "damaged"),
     "looping page tree": (with_looping_parents, "damaged"),
     "wrong page count": (lambda: plain(3).replace(b"/Count 3", b"/Count 2"), "damaged"),

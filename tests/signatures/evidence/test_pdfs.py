@@ -17,7 +17,7 @@ from tests.signatures.evidence.tools import completed, fetched, poppler, text_of
 
 
 def pages_in(pdf):
-    with pikepdf.open(io.BytesIO(pdf), attempt_recovery=False) as opened:
+    with pikepdf.open(io.BytesIO(pdf.rstrip(b"\0")), attempt_recovery=False) as opened:
         return len(opened.pages)
 
 
