@@ -50,18 +50,15 @@ def verify(file: IO[bytes], trusted: Sequence[x509.Certificate]) -> SoundBundle:
 class _Members:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
-        # Other tools list folders too, and may put everything inside one.
-        found = [
-            each for each in archive.infolist() if each.file_size or not each.orig_filename.endswith("/")
-        ]
-        tops = [
-            each.orig_filename for each in found if each.orig_filename.rpartition("/")[2] == manifest.MANIFEST
-        ]
+        # Other tools list folders too, may put everything inside one, and may write Windows' backslashes.
+        listed = [(each.orig_filename.replace("\\", "/"), each) for each in archive.infolist()]
+        found = [(path, each) for path, each in listed if each.file_size or not path.endswith("/")]
+        tops = [path for path, _ in found if path.rpartition("/")[2] == manifest.MANIFEST]
         top = min(tops, key=len, default="").removesuffix(manifest.MANIFEST)
-        names = [_within(top, each.orig_filename) for each in found]
+        names = [_within(top, path) for path, _ in found]
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise UnsoundBundleError(*(f"{name} is in the bundle more than once." for name in repeated))
-        self.by_name = dict(zip(names, found, strict=True))
+        self.by_name = {name: each for name, (_, each) in zip(names, found, strict=True)}
 
     def read(self, name: str, at_most: int) -> bytes:
         if name not in self.by_name:

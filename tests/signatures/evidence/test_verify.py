@@ -106,6 +106,8 @@ def test_repacking_the_same_members_is_fine(bundle, check):
     for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
         assert check(packed(sorted(members.items(), reverse=True), method))[0] == 0
     assert check(packed(in_a_folder))[0] == 0
+    as_powershell_writes = {name.replace("/", "\\"): data for name, data in in_a_folder.items()}
+    assert check(packed(as_powershell_writes))[0] == 0
 
 
 def test_a_forger_who_seals_with_their_own_key_is_not_trusted(bundle, check):
