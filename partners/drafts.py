@@ -20,6 +20,8 @@ def storable(text: str) -> str:
         unicodedata.category(character) in ("Cc", "Cs") and character not in "\t\r\n" for character in text
     ):
         raise ValueError("Control characters are not allowed")
+    if "\N{REPLACEMENT CHARACTER}" in text:
+        raise ValueError("A character has been lost to a wrong encoding. Send the text as UTF-8")
     return unicodedata.normalize("NFC", text)
 
 
@@ -91,14 +93,16 @@ class SignerDraft(Draft):
 
 
 class SignerWithStatement(SignerDraft):
-    statement: Text | None = Field(None, description="Replaces the document's statement for this signer.")
+    statement: Text | None = Field(
+        None, description="Replaces the document's statement for this signer.", examples=[None]
+    )
 
 
 class Options(Draft):
     """What can be chosen for one document, or for all of a batch."""
 
     in_order: bool = Field(False, description="Each signer is asked only once those before them stand.")
-    expires_at: Moment | None = Field(None, description="By default, 30 days from now.")
+    expires_at: Moment | None = Field(None, description="By default, 30 days from now.", examples=[None])
     deliver_by: list[ChannelName] = Field(
         ["email"],
         max_length=2,

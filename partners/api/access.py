@@ -10,6 +10,7 @@ from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
 from partners import idempotency, keys, rate_limit
+from partners.api.parts import Parts
 from partners.models import ApiKey, IdempotentRequest
 from partners.scopes import Scope
 from signatures.models import Signer
@@ -31,13 +32,14 @@ class PartnerRequest(HttpRequest):
 class KeyAuth(HttpBearer):
     def __init__(self, scope: Scope) -> None:
         super().__init__()
-        self.scope = scope
+        self.scope, self.parts = scope, Parts(())  # the router gives it those of its operation
 
     def authenticate(self, request: HttpRequest, token: str) -> ApiKey | None:
         if key := keys.find(token):
             rate_limit.allowance.spend(key)
             if self.scope not in key.scopes:
                 raise HttpError(403, f"This key lacks the scope “{self.scope}”.")
+            self.parts.admit(request)  # here, so that no stranger's form is parsed
         return key
 
 

@@ -97,6 +97,8 @@ def _answer(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
         case AuthenticationError():
             advice = "Send a valid API key as `Authorization: Bearer KEY`."
             return problem(401, advice, headers={"WWW-Authenticate": "Bearer"})
+        case HttpError(__cause__=ValueError() as cause):
+            return problem(error.status_code, f"The JSON cannot be read. {sentence(str(cause))}")
         case HttpError():
             return problem(error.status_code, str(error))
         case SuspiciousOperation() | MultiPartParserError():

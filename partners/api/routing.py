@@ -16,6 +16,7 @@ from ninja.errors import HttpError
 
 from partners import idempotency
 from partners.api.access import KeyAuth, PartnerRequest, Row, own
+from partners.api.parts import Parts
 from partners.api.problems import documented
 from partners.scopes import Scope
 
@@ -51,6 +52,10 @@ class PartnerRouter(Router):
         described = re.sub(r"(?m)^ +", "", view_func.__doc__ or "")
         options["description"] = f"{described}\n\nScope: `{options['auth'].scope}`.".strip()
         super().add_api_operation(path, methods, view_func, **options)
+        operations = (each for view in self.path_operations.values() for each in view.operations)
+        options["auth"].parts = Parts(
+            next(each for each in operations if each.view_func is view_func).signature.params
+        )
 
 
 def created(request: PartnerRequest, rows: QuerySet[Row], make: Callable[[UUID], object]) -> Status[Row]:
