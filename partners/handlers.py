@@ -4,9 +4,10 @@ from partners import feed, forgetting, holdings
 from partners.bulk import WORK_ON_BATCH
 from partners.event_types import EVENT_TYPES
 from partners.messages import outbox
-from partners.models import Channel, MessagePurpose
+from partners.models import Channel, MessagePurpose, Template
 from partners.webhooks import dispatching
 from signatures import audit, jobs
+from signatures.errors import ConflictError
 from signatures.models import AuditEvent, EventKind, SignatureState
 from signatures.privacy.holdings import declare
 from signatures.queues import HTTP_QUEUE
@@ -26,6 +27,16 @@ now_and_then(outbox.send_due_reminders)
 now_and_then(forgetting.forget_old)
 
 declare(*holdings.HOLDINGS)
+
+
+@audit.on(EventKind.DOCUMENT_CREATED)
+def keep_shared_pdf(event: AuditEvent) -> None:
+    """Deleting a template destroys its PDF unless a committed document names it, so the two take turns."""
+    assert event.document
+    if template_id := event.document.template_id:
+        held = Template.objects.select_for_update(no_key=True).filter(pk=template_id).values_list("pk")
+        if not held:
+            raise ConflictError("The template has been deleted.")
 
 
 @audit.on(*EVENT_TYPES)

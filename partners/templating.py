@@ -44,11 +44,10 @@ def _check_statement(statement: str, locale: str) -> None:
 @transaction.atomic
 def delete(template: Template, *, by: str) -> None:
     """Documents that were made from it are not affected."""
+    idle = template.batches.filter(state__in=(BatchState.READY, BatchState.FAILED))
+    idle.update(state=BatchState.CANCELLED)  # first, so that none can start once it has been looked at
     if template.batches.filter(state__in=(BatchState.CHECKING, BatchState.SENDING)).exists():
         raise ConflictError("A batch is using this template. Wait for it, or cancel it.")
-    template.batches.filter(state__in=(BatchState.READY, BatchState.FAILED)).update(
-        state=BatchState.CANCELLED
-    )
     _record(template, "deleted", by)
     template.delete()
     files.discard([template.file])

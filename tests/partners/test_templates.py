@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from compliance.engine.statement import StatementError
 from compliance.statements.characters import plain_text
-from partners import variables
+from partners import templating, variables
 from tests.records import PDF, run_jobs
 
 SIGNERS = [{"external_id": "a", "name": "Alice"}, {"external_id": "b", "name": "Robert"}]
@@ -95,3 +95,15 @@ def test_documents_outlive_their_template(api):
 
     assert api.read("templates")["items"] == []
     assert api.fetch(f"documents/{document['id']}/file").content == PDF
+
+
+def test_a_template_deleted_in_mid_request_makes_no_document_without_a_pdf(api, monkeypatch):
+    template, fill = api.template().json(), templating.fill
+
+    def fill_while_it_is_deleted(*arguments):
+        api.send(f"templates/{template['id']}", "delete")
+        run_jobs()
+        return fill(*arguments)
+
+    monkeypatch.setattr(templating, "fill", fill_while_it_is_deleted)
+    assert (send(api, template).status_code, api.read("documents")["items"]) == (409, [])
