@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from partners.event_types import EVENT_TYPES
@@ -17,6 +18,7 @@ from signatures.models import EventKind, Organisation
 
 MAX_ENDPOINTS = 20
 OLD_SECRET_LIFE = timedelta(days=1)
+_AFRESH = {"state": DeliveryState.PENDING, "failures": 0}
 
 
 @transaction.atomic
@@ -81,7 +83,8 @@ def disable(endpoint: Endpoint, *, by: str, reason: str = "It was switched off."
 def enable(endpoint: Endpoint, *, by: str) -> None:
     """Start afresh, and send at once all that the endpoint has missed."""
     _update(endpoint, disabled_at=None, disabled_reason="", failing_since=None, resting_until=None)
-    endpoint.deliveries.exclude(state=DeliveryState.DELIVERED).update(**_due_now())
+    missed = endpoint.deliveries.exclude(state=DeliveryState.DELIVERED)
+    missed.update(**_AFRESH, due_at=F("created_at"))  # so that they leave oldest first
     _record(endpoint, "enabled", by)
 
 
@@ -90,11 +93,7 @@ def resend(delivery: Delivery) -> None:
     if delivery.endpoint.disabled_at:
         raise ConflictError("The endpoint is disabled. Enable it, and it is sent all that it has missed.")
     _update(delivery.endpoint, resting_until=None)
-    _update(delivery, **_due_now())
-
-
-def _due_now() -> dict[str, Any]:
-    return {"state": DeliveryState.PENDING, "due_at": timezone.now(), "failures": 0}
+    _update(delivery, **_AFRESH, due_at=timezone.now())
 
 
 def _check(url: str, types: Sequence[str]) -> None:

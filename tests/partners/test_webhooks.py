@@ -136,6 +136,18 @@ def test_three_days_of_failure_disable_an_endpoint_and_enabling_it_loses_nothing
     assert receiver.types == ["document.created"] * 2
 
 
+def test_an_endpoint_that_is_enabled_gets_what_it_missed_oldest_first(api, receiver, later):
+    endpoint, receiver.status = subscribe(api, receiver), 500
+    sent = [api.create().json()["id"] for _ in range(4)]
+    run_jobs()
+    api.send(f"deliveries/{deliveries(api, endpoint)[-1]['id']}/resend")  # PostgreSQL moves its row last
+
+    receiver.status, receiver.received = 200, []
+    api.send(f"webhooks/{endpoint['id']}/enable")
+    later(seconds=0)
+    assert [each.event["data"]["document"]["id"] for each in receiver.received] == sent
+
+
 def test_410_disables_the_endpoint(api, receiver):
     endpoint, receiver.status = subscribe(api, receiver), 410
     api.create()
