@@ -46,6 +46,8 @@ def drive(signature_id: UUID, outcome: Outcome, *, by: str) -> None:
 
     signature.cooling_off_until = None  # a developer need not wait
     signature.save(update_fields=["cooling_off_until"])
+    if progress.awaits_phrases(signature):
+        raise ConflictError("Supply the phrases that the signer repeats first.")
     if signing.standing_of(signature) is not Standing.OPEN:
         raise ConflictError(f"The signature is {signature.state}. Only a pending one can take this outcome.")
     match outcome:

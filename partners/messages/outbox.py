@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from partners.models import Channel, Message, MessagePurpose, MessageState
-from signatures import audit, grounds, jobs, schedule
+from signatures import audit, jobs, schedule
 from signatures.errors import ConflictError
 from signatures.models import Document, EventKind, Signature, SignatureState, Signer
-from signatures.services.progress import lock_document, lock_signature
+from signatures.services.progress import awaits_phrases, lock_document, lock_signature
 
 LANES = {Channel.EMAIL: "send_emails", Channel.SMS: "send_texts"}
 BETWEEN_REMINDERS = timedelta(hours=1)
@@ -23,7 +23,7 @@ def address_of(signer: Signer, channel: str) -> str:
 
 def queue(signature: Signature, purpose: str, *, instead_of: str = "") -> Message | None:
     """Write by the first channel for which there is an address, or the first after one that failed."""
-    if purpose != MessagePurpose.COPY and _awaits_phrases(signature):
+    if purpose != MessagePurpose.COPY and awaits_phrases(signature):
         return None
     document = signature.document
     channels = list(dict.fromkeys(document.deliver_by))
@@ -59,7 +59,7 @@ def remind(signature_id: UUID) -> Message:
     signature = lock_signature(signature_id)
     if signature.state != SignatureState.PENDING:
         raise ConflictError(f"The signature is {signature.state}, so there is nothing to remind anyone of.")
-    if _awaits_phrases(signature):
+    if awaits_phrases(signature):
         raise ConflictError("The signer cannot sign until the phrases that they repeat have been supplied.")
     lately = signature.messages.filter(
         purpose=MessagePurpose.REMINDER, created_at__gt=timezone.now() - BETWEEN_REMINDERS
@@ -112,7 +112,3 @@ def settle(message: Message, state: MessageState, problem: str = "") -> None:
 
 def is_needed(purpose: str, signature: Signature) -> bool:
     return purpose == MessagePurpose.COPY or signature.state == SignatureState.PENDING
-
-
-def _awaits_phrases(signature: Signature) -> bool:
-    return signature.by_repetition and not grounds.phrases_of(signature).exists()

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import F
 from django.utils import timezone
 
-from signatures import access_codes, audit, jobs
+from signatures import access_codes, audit, grounds, jobs
 from signatures.models import Document, DocumentState, EventKind, Job, ReviewState, Signature, SignatureState
 from signatures.models.signatures import UNSIGNED
 
@@ -52,6 +52,10 @@ def request_signature(signature: Signature) -> None:
     )
     if signature.state == SignatureState.PENDING:
         audit.record(EventKind.SIGNATURE_OPENED, signature)
+
+
+def awaits_phrases(signature: Signature) -> bool:
+    return signature.by_repetition and not grounds.phrases_of(signature).exists()
 
 
 def advance(document: Document) -> None:

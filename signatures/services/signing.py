@@ -23,7 +23,7 @@ from signatures.models import (
 from signatures.models.calls import FRESH
 from signatures.services import reviews
 from signatures.services.calls import lock_signature_of, recording_of
-from signatures.services.progress import finish, lock_signature
+from signatures.services.progress import awaits_phrases, finish, lock_signature
 from signatures.standing import Standing
 from speech import audio
 
@@ -51,7 +51,7 @@ def standing_of(signature: Signature) -> Standing:
         return Standing.SIGNED
     if signature.state != SignatureState.PENDING or signature.document.expires_at <= now:
         return Standing.CLOSED
-    if signature.by_repetition and not grounds.phrases_of(signature).exists():
+    if awaits_phrases(signature):
         return Standing.CLOSED
     if signature.cooling_off_until and signature.cooling_off_until > now:
         return Standing.COOLING_OFF

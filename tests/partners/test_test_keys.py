@@ -73,3 +73,9 @@ def test_neither_side_sees_or_changes_the_other(api, sandbox):
         assert [each["id"] for each in client.read("documents", signer="a")["items"]] == [own["document_id"]]
         assert {each["data"]["document"]["id"] for each in client.events()} == {own["document_id"]}
         assert client.fetch(f"signatures/{other['id']}").status_code == 404
+
+
+def test_a_signature_that_waits_for_its_phrases_says_so(sandbox):
+    refusal = simulate(sandbox, sandbox.signature({"repeat_after_me": True}), "match")
+
+    assert (refusal.status_code, "phrases" in refusal.json()["detail"]) == (409, True)
