@@ -1,15 +1,14 @@
 """The signing page, and a call from it, in real Chromium."""
 
+import json
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from sayso.demo.cast import TENANCY
-from speech import audio
 from telephony import prompts
 from tests.browser import axe_findings, chromium, open_page
 from tests.end_to_end.installation import digit_run, sayso, synthetic_caller
@@ -24,6 +23,37 @@ AudioBufferSourceNode.prototype.start = function () { this.playbackRate.value = 
 KEEP_THE_CALL_WAITING = """() => {
   setInterval(() => document.querySelector('#keypad [value="*"]').click(), 4000);
 }"""
+# A signer inside the page, who answers each prompt as it ends, however slow the machine or the test is.
+CUED_SIGNER = """(answers) => {
+  let room, microphone;
+  navigator.mediaDevices.getUserMedia = async () => {
+    microphone = (room = new AudioContext()).createMediaStreamDestination();
+    const level = document.getElementById("level");
+    new MutationObserver(() => {
+      sessionStorage.loudest = Math.max(sessionStorage.loudest ?? level.min, level.value);
+    }).observe(level, { attributes: true });
+    return microphone.stream;
+  };
+  const start = AudioBufferSourceNode.prototype.start;
+  AudioBufferSourceNode.prototype.start = function (when) {
+    if (this.context !== room) {
+      this.playbackRate.value = 20;
+      this.addEventListener("ended", answer);
+    }
+    start.call(this, when);
+  };
+  function answer() {
+    const caption = document.getElementById("caption").textContent;
+    if (caption.includes("press one")) document.querySelector('#keypad [value="1"]').click();
+    const samples = Object.entries(answers).find(([cue]) => caption.includes(cue))?.[1];
+    if (!samples) return;
+    const buffer = room.createBuffer(1, samples.length, 8000);
+    buffer.copyToChannel(Float32Array.from(samples, (sample) => sample / 32768), 0);
+    const voice = new AudioBufferSourceNode(room, { buffer });
+    voice.connect(microphone);
+    voice.start(room.currentTime + 0.5);
+  }
+}"""
 SPEAKER = "an4-fjlp"
 
 
@@ -37,9 +67,9 @@ def is_sound(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def start_call(browser, signature):
+def start_call(browser, signature, script=QUICK_PROMPTS):
     page = open_page(browser, width=390)
-    page.add_init_script(QUICK_PROMPTS)
+    page.add_init_script(script)
     page.goto(signature["link"])
     page.get_by_role("link", name="Sign in the browser").click()
     page.get_by_role("button", name="Start the call").click()
@@ -120,28 +150,17 @@ def test_captions_are_in_the_signers_language(site, tmp_path):
         is_sound(page)
 
 
-def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_corpus, tmp_path):
+def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_corpus):
     site.partner.checked(site.sign_as(statement_corpus, f"{SPEAKER}-1", signer="both ways"))
     signature = site.send(statement_corpus.recordings[f"{SPEAKER}-3"]["text"], "both ways")
     digits, spoken = digit_run(statement_corpus, SPEAKER)
-    # The recording cannot listen, so each answer comes in the middle of the time allowed for it.
-    answers = [
-        audio.silence(8),
-        statement_corpus.samples(f"{SPEAKER}-3"),
-        audio.silence(7),
-        spoken,
-        audio.silence(9),
-    ]
-    (microphone := tmp_path / "microphone.wav").write_bytes(audio.to_wav(np.concatenate(answers)))
+    answers = {"read your statement": statement_corpus.samples(f"{SPEAKER}-3"), "four digits": spoken}
+    signer = f"({CUED_SIGNER})({json.dumps({cue: sound.tolist() for cue, sound in answers.items()})})"
 
-    playing = f"--use-file-for-fake-audio-capture={microphone}%noloop"
-    with site.asking_for(digits), chromium(*ALLOWED, playing) as browser:
-        page = start_call(browser, signature)
-        expect(page.get_by_role("status")).to_contain_text("press one")
-        page.get_by_role("button", name="1", exact=True).click()
-        expect(page.get_by_label("Microphone level")).to_have_attribute("value", re.compile(r"^-[123]\d\."))
-        expect(page.get_by_role("status")).to_contain_text("four digits")
-        page.wait_for_url(signature["link"], timeout=60_000)
+    with site.asking_for(digits), chromium() as browser:
+        page = start_call(browser, signature, signer)
+        page.wait_for_url(signature["link"], timeout=120_000)
+        assert -40 < float(page.evaluate("sessionStorage.loudest")) < 0
         assert page.problems == []
 
     signed = site.partner.checked(signature)
