@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import wraps
 from uuid import UUID
 
-import phonenumbers
 from django.conf import settings
 from django.core.signing import Signer
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from twilio.twiml.voice_response import VoiceResponse
 
+from signatures import phones
 from signatures.models import Call
 from signatures.services import calls
 from telephony.carriers import plain_text, printable
@@ -67,8 +67,10 @@ def after_stream(request: HttpRequest, route: str, call_id: UUID) -> HttpRespons
 
 def _caller_id(request: HttpRequest) -> str | None:
     """Twilio would pass a withheld number on as it came, and carriers refuse such calls. Ours stands in."""
-    numbers = (request.POST.get(end, "") for end in ("From", "To"))
-    return next((number for number in numbers if phonenumbers.is_possible_number_string(number, "")), None)
+    try:
+        return phones.normalise(request.POST.get("From", ""), country="")
+    except ValueError:
+        return request.POST.get("To") or None
 
 
 def stream_or_hang_up(call: Call | None) -> HttpResponse:

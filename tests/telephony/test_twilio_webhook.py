@@ -77,7 +77,13 @@ def test_a_repeated_callback_is_one_call_and_cannot_be_answered_twice(client):
 
 @pytest.mark.parametrize(
     ("caller", "shown"),
-    [("+12025550143", "+12025550143"), ("anonymous", "+12025550100"), ("+266696687", "+12025550100")],
+    [
+        ("+12025550143", "+12025550143"),
+        *(
+            (withheld, "+12025550100")
+            for withheld in ("anonymous", "+266696687", "+86282452253", "+10000000000")
+        ),
+    ],
 )
 def test_the_help_line_is_rung_from_a_number_that_carriers_accept(client, organisation, caller, shown):
     Organisation.objects.update(help_line="+12025550111")
