@@ -31,6 +31,7 @@ def answer(request: HttpRequest, route: str, request_id: UUID) -> HttpResponse:
 def status(request: HttpRequest, route: str, request_id: UUID) -> HttpResponse:
     if ending := ENDINGS.get(request.POST.get("CallStatus", "")):
         requests.settle(request_id, RequestState.VOICEMAIL if _reached_a_machine(request) else ending)
+        requests.end_if_never_streamed(request_id)
     return HttpResponse(status=204)
 
 

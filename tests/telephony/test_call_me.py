@@ -10,7 +10,7 @@ from twilio.request_validator import RequestValidator
 
 from signatures import jobs, links
 from signatures.models import Call, Document, Signer
-from signatures.services import signing
+from signatures.services import calls, signing
 from telephony.call_me import limits, requests
 from telephony.models import CallRequest
 from tests.records import make_signature, reloaded, run_jobs
@@ -85,6 +85,17 @@ def test_whoever_picks_up_gets_one_call_that_needs_no_code(ring, call_back, sign
     assert (verbs(first), repeat.content) == (["Connect", "Redirect"], first.content)
     assert Call.objects.values_list("route", "caller", "signature").get() == ("call_me", NUMBER, signature.pk)
     assert (CallRequest.objects.get().state, reported(signature)) == ("answered", [])
+
+
+@pytest.mark.parametrize(("stream_opened", "outcome"), [(False, "hung_up"), (True, "")])
+def test_a_call_whose_stream_never_opened_ends_when_twilio_says_so(ring, call_back, stream_opened, outcome):
+    ring()
+    call_back("Url", AnsweredBy="human")
+    if stream_opened:  # whoever holds the line knows the true outcome
+        calls.answer(Call.objects.get().pk)
+    call_back("StatusCallback", CallStatus="completed")
+
+    assert Call.objects.get().outcome == outcome
 
 
 @pytest.mark.parametrize("answered_by", ["machine_start", "fax"])
