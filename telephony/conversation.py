@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -32,6 +33,10 @@ ANSWER_SECONDS = 10  # for a first key or word, and between keys
 LONGEST_CAPTURE = 35  # seconds
 FEED_SAMPLES = 5 * audio.CHUNK  # fewer, larger messages to the recogniser
 REPEAT_KEY, DONE_KEY, HELP_KEY = "*", "#", "0"
+
+
+class _EchoError(Exception):
+    """What seemed to be the caller was the prompt, so their turn starts after it."""
 
 
 class Conversation:
@@ -111,14 +116,16 @@ class Conversation:
         """The caller's turn, or None if they ask for the prompt again."""
         listener = partial(_listener_for(action), word_model=self.recognisers.word_model)
         longest = _longest_turn(action)
-        if action.step != Step.STATEMENT:
-            # The prompt holds the very words wanted, so its echo must not be taken for the answer.
-            if (during_prompt := await self._hear_turn(listener, longest, only_during_prompt=True)) is None:
+        # Only a statement may be read over its prompt. Any other prompt holds the very words wanted.
+        may_talk_over = action.step == Step.STATEMENT
+        with suppress(_EchoError):
+            turn = await self._hear_turn(listener, longest, only_during_prompt=not may_talk_over)
+            if turn is None:
                 return None
-            if during_prompt[0].reason is Reason.REFUSAL:
-                return Heard(*during_prompt)
-            if not await self._wait_for_prompt():
-                return None
+            if may_talk_over or turn[0].reason is Reason.REFUSAL:
+                return Heard(*turn)
+        if not await self._wait_for_prompt():
+            return None
         return Heard(*turn) if (turn := await self._hear_turn(listener, longest)) else None
 
     async def _capture(self, action: Capture) -> Sound | None:
@@ -157,12 +164,15 @@ class Conversation:
                         return None
                     case Key(key) if key == DONE_KEY and turn is Turn.SPEAKING:
                         break
-                    case Key():
-                        await self.line.interrupt()
                 if len(unfed) >= FEED_SAMPLES:
-                    turn = await ear.feed(unfed)
+                    before, turn = turn, await ear.feed(unfed)
                     fed, unfed = [*fed, unfed], audio.silence(0)
-                    if turn is not Turn.WAITING and not only_during_prompt:
+                    if before is Turn.WAITING and turn is not Turn.WAITING and self.line.playing:
+                        echoes = self.line.notice_echo(np.concatenate(fed))
+                        if only_during_prompt:
+                            continue
+                        if echoes:
+                            raise _EchoError
                         await self.line.interrupt()
             return await ear.finish(), np.concatenate(fed)
 

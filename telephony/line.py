@@ -35,6 +35,8 @@ class FrameError(Exception):
 
 
 class Line(Protocol):
+    skips_silence: bool  # it may send nothing while the caller is silent
+
     async def receive(self) -> LineEvent:
         """The next event. Cancelling the wait loses nothing. Raises HungUpError."""
 

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 
 from speech import audio
 from telephony import prompts
+from telephony.echo import echo_delay
 from telephony.line import Audio, HungUpError, Line, LineEvent, Played
 from telephony.outcomes import CallOver, Outcome
 from telephony.tape import Tape
 
 MAX_CALL_SECONDS = 20 * 60
-GAP_SECONDS = 1.0  # some lines send nothing while the caller is silent
-STALL_SECONDS = 30  # how far a peer may fall behind real time
+GAP_SECONDS = 1.0  # with nothing from the line
+STALL_SECONDS = 30  # how far a peer may fall behind
+SLOWEST_PACE = 0.5  # of real time: lost packets and skipped pauses never arrive
 # A carrier sends 50 frames for each second of audio. Far more than that is a flood.
 EVENTS_PER_SECOND, SPARE_EVENTS = 250, 500
 
@@ -20,8 +22,9 @@ EVENTS_PER_SECOND, SPARE_EVENTS = 250, 500
 class TimedLine:
     def __init__(self, line: Line) -> None:
         self._line = line
-        self._answered = time.monotonic()
+        self._kept_up_until = time.monotonic()
         self._should_have_played: float | None = None
+        self._prompt, self._echo_ends = audio.silence(0), 0.0
         self._events = 0
         self._sound_ended = 0.0
         self.tape: Tape | None = None
@@ -29,7 +32,7 @@ class TimedLine:
 
     @property
     def playing(self) -> bool:
-        return self._should_have_played is not None
+        return self._should_have_played is not None or self.now < self._echo_ends
 
     @property
     def waited(self) -> float:
@@ -38,11 +41,17 @@ class TimedLine:
 
     async def play(self, clips: Sequence[prompts.Clip]) -> None:
         await self.interrupt()
-        sound = prompts.render(clips)
+        self._prompt = sound = prompts.render(clips)
         self._should_have_played = time.monotonic() + audio.seconds(sound)
         if self.tape:
             self.tape.play(clips)
         await self._line.play(sound, prompts.captions_of(clips))
+
+    def notice_echo(self, heard: audio.Samples) -> bool:
+        """Whether the audio since the prompt began is its echo. If so, it is `playing` until that ends."""
+        if (delay := echo_delay(self._prompt, heard)) is not None:
+            self._echo_ends = self.now - audio.seconds(heard) + delay + audio.seconds(self._prompt)
+        return delay is not None
 
     async def interrupt(self) -> None:
         """Stop any prompt, and start counting the wait from here."""
@@ -50,19 +59,21 @@ class TimedLine:
             if self.tape:
                 self.tape.cut_short()
             await self._line.stop_playing()
-        self._should_have_played, self._sound_ended = None, self.now
+        self._should_have_played, self._sound_ended, self._echo_ends = None, self.now, 0.0
 
     async def receive(self) -> LineEvent:
         try:
             async with asyncio.timeout(GAP_SECONDS):
                 event = await self._line.receive()
         except TimeoutError:
-            event = Audio(audio.silence(GAP_SECONDS))
+            event = Audio(audio.silence(GAP_SECONDS if self._line.skips_silence else 0))
         if self.tape:
             self.tape.take(event)
         self._events += 1
         if isinstance(event, Audio):
             before, self.now = self.now, self.now + audio.seconds(event.samples)
+            earned = (self.now - before) / SLOWEST_PACE
+            self._kept_up_until = min(self._kept_up_until + earned, time.monotonic())
             if before <= MAX_CALL_SECONDS < self.now:
                 raise CallOver(Outcome.TOO_LONG)
         elif isinstance(event, Played):
@@ -71,7 +82,7 @@ class TimedLine:
         return event
 
     def _drop_a_broken_peer(self) -> None:
-        behind_since = min(self._answered + self.now, self._should_have_played or float("inf"))
+        behind_since = min(self._kept_up_until, self._should_have_played or float("inf"))
         if time.monotonic() - behind_since > STALL_SECONDS:
             raise HungUpError("The line has stalled.")
         if (

@@ -48,6 +48,8 @@ def _claim(ticket: UUID) -> UUID:
 
 
 class AsteriskLine:
+    skips_silence = True
+
     def __init__(self, reader: StreamReader, writer: StreamWriter) -> None:
         self._reader, self._writer = reader, writer
         self._events: asyncio.Queue[LineEvent | None] = asyncio.Queue(QUEUED_FRAMES)  # None is the hang-up

@@ -76,6 +76,8 @@ def _start_call(token: str) -> UUID:
 
 
 class BrowserLine:
+    skips_silence = False  # a gap is the network's, and its audio is still to come
+
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
         self._band = TelephoneBand()

@@ -26,7 +26,11 @@ def find_task() -> Script[Task | VoiceTask]:
 def ask_code() -> Script[Task | VoiceTask]:
     lead_in = Prompt.GREETING
     for _ in range(CODE_ENTRIES):
-        code = yield from AskKeys((lead_in, Prompt.ASK_CODE), access_codes.LENGTH)
+        question: tuple[Prompt, ...] = (lead_in, Prompt.ASK_CODE)
+        if lead_in in (Prompt.CODE_SLIP, Prompt.CODE_UNKNOWN):
+            yield from Say((lead_in,))  # deaf to keys, so that a digit too many does not start the next entry
+            question = (Prompt.ASK_CODE,)
+        code = yield from AskKeys(question, access_codes.LENGTH)
         if not access_codes.is_well_formed(code):
             lead_in = Prompt.CODE_SLIP if code else Prompt.NOTHING_PRESSED
         elif task := (yield from LookUp(code)):

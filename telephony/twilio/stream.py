@@ -37,6 +37,8 @@ async def serve_stream(socket: WebSocket, switchboard: Switchboard) -> None:
 
 
 class TwilioLine:
+    skips_silence = True
+
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
         self._reader = FrameReader()

@@ -8,6 +8,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from sayso.demo.cast import MISREADING, TENANCY
+from speech import audio
 from telephony.prompts import Prompt
 from telephony.softphone.phone import Phone, dial
 from telephony.twilio.credentials import stream_url
@@ -80,26 +81,52 @@ def test_a_document_voided_in_mid_call_is_not_signed(site, signature):
     assert state_of(site, signature) == "voided"
 
 
-def test_a_key_interrupts_any_prompt_but_the_notice(site, signature):
+async def press_during_next_prompt(phone, keys):
+    """The frames of that prompt. They start with a `clear` if the one before it was cut short."""
+    frames = [json.loads(await phone.socket.recv())]
+    while frames[-1]["event"] != "mark":
+        frames.append(json.loads(await phone.socket.recv()))
+    await phone.press(keys.replace(" ", ""))
+    await phone.send("mark", mark=frames[-1]["mark"])
+    return frames
+
+
+def test_a_key_interrupts_a_request_for_keys_but_not_the_notice(site, signature):
     async def call():
         async with dial(site.exchange, speed=SPEED) as phone:
-
-            async def frames_until_mark():
-                frames = [json.loads(await phone.socket.recv())]
-                while frames[-1]["event"] != "mark":
-                    frames.append(json.loads(await phone.socket.recv()))
-                return frames
-
-            await frames_until_mark()  # the greeting, left playing
-            await phone.press(signature["access_code"].replace(" ", ""))
-            notice = await frames_until_mark()
-            await phone.press("1")
-            await phone.send("mark", mark=notice[-1]["mark"])
+            await press_during_next_prompt(phone, signature["access_code"])
+            notice = await press_during_next_prompt(phone, "1")
             return notice, await synthetic_caller(signature).follow(phone, until=Prompt.ASK_CONSENT)
 
     notice, next_heard = asyncio.run(call())
     assert notice[0]["event"] == "clear"
     assert next_heard == [Prompt.ASK_CONSENT]
+
+
+def test_a_stray_key_does_not_cut_off_a_request_to_speak(site, signature):
+    async def call():
+        async with dial(site.exchange, speed=SPEED) as phone:
+            await synthetic_caller(signature).follow(phone, until=Prompt.ASK_CONSENT)
+            await phone.press("1")
+            await press_during_next_prompt(phone, "1")  # the consent key again
+            phone.say(TENANCY.samples())
+            digits = await press_during_next_prompt(phone, "#")  # meant to end the reading
+            phone.say(audio.silence(11))
+            return digits[0], json.loads(await phone.socket.recv())
+
+    assert [frame["event"] for frame in asyncio.run(call())] == ["media", "media"]
+
+
+def test_a_digit_too_many_does_not_spoil_the_next_entry_of_the_code(site, signature):
+    code = signature["access_code"].replace(" ", "")
+
+    async def call():
+        async with dial(site.exchange, speed=SPEED) as phone:
+            await phone.hear()
+            await phone.press(f"{code[:-1]}{(int(code[-1]) + 1) % 10}{code[-1]}")
+            return await synthetic_caller(signature).follow(phone, until=Prompt.NOTICE)
+
+    assert asyncio.run(call()) == [Prompt.CODE_SLIP, Prompt.ASK_CODE, Prompt.NOTICE]
 
 
 @pytest.mark.parametrize(

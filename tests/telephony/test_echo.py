@@ -1,0 +1,91 @@
+"""Turns on a line that sends each prompt back, with the real recogniser."""
+
+import asyncio
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from compliance.statements import parse_statement
+from sayso.demo.cast import READINGS, TENANCY
+from signatures.models import Step
+from speech import audio
+from speech.lines import simulate_line
+from telephony.actions import Listen
+from telephony.conversation import Conversation
+from telephony.echo import echo_delay
+from telephony.line import Audio, Played
+from telephony.prompts import Prompt, digit_words, render
+from telephony.recognisers import Recognisers
+from telephony.softphone.scripted import VOICES_FOLDER, digits_from
+from telephony.timed_line import TimedLine
+
+DELAY = 0.6
+STATEMENT = Listen((Prompt.ASK_STATEMENT,), Step.STATEMENT, parse_statement(TENANCY.text, "en-US"))
+DIGITS = Listen((Prompt.ASK_DIGITS, *digit_words("2475")), Step.DIGITS, "2475")
+
+
+def echo_of(sound, seed=0):
+    return simulate_line(np.concatenate([audio.silence(DELAY), sound]), np.random.default_rng(seed)) // 8
+
+
+class RecordedLine:
+    """It brings this sound, whatever is played."""
+
+    skips_silence = False
+
+    def __init__(self, *sounds):
+        self.chunks, self.unplayed, self.cut_short = audio.chunks(np.concatenate(sounds)), None, False
+
+    async def receive(self):
+        if self.unplayed is not None:
+            self.unplayed -= audio.CHUNK
+            if self.unplayed < 0:
+                self.unplayed = None
+                return Played()
+        return Audio(next(self.chunks, audio.silence(0.02)))
+
+    async def play(self, samples, caption):
+        self.unplayed = len(samples)
+
+    async def stop_playing(self):
+        self.unplayed, self.cut_short = None, True
+
+
+def hear(line, turn):
+    async def listen():
+        with closing(Recognisers(1, None)) as recognisers:
+            await recognisers.ready()
+            return await Conversation(TimedLine(line), recognisers).listen(turn)
+
+    return asyncio.run(listen())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_echo_is_told_from_another_voice(seed):
+    prompt, first_second = render(STATEMENT.clips), slice(round((DELAY + 0.8) * audio.RATE))
+
+    assert echo_delay(prompt, echo_of(prompt, seed)[first_second]) == pytest.approx(DELAY, abs=0.01)
+    assert echo_delay(prompt, echo_of(READINGS[seed].samples(), seed)[first_second]) is None
+
+
+@pytest.mark.parametrize(
+    ("turn", "answer"),
+    [
+        (STATEMENT, TENANCY.samples),
+        (DIGITS, lambda: digits_from(VOICES_FOLDER / "john")(digit_words("2475"))),
+    ],
+    ids=["statement", "digits"],
+)
+def test_an_echo_neither_cuts_a_prompt_short_nor_is_part_of_the_answer(turn, answer):
+    line = RecordedLine(echo_of(render(turn.clips)), audio.silence(5), answer())
+    heard = hear(line, turn)
+
+    assert (line.cut_short, heard.verdict.accepted) == (False, True)
+    assert not heard.samples[audio.CHUNK : 4 * audio.RATE].any()
+
+
+def test_a_caller_who_reads_over_the_prompt_stops_it_and_is_heard_whole():
+    line = RecordedLine(audio.silence(0.5), TENANCY.samples())
+
+    assert (hear(line, STATEMENT).verdict.accepted, line.cut_short) == (True, True)
