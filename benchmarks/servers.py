@@ -142,6 +142,9 @@ class Redis(Server):
     def holds_messages(self) -> bool:
         return bool(redis.Redis("127.0.0.1", self.port).llen("work"))
 
+    def consumers(self) -> int:
+        return sum(client["cmd"] == "brpop" for client in redis.Redis("127.0.0.1", self.port).client_list())
+
     def flush(self) -> None:
         redis.Redis("127.0.0.1", self.port).flushall()
 

@@ -35,6 +35,7 @@ async def drive(errands: list[Errand], injuries: Injuries) -> int:
 
     # Each fault gets a share of the traffic to itself, so that none is left with nothing to hurt.
     for number, fault in enumerate(faults):
+        await asyncio.to_thread(injuries.wait_for_workers)
         traffic = asyncio.gather(*map(run, errands[number :: len(faults)]))
         while not (traffic.done() or any(each.believes_signed for each in errands[number :: len(faults)])):
             await asyncio.sleep(0.1)

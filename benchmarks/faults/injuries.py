@@ -10,6 +10,7 @@ from benchmarks.cluster import Cluster
 from benchmarks.processes import celery_worker, family
 from benchmarks.receiver import Receiver
 from benchmarks.servers import S3, Postgres, Redis, Server
+from signatures.queues import HTTP_QUEUE, WORK_QUEUE
 
 OUTAGE_SECONDS = 3
 WAIT_SECONDS = 120
@@ -37,6 +38,10 @@ class Injuries:
             self.kill_web_server,
             self.freeze_worker_in_mid_job,
         ]
+
+    def wait_for_workers(self) -> None:
+        """A fault cannot hurt a worker that is still starting."""
+        self._wait_until(lambda: self.redis.consumers() == len((WORK_QUEUE, HTTP_QUEUE)))
 
     def kill_worker_in_mid_check(self) -> None:
         self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'check_voice'")
@@ -68,6 +73,7 @@ class Injuries:
             self.redis.flush()
 
     def restart_redis(self) -> None:
+        self._wait_for_row(JOB_UNDER_WAY)
         _interrupt(self.redis)
 
     def restart_postgres(self) -> None:

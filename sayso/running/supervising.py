@@ -32,7 +32,7 @@ def keep_running(queue: str, stopped: Event) -> None:
             except subprocess.TimeoutExpired:
                 os.killpg(worker.pid, signal.SIGKILL)
         if not stopped.wait(1):
-            logger.error("The %s worker exited with %s. Starting another.", queue, worker.returncode)
+            logger.error("A worker for %r exited with %s. Starting another.", queue, worker.returncode)
 
 
 def _watch(worker: subprocess.Popen[bytes], queue: str, stopped: Event) -> None:
@@ -47,7 +47,7 @@ def _watch(worker: subprocess.Popen[bytes], queue: str, stopped: Event) -> None:
         elif time.monotonic() > suspect_at:
             suspect_at = time.monotonic() + lease
             if _is_neglected(queue):
-                logger.error("The %s worker takes no jobs, though some are waiting.", queue)
+                logger.error("A worker for %r takes no jobs, though some are waiting.", queue)
                 os.killpg(worker.pid, signal.SIGKILL)
 
 
