@@ -20,19 +20,25 @@ STALLED_AFTER = 10  # leases without taking a job, which is longer than any job 
 
 
 def keep_running(queue: str, stopped: Event) -> None:
-    command = [sys.executable, "-m", "sayso.running.worker", queue]
     while not stopped.is_set():
-        # In a group of its own, the worker is stopped by its parent and not by the terminal.
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
-        ) as worker:
-            _watch(worker, queue, stopped)
-            try:
-                worker.communicate(timeout=STOP_SECONDS)  # closes its input, which stops it
-            except subprocess.TimeoutExpired:
-                os.killpg(worker.pid, signal.SIGKILL)
+        try:
+            ending = f"exited with {_run(queue, stopped)}"
+        except OSError as error:  # out of memory or file descriptors, for now
+            ending = f"could not start: {error}"
         if not stopped.wait(1):
-            logger.error("A worker for %r exited with %s. Starting another.", queue, worker.returncode)
+            logger.error("A worker for %r %s. Starting another.", queue, ending)
+
+
+def _run(queue: str, stopped: Event) -> int:
+    command = [sys.executable, "-m", "sayso.running.worker", queue]
+    # In a group of its own, the worker is stopped by its parent and not by the terminal.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0) as worker:
+        _watch(worker, queue, stopped)
+        try:
+            worker.communicate(timeout=STOP_SECONDS)  # closes its input, which stops it
+        except subprocess.TimeoutExpired:
+            os.killpg(worker.pid, signal.SIGKILL)
+    return worker.returncode
 
 
 def _watch(worker: subprocess.Popen[bytes], queue: str, stopped: Event) -> None:
