@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.conf import settings
 
 from signatures import audit, chain, files
-from signatures.evidence import certificate, manifest, pdf_sealing, seals
+from signatures.evidence import certificate, manifest, pdf_reading, pdf_sealing, seals
 from signatures.evidence.bundle import bundle
 from signatures.evidence.downloads import filename_of
 from signatures.evidence.timestamps import Authority
@@ -22,7 +22,7 @@ def first_evidence(document: Document) -> list[Made]:
     pages = certificate.certificate(document, seal=maker.fingerprint, last_event=maker.links[-1].digest)
     alone = maker.sealed(pages, f"Certificate of the document with SHA-256 {document.sha256}")
 
-    update = pdf_sealing.update_of(pdf_sealing.open_pdf(original))
+    update = pdf_sealing.update_of(pdf_reading.open_pdf(original))
     if has_certificate := pdf_sealing.takes_pages(update):
         pdf_sealing.append_pages(update, pages)
         reason = "Signed by voice: see the certificate on the last pages"
@@ -75,7 +75,7 @@ class _Maker:
         return pdf_sealing.seal_pdf(update, self.key, reason=reason, timestamper=self.authority)
 
     def sealed(self, pdf: bytes, reason: str) -> bytes:
-        return self.seal(pdf_sealing.update_of(pdf_sealing.open_pdf(pdf)), reason)
+        return self.seal(pdf_sealing.update_of(pdf_reading.open_pdf(pdf)), reason)
 
     def bundled(self, original: bytes, pdfs: Sequence[Made]) -> Made:
         named = {manifest.ORIGINAL: original} | {

@@ -1,24 +1,23 @@
 """Adding pages and a PAdES signature after a PDF's own bytes, which stay as they are."""
 
 import io
-import zlib
 from typing import Any
 from uuid import uuid4
 
 from asn1crypto import x509 as asn1
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
-from pyhanko.pdf_utils import filters, generic
+from pyhanko.pdf_utils import generic
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.sign import fields, signers
 from pyhanko.sign.timestamps import TimeStamper
 from pyhanko_certvalidator.registry import SimpleCertificateStore
 
+from signatures.evidence.pdf_reading import objects_of, open_pdf
 from signatures.evidence.seals import SealKey
 
 SIGNATURE_BYTES, TIMESTAMP_BYTES = 2048, 16384  # room for them, besides the seal's certificates
-_FLUSH_MARK = b"\0\0\xff\xff"
 
 
 class _Signer(signers.Signer):
@@ -46,34 +45,6 @@ class _Sealer(signers.PdfSigner):
 class _Update(IncrementalPdfFileWriter):
     def _update_meta(self) -> None:
         """Leave the metadata alone. pyHanko would add its name, and fail on XMP that viewers ignore."""
-
-
-class _Flate(filters.FlateDecode):
-    """Acrobat Reader can save a form's streams flushed but not closed. pyHanko takes them to be cut short."""
-
-    __new__ = object.__new__  # or it would be given its parent's one instance
-
-    def decode_bounded(self, data: bytes, decode_params: Any, max_output_size: int | None) -> bytes:
-        if data.endswith(_FLUSH_MARK):
-            one_too_many = 0 if max_output_size is None else max_output_size + 1
-            data = zlib.compress(zlib.decompressobj().decompress(data, one_too_many), 0)
-        return super().decode_bounded(data, decode_params, max_output_size)
-
-
-filters.DECODERS["/FlateDecode"] = _Flate
-
-
-def open_pdf(data: bytes) -> PdfFileReader:
-    # Some programs save their whole buffer, and pyHanko looks for the end only in the last kilobyte.
-    unpadded = io.BytesIO(data.rstrip(b"\0 \t\r\n"))
-    # Strict reading refuses hybrid cross-references, which office programs write.
-    reader = PdfFileReader(unpadded, strict=False)
-    reader.stream = io.BytesIO(data)
-    return reader
-
-
-def objects_of(reader: PdfFileReader) -> set[generic.Reference]:
-    return set().union(*map(reader.xrefs.explicit_refs_in_revision, range(reader.total_revisions)))
 
 
 def update_of(reader: PdfFileReader) -> IncrementalPdfFileWriter:

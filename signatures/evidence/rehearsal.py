@@ -11,7 +11,7 @@ from pyhanko.pdf_utils.crypt import AuthStatus, StandardSecurityHandler
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.pdf_utils.writer import PageObject
 
-from signatures.evidence import pdf_sealing, seals
+from signatures.evidence import pdf_reading, pdf_sealing, seals
 
 logging.getLogger("pyhanko").setLevel(logging.ERROR)  # it warns of each oddity in a file that it can read
 
@@ -38,7 +38,7 @@ def obstacle(data: bytes) -> str | None:
 
 
 def _rehearse(data: bytes) -> str | None:
-    reader = pdf_sealing.open_pdf(data)
+    reader = pdf_reading.open_pdf(data)
     if reader.encrypted and not _opens_without_password(reader):
         return LOCKED
     if not _objects_are_in_place(reader, data):
@@ -62,7 +62,7 @@ def _opens_without_password(reader: PdfFileReader) -> bool:
 def _objects_are_in_place(reader: PdfFileReader, data: bytes) -> bool:
     """A viewer rebuilds a file with wrong offsets as it sees fit, so a seal would not fix what is shown."""
     header = re.compile(rb"\s*0*(\d+)\s+\d+\s*obj")
-    for reference in pdf_sealing.objects_of(reader):
+    for reference in pdf_reading.objects_of(reader):
         offset = reader.xrefs[reference]
         # Some writers give the offset 0 to an object that they never wrote.
         if isinstance(offset, int) and offset:

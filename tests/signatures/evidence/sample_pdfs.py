@@ -7,6 +7,7 @@ import zlib
 import numpy as np
 import pikepdf
 from PIL import Image
+from pyhanko.pdf_utils import generic, writer
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.sign import fields, signers
 from reportlab.pdfgen.canvas import Canvas
@@ -107,6 +108,18 @@ def with_unclosed_stream():
     entries = b"/Type/XRef/W[1 4 1]/Filter/FlateDecode/Index[%d 1]/Size %d/Root %d 0 R/Prev %d"
     table = _stream(entries % (size, size + 1, root, start), row)
     return pdf + b"%d 0 obj\n%s\nendobj\nstartxref\n%d\n%%%%EOF\n" % (size, table, len(pdf))
+
+
+def in_one_object_stream(pages):
+    pdf = writer.PdfFileWriter()
+    stream = pdf.prepare_object_stream()
+    for _ in range(pages):
+        page = writer.PageObject([], (0, 0, 595, 842))
+        page["/Parent"] = pdf.root.raw_get("/Pages")
+        pdf.root["/Pages"]["/Kids"].append(pdf.add_object(page, obj_stream=stream))
+    pdf.root["/Pages"]["/Count"] = generic.NumberObject(pages)
+    pdf.write(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 def _last_numbers(pdf, *keys):

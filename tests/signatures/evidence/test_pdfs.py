@@ -1,18 +1,26 @@
 import io
+from unittest import mock
 
 import pikepdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyhanko.pdf_utils import generic
 from pyhanko.sign.validation import validate_pdf_signature
 from pyhanko_certvalidator import ValidationContext
 
 from signatures import pdfs
 from signatures.errors import InvalidError
-from signatures.evidence import downloads, pdf_sealing, seals
+from signatures.evidence import downloads, pdf_reading, pdf_sealing, seals
 from signatures.models import EvidenceKind
 from tests.records import make_document
-from tests.signatures.evidence.sample_pdfs import ALREADY_SIGNED, SEALABLE, UNSEALABLE, plain
+from tests.signatures.evidence.sample_pdfs import (
+    ALREADY_SIGNED,
+    SEALABLE,
+    UNSEALABLE,
+    in_one_object_stream,
+    plain,
+)
 from tests.signatures.evidence.tools import completed, fetched, poppler, text_of, valid_signatures
 
 
@@ -48,7 +56,7 @@ def test_an_earlier_signature_stays_valid_and_the_certificate_goes_beside_it(org
     assert valid_signatures(sealed.data) == 2
     assert pages_in(sealed.data) == pages_in(original)
     assert "Certificate of signing" in text_of(certificate.data)
-    earlier, ours = pdf_sealing.open_pdf(sealed.data).embedded_signatures
+    earlier, ours = pdf_reading.open_pdf(sealed.data).embedded_signatures
     assert validate_pdf_signature(earlier, ValidationContext([earlier.signer_cert])).bottom_line
     assert document.evidence.get(kind=EvidenceKind.CERTIFICATE).sha256 in ours.sig_object["/Reason"]
 
@@ -61,6 +69,16 @@ def test_what_could_not_be_sealed_is_refused_at_upload_with_the_cause(organisati
         make_document(organisation, pdf=make())
 
 
+def test_ten_times_the_pages_in_one_object_stream_take_ten_times_the_parsing():
+    def numbers_parsed(pdf):
+        parse = generic.NumberObject.read_from_stream
+        with mock.patch.object(generic.NumberObject, "read_from_stream", side_effect=parse) as counted:
+            pdfs.check(pdf)
+        return counted.call_count
+
+    assert 0 < numbers_parsed(in_one_object_stream(200)) <= 10 * numbers_parsed(in_one_object_stream(20))
+
+
 @settings(max_examples=150)
 @given(st.integers(0, 10_000), st.integers(0, 255))
 def test_a_file_with_any_byte_changed_is_either_refused_or_sealable(position, byte):
@@ -70,7 +88,7 @@ def test_a_file_with_any_byte_changed_is_either_refused_or_sealable(position, by
         pdfs.check(bytes(damaged))
     except InvalidError:
         return
-    update = pdf_sealing.update_of(pdf_sealing.open_pdf(bytes(damaged)))
+    update = pdf_sealing.update_of(pdf_reading.open_pdf(bytes(damaged)))
     pdf_sealing.append_pages(update, original)
 
     assert pdf_sealing.seal_pdf(update, seals.self_signed("Test"), reason="Test").startswith(damaged)

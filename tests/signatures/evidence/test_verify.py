@@ -17,7 +17,7 @@ from pyhanko.sign.validation import validate_pdf_signature
 from pyhanko_certvalidator import ValidationContext
 
 from sayso.commands import verify as command
-from signatures.evidence import downloads, pdf_sealing, seals
+from signatures.evidence import downloads, pdf_reading, seals
 from signatures.evidence.verifying import UnsoundBundleError, verify
 from signatures.models import EvidenceKind, Job
 from signatures.services import reviews
@@ -189,7 +189,7 @@ def test_an_operators_own_seal_and_timestamp_authority_are_used(organisation, se
     assert valid_signatures(sealed) == 1
     roots = [asn1.Certificate.load(openssl(tmp_path, "x509 -in root.pem -outform DER"))]
     found = validate_pdf_signature(
-        pdf_sealing.open_pdf(sealed).embedded_signatures[0], ValidationContext(roots)
+        pdf_reading.open_pdf(sealed).embedded_signatures[0], ValidationContext(roots)
     )
     assert (found.bottom_line, found.timestamp_validity.trusted) == (True, True)
     assert "an authority that was not checked" in check(bundle, trust=(tmp_path / "own.pem").read_bytes())[1]
