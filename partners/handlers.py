@@ -7,7 +7,6 @@ from partners.messages import outbox
 from partners.models import Channel, MessagePurpose, Template
 from partners.webhooks import dispatching
 from signatures import audit, jobs
-from signatures.errors import ConflictError
 from signatures.models import AuditEvent, EventKind, SignatureState
 from signatures.privacy.holdings import declare
 from signatures.queues import HTTP_QUEUE
@@ -31,12 +30,10 @@ declare(*holdings.HOLDINGS)
 
 @audit.on(EventKind.DOCUMENT_CREATED)
 def keep_shared_pdf(event: AuditEvent) -> None:
-    """Deleting a template destroys its PDF unless a committed document names it, so the two take turns."""
+    """Deleting a template destroys its PDF unless a committed document names it."""
     assert event.document
-    if template_id := event.document.template_id:
-        held = Template.objects.select_for_update(no_key=True).filter(pk=template_id).values_list("pk")
-        if not held:
-            raise ConflictError("The template has been deleted.")
+    if event.document.template_id:
+        Template.hold(event.document.template_id)
 
 
 @audit.on(*EVENT_TYPES)

@@ -46,7 +46,8 @@ def delete(template: Template, *, by: str) -> None:
     """Documents that were made from it are not affected."""
     idle = template.batches.filter(state__in=(BatchState.READY, BatchState.FAILED))
     idle.update(state=BatchState.CANCELLED)  # first, so that none can start once it has been looked at
-    if template.batches.filter(state__in=(BatchState.CHECKING, BatchState.SENDING)).exists():
+    Template.hold(template.pk)
+    if template.batches.exclude(state__in=(BatchState.SENT, BatchState.CANCELLED)).exists():
         raise ConflictError("A batch is using this template. Wait for it, or cancel it.")
     _record(template, "deleted", by)
     template.delete()

@@ -42,7 +42,7 @@ class Parts:
                 if upload.size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                     raise RequestDataTooBig(f"“{name}” is too long.")
                 form.appendlist(name, upload.read().decode(errors="replace"))  # as Django reads the others
-        request.POST = form
+        request.POST = form  # type: ignore[assignment]
 
 
 def _check(given: MultiValueDict, known: Mapping[str, bool]) -> None:

@@ -54,6 +54,7 @@ def preview(
     with transaction.atomic():
         batch.save(force_insert=True)
         insert_rows()
+        Template.hold(template.pk)
         jobs.enqueue(WORK_ON_BATCH, batch.pk)
     if batch.total <= ROWS_AT_ONCE:
         _check_rows(batch)

@@ -1,7 +1,10 @@
+from uuid import UUID
+
 from django.db import models
 
 from partners import variables
 from signatures import vault
+from signatures.errors import ConflictError
 from signatures.models import Signer
 from signatures.models.base import Owned
 
@@ -22,6 +25,12 @@ class Template(Owned):
     @property
     def variables(self) -> list[str]:
         return variables.names_in(self.title, self.statement)
+
+    @classmethod
+    def hold(cls, template_id: UUID) -> None:
+        """Lock it until the transaction ends, so that using it and deleting it take turns."""
+        if not cls.objects.select_for_update(no_key=True).filter(pk=template_id).values_list("pk"):
+            raise ConflictError("The template has been deleted.")
 
 
 class BatchState(models.TextChoices):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from compliance.engine.statement import StatementError
 from compliance.statements.characters import plain_text
 from partners import templating, variables
+from partners.bulk import sheets
 from tests.records import PDF, run_jobs
 
 SIGNERS = [{"external_id": "a", "name": "Alice"}, {"external_id": "b", "name": "Robert"}]
@@ -97,13 +98,27 @@ def test_documents_outlive_their_template(api):
     assert api.fetch(f"documents/{document['id']}/file").content == PDF
 
 
-def test_a_template_deleted_in_mid_request_makes_no_document_without_a_pdf(api, monkeypatch):
-    template, fill = api.template().json(), templating.fill
-
-    def fill_while_it_is_deleted(*arguments):
+def deleting_first(api, template, step):
+    def delete_and_go_on(*arguments):
         api.send(f"templates/{template['id']}", "delete")
         run_jobs()
-        return fill(*arguments)
+        return step(*arguments)
 
-    monkeypatch.setattr(templating, "fill", fill_while_it_is_deleted)
+    return delete_and_go_on
+
+
+def test_a_template_deleted_in_mid_request_makes_no_document_without_a_pdf(api, monkeypatch):
+    template = api.template().json()
+    monkeypatch.setattr(templating, "fill", deleting_first(api, template, templating.fill))
+
     assert (send(api, template).status_code, api.read("documents")["items"]) == (409, [])
+
+
+def test_a_template_deleted_in_mid_request_makes_no_batch(api, monkeypatch):
+    template = api.template().json()
+    monkeypatch.setattr(sheets, "read", deleting_first(api, template, sheets.read))
+    refusal = api.upload(
+        "batches", b"id,name,address,rent\n1,Al,Rose Cottage,$950", {"template_id": template["id"]}
+    )
+
+    assert (refusal.status_code, api.read("batches")["items"]) == (409, [])
