@@ -32,12 +32,18 @@ async def serve_audio_socket(switchboard: Switchboard, reader: StreamReader, wri
             await AsteriskLine(reader, writer).hold(switchboard, await in_thread(_claim, ticket))
         except FrameError as error:
             logger.warning("Refused an AudioSocket. %s", error)
-        writer.write(frame(Kind.HANG_UP))
+        _send(writer, Kind.HANG_UP)
         # Closing with audio unread would reset the connection, and Asterisk would drop the caller.
         async with asyncio.timeout(PARTING_SECONDS):
             while await reader.read(65536):
                 pass
     writer.transport.abort()  # close() would wait for ever on a peer that does not read
+
+
+def _send(writer: StreamWriter, kind: Kind, payload: bytes = b"") -> None:
+    if writer.is_closing():  # a hang-up resets the socket, and uvloop would raise a RuntimeError
+        raise ConnectionResetError
+    writer.write(frame(kind, payload))
 
 
 def _claim(ticket: UUID) -> UUID:
@@ -97,7 +103,7 @@ class AsteriskLine:
                 if not self._unplayed and self._awaited is not reported and (reported := self._awaited):
                     await self._events.put(reported)
                 sound = self._unplayed.popleft() if self._unplayed else b""
-                self._writer.write(frame(Kind.AUDIO, sound.ljust(FRAME_BYTES, b"\0")))
+                _send(self._writer, Kind.AUDIO, sound.ljust(FRAME_BYTES, b"\0"))
                 await self._writer.drain()
                 due += FRAME_SECONDS
                 await asyncio.sleep(due - time.monotonic())

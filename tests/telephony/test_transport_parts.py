@@ -1,15 +1,19 @@
 import asyncio
 import re
+import socket
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import uvloop
 from hypothesis import given
 from hypothesis import strategies as st
 
 import telephony.asterisk
 from signatures.models import Call
 from speech import audio
+from telephony.asterisk import audio_socket
 from telephony.asterisk.frames import Kind, frame, read_events
 from telephony.browser.band import MICROPHONE_RATE, TelephoneBand
 from telephony.help_line import diallable
@@ -63,6 +67,29 @@ def test_audio_socket_frames_of_any_length_give_back_their_samples(payloads):
 def test_junk_on_an_audio_socket_is_a_frame_error_or_a_hang_up(junk):
     with pytest.raises((FrameError, EOFError)):
         events_in(frame(Kind.KEY, junk) + junk)
+
+
+def test_a_call_is_stored_whole_though_asterisk_resets_its_socket_meanwhile(monkeypatch):
+    monkeypatch.setattr(audio_socket, "_claim", lambda ticket: ticket)
+    stored = []
+
+    async def call():
+        ours, asterisks = socket.socketpair()
+        reader, writer = await asyncio.open_connection(sock=ours)
+        asterisks.send(frame(Kind.TICKET, bytes(16)))
+
+        async def take(call_id, line):
+            await asyncio.sleep(audio_socket.FRAME_SECONDS / 2)
+            asterisks.close()  # the caller hangs up, and the audio left unread makes that a reset
+            while not writer.is_closing():
+                await asyncio.sleep(0.01)
+            await asyncio.sleep(5 * audio_socket.FRAME_SECONDS)
+            stored.append(call_id)
+
+        await audio_socket.serve_audio_socket(SimpleNamespace(take=take), reader, writer)
+
+    uvloop.run(asyncio.wait_for(call(), 60))  # the server's loop, which is stricter than asyncio's
+    assert len(stored) == 1
 
 
 def test_asterisk_is_refused_until_it_is_configured(client, db):
