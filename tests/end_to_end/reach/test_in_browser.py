@@ -119,6 +119,9 @@ def test_the_help_key_shows_the_help_line_and_a_link_holds_one_call(site, signat
         page.keyboard.press("1")
         expect(page.get_by_role("status")).to_contain_text("read your statement")
         page.evaluate(KEEP_THE_CALL_WAITING)
+        page.set_viewport_size({"width": 375, "height": 667})
+        statement, controls = (page.locator(part).bounding_box() for part in (".statement", ".controls"))
+        assert statement["y"] + 200 < controls["y"] < 668 - controls["height"]  # five lines, and the keys
         expect(start_call(browser, signature).get_by_text("We cannot take this call")).to_be_visible()
         is_sound(page)
         page.get_by_role("button", name="0", exact=True).click()
