@@ -43,6 +43,11 @@ def find(code: str) -> Signature | None:
     return Signature.objects.filter(code_digest=vault.keyed_digest(code)).first()
 
 
+def guesser_of(number: str) -> str:
+    """What a call keeps in place of the number from which a wrong code was keyed."""
+    return vault.keyed_digest(f"caller {number}")
+
+
 def reveal(row: Coded) -> str | None:
     """The code in groups of four, while it can still be used to sign."""
     if not row.encrypted_code:

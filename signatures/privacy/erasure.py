@@ -6,15 +6,15 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from signatures import audit
-from signatures.models import AuditEvent, Document, DocumentState, EventKind, ReviewState, Signer
+from signatures import access_codes, audit
+from signatures.models import AuditEvent, Call, Document, DocumentState, EventKind, ReviewState, Signer
 from signatures.privacy import holdings, holds, voice_consent
 from signatures.privacy.record import GONE
 from signatures.privacy.report import Kept, Report
 from signatures.services.progress import lock_document
 
 # A later finding can put a completed document's signature before an auditor, who needs its recordings.
-UNDER_REVIEW = Q(state=DocumentState.COMPLETED, signatures__review=ReviewState.FLAGGED)
+UNDER_REVIEW = Q(review=ReviewState.FLAGGED, document__state=DocumentState.COMPLETED)
 
 UNFINISHED = "It is still being signed. Void it, or let it finish, and erase again."
 IN_REVIEW = "An auditor has yet to decide on one of its signatures."
@@ -25,6 +25,7 @@ OTHERS_FILE = "It was also sent to another signer. This signer's part in it has 
 
 def erase_signer(signer: Signer, *, by: str, including_evidence: bool = False) -> Report:
     """Erase all that may go. Completed documents go only if asked, and if no other signer needs them."""
+    numbers = {signer.phone, *Call.objects.filter(signature__signer=signer).values_list("caller", flat=True)}
     report = voice_consent.withdraw(signer, by=by)
     Signer.objects.filter(pk=signer.pk).update(erased_at=timezone.now())
     documents = signer.signatures.order_by("document").values_list("document", flat=True).distinct()
@@ -44,6 +45,8 @@ def erase_signer(signer: Signer, *, by: str, including_evidence: bool = False) -
             kept=kept,
             by=by,
         )
+    # Not in the report, because these calls may have been meant for another organisation.
+    Call.objects.filter(guesser__in=map(access_codes.guesser_of, numbers - {""})).update(guesser="")
     # Someone who was erased earlier may have stayed only for a document that has now gone.
     others = Signer.objects.filter(signatures__document__in=documents).exclude(pk=signer.pk)
     forget_unneeded(others.exclude(erased_at=None))
@@ -63,7 +66,7 @@ def obstacle(document: Document) -> str | None:
         return holds.WHY
     if document.is_unfinished:
         return UNFINISHED
-    return IN_REVIEW if Document.objects.filter(UNDER_REVIEW, pk=document.pk).exists() else None
+    return IN_REVIEW if document.signatures.filter(UNDER_REVIEW).exists() else None
 
 
 def forget_unneeded(signers: QuerySet[Signer]) -> None:

@@ -22,6 +22,7 @@ _last_hour = time.time() // HOUR
 holdings.declare(*record.HOLDINGS)
 jobs.handles(files.DESTROY_FILES, retry_waits=_PATIENT)(leftovers.destroy_discarded)
 jobs.handles(leftovers.BACKUP_UNDER_WAY)(lambda lease: None)
+now_and_then(calls.forget_guessers)
 
 
 @now_and_then
@@ -42,7 +43,6 @@ def enforce_retention(lease: jobs.Lease) -> None:
 
 @jobs.handles(TIDY_STORES)
 def tidy_stores(lease: jobs.Lease) -> None:
-    calls.forget_guessers()
     leftovers.discard_strays(files.SHARDS[lease.subject.int])
     embedded_database.empty_log()
 

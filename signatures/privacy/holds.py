@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, Q
 
 from signatures import audit
 from signatures.errors import InvalidError
@@ -35,20 +35,12 @@ def lift(hold: Hold, *, by: str) -> None:
 
 def on_documents(organisation_id: UUID) -> Q:
     """A filter that picks out the organisation's documents that are held."""
-    holds = Hold.objects.of(organisation_id)
-    signed = Signature.objects.filter(document=OuterRef("pk"), signer__in=holds.values("signer"))
-    return Q(Exists(holds.filter(Q(signer=None, document=None) | Q(document=OuterRef("pk"))))) | Q(
-        Exists(signed)
-    )
+    return _held(organisation_id, "document", also_through="signer")
 
 
 def on_signers(organisation_id: UUID) -> Q:
     """A filter that picks out the organisation's signers whose voiceprints and details are held."""
-    holds = Hold.objects.of(organisation_id)
-    signed = Signature.objects.filter(signer=OuterRef("pk"), document__in=holds.values("document"))
-    return Q(Exists(holds.filter(Q(signer=None, document=None) | Q(signer=OuterRef("pk"))))) | Q(
-        Exists(signed)
-    )
+    return _held(organisation_id, "signer", also_through="document")
 
 
 def cover(target: Signer | Document) -> bool:
@@ -56,6 +48,14 @@ def cover(target: Signer | Document) -> bool:
     Organisation.objects.filter(pk=target.organisation_id).update(event_count=F("event_count"))
     held = on_signers if isinstance(target, Signer) else on_documents
     return type(target).objects.filter(held(target.organisation_id), pk=target.pk).exists()
+
+
+def _held(organisation_id: UUID, kind: str, *, also_through: str) -> Q:
+    """No subquery names the outer row, so each runs once however many rows are filtered."""
+    holds = Hold.objects.of(organisation_id)
+    directly = holds.exclude(**{kind: None}).values(kind)  # a NULL among them would spoil NOT IN
+    indirectly = Signature.objects.filter(**{f"{also_through}__in": holds.values(also_through)}).values(kind)
+    return Q(Exists(holds.filter(signer=None, document=None))) | Q(pk__in=directly) | Q(pk__in=indirectly)
 
 
 def _record(kind: EventKind, hold: Hold, by: str) -> None:

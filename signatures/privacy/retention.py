@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from signatures import audit
 from signatures.errors import ConflictError, InvalidError
-from signatures.models import Document, EventKind, Organisation, Retention, Signer
+from signatures.models import Document, EventKind, Organisation, Retention, Signature, Signer
 from signatures.privacy import erasure, holdings, holds, voice_consent
 from signatures.privacy.holdings import Holding
 from signatures.privacy.report import Report
@@ -46,14 +46,14 @@ def periods_of(organisation: Organisation) -> Periods:
 
 
 def preview(organisation: Organisation, periods: Periods) -> Preview:
+    held_documents, held_signers = holds.on_documents(organisation.pk), holds.on_signers(organisation.pk)
     documents, unused = _old_documents(organisation.pk, periods), Q(pk=None)
     for holding in holdings.voiceprints():
         unused |= _unused(holding, _ago(periods.voiceprint_days))
         if holding.document:  # a voice sample goes with the recording that it was measured from
-            going = documents.exclude(holds.on_documents(organisation.pk))
-            unused |= Q(Exists(_own_rows(holding).filter(**{f"{holding.document}__in": going})))
+            going = documents.exclude(held_documents).filter(pk=OuterRef(holding.document))
+            unused |= Q(pk__in=_rows(holding).filter(Exists(going)).values(holding.signer))
     signers = Signer.objects.of(organisation.pk).filter(unused)
-    held_documents, held_signers = holds.on_documents(organisation.pk), holds.on_signers(organisation.pk)
     return Preview(
         documents.exclude(held_documents).order_by("finished_at"),
         signers.exclude(held_signers).order_by("name"),
@@ -61,7 +61,6 @@ def preview(organisation: Organisation, periods: Periods) -> Preview:
     )
 
 
-@transaction.atomic
 def set_periods(organisation: Organisation, periods: Periods, *, by: str, confirmed: bool = False) -> None:
     before = periods_of(organisation)
     shorter = periods.voiceprint_days < before.voiceprint_days or (periods.evidence_days or MAX_DAYS + 1) < (
@@ -74,10 +73,11 @@ def set_periods(organisation: Organisation, periods: Periods, *, by: str, confir
                 "These periods would at once delete the evidence of {:,} documents and the voiceprints "
                 "of {:,} signers. Confirm that this is meant.".format(*counts)
             )
-    Retention.objects.update_or_create(organisation=organisation, defaults=asdict(periods))
-    audit.record(
-        EventKind.SETTINGS_CHANGED, organisation, before=asdict(before), after=asdict(periods), by=by
-    )
+    with transaction.atomic():  # only now: on SQLite, calls could not write while the counting went on
+        Retention.objects.update_or_create(organisation=organisation, defaults=asdict(periods))
+        audit.record(
+            EventKind.SETTINGS_CHANGED, organisation, before=asdict(before), after=asdict(periods), by=by
+        )
 
 
 def enforce(organisation: Organisation) -> bool:
@@ -124,7 +124,9 @@ def _old_documents(organisation_id: UUID, periods: Periods) -> QuerySet[Document
     if periods.evidence_days is None:
         return documents.none()
     old = documents.filter(finished_at__lte=_ago(periods.evidence_days)).exclude(file="")
-    return old.exclude(erasure.UNDER_REVIEW)
+    return old.exclude(
+        pk__in=Signature.objects.of(organisation_id).filter(erasure.UNDER_REVIEW).values("document")
+    )
 
 
 def _unused(holding: Holding, since: datetime) -> Q:
@@ -134,7 +136,11 @@ def _unused(holding: Holding, since: datetime) -> Q:
 
 
 def _own_rows(holding: Holding) -> QuerySet:
-    return holding.not_blanked(holding.model._base_manager.filter(**{holding.signer: OuterRef("pk")}))
+    return _rows(holding).filter(**{holding.signer: OuterRef("pk")})
+
+
+def _rows(holding: Holding) -> QuerySet:
+    return holding.not_blanked(holding.model._base_manager.all())
 
 
 def _ago(days: int) -> datetime:

@@ -8,10 +8,10 @@ from compliance.statements import parse_statement
 from sayso.demo.cast import TENANCY
 from signatures import audit, files
 from signatures.errors import ConflictError
-from signatures.models import Document, EventKind, Recording, Signature, Signer
+from signatures.models import Call, Document, EventKind, Recording, Signature, Signer
 from signatures.privacy import erasure, export, holdings, holds, voice_consent
 from signatures.services import calls, documents, reviews
-from tests.records import make_signature, open_call, reloaded, run_jobs, sign
+from tests.records import make_signature, open_call, reloaded, ring, run_jobs, sign
 from tests.signatures.evidence.tools import fetched, members_of
 from tests.signatures.privacy.traces import (
     PHONE,
@@ -211,3 +211,15 @@ def test_an_export_has_the_signers_own_voice_and_nobody_elses(organisation):
     assert ("It is zebra." in written, "second-floor" in written) == (True, False)
     assert Signature.objects.get(state="pending").code_digest not in written
     assert audit.links(reloaded(organisation))[-1].kind == "signer.exported"
+
+
+def test_erasure_reaches_the_hash_of_each_number_from_which_the_signer_keyed_a_wrong_code(organisation):
+    signed_by(organisation, "zebra")
+    Call.objects.update(caller=(borrowed := "+14155550124"))
+    for number in (PHONE, borrowed, "+14155550125"):
+        calls.connect((call := ring(number)).pk, "0" * 12)
+        calls.end(call.pk, "no_code")
+
+    erase("zebra", including_evidence=True)
+
+    assert Call.objects.exclude(guesser="").get() == call

@@ -1,14 +1,14 @@
 import os
 import time
 from datetime import timedelta
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.utils import timezone
 
-from signatures import files, jobs
+from signatures import files, jobs, schedule
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import Call, Document, Job
 from signatures.privacy import handlers, holds, leftovers, retention
@@ -93,6 +93,16 @@ def test_shortening_a_period_first_shows_what_would_go_and_then_just_that_goes(
     assert reloaded(old[0]).events.last().kind == "document.purged"
 
 
+def test_holds_of_both_kinds_keep_what_they_cover_and_nothing_else(organisation):
+    first, _, free = (aged(signed_by(organisation, who), 31) for who in ("first", "second", "free"))
+    holds.place(first, reason="A dispute.", by="test")
+    holds.place(signer("second"), reason="Another.", by="test")
+
+    preview = retention.preview(organisation, Periods(voiceprint_days=30, evidence_days=30))
+
+    assert (list(preview.documents), list(preview.signers), preview.held) == ([free], [signer("free")], 4)
+
+
 @pytest.mark.parametrize("lost", [False, True])
 def test_a_call_that_reached_no_signature_leaves_no_number(organisation, lost):
     signed_by(organisation, "zebra")
@@ -114,8 +124,7 @@ def test_the_hash_of_a_guessers_number_goes_once_its_wrong_codes_no_longer_count
         calls.connect(call.pk, "0" * 12)
     Call.objects.filter(pk=old.pk).update(created_at=timezone.now() - calls.GUESSING_WINDOW)
 
-    jobs.enqueue("tidy_stores", UUID(int=0))
-    run_jobs("tidy_stores")
+    schedule.tick()
 
     assert Call.objects.exclude(guesser="").get() == recent
 
