@@ -9,7 +9,10 @@ from signatures import audit
 from signatures.errors import ConflictError
 from signatures.models import AuditEvent, EventKind
 
-REMEDY = "Under Staff, an administrator who did not issue an account's password can vouch for it."
+REMEDY = (
+    "An administrator who did not issue an account's password can vouch for it, under Staff. "
+    "So can whoever runs the server, with “sayso manage vouch_for USERNAME”."
+)
 
 
 @audit.on(EventKind.SIGNATURE_CONFIRMED, EventKind.SIGNATURE_REJECTED, EventKind.VOICE_REVIEWED)

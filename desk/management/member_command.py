@@ -10,6 +10,8 @@ from signatures.errors import RefusedError
 class MemberCommand(BaseCommand):
     """What whoever runs the server can do to one member of staff."""
 
+    requires_system_checks = ()
+
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
 

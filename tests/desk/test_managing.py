@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.forms.models import model_to_dict
 from django.utils import timezone
 
@@ -10,11 +11,11 @@ from desk.models import Member
 from desk.organisation import SettingsForm
 from partners import keys
 from partners.models import ApiKey, Delivery, Endpoint
-from signatures import access_codes, audit
+from signatures import access_codes, audit, files, schedule
 from signatures.models import AuditEvent, Document, Hold, Job, JobState, Organisation
 from signatures.privacy import retention
 from tests.desk.people import url
-from tests.records import make_signature, reloaded, signed_and_checked
+from tests.records import make_signature, reloaded, run_jobs, signed_and_checked
 from verification.phrases.models import VoiceRequest
 
 
@@ -150,6 +151,37 @@ def test_a_failed_job_can_be_tried_again(organisation, administrator):
     administrator.post(url("jobs_show", job))
     assert Job.objects.get(name="check_voice").state == JobState.WAITING
     assert latest_event().kind == "job.retried"
+
+
+def test_a_failed_job_that_no_administrator_is_shown_is_tried_again_after_an_hour(
+    organisation, administrator
+):
+    signature = make_signature(organisation)
+    with files.storing(b"a voice", folder="recordings") as erased:
+        files.discard([erased.file])
+    for name, subject in (("check_voice", signature.pk), ("enforce_retention", organisation.pk)):
+        Job.objects.create(name=name, subject=subject, due_at=timezone.now())
+    Job.objects.update(state=JobState.FAILED, attempts=99)
+    failed = Job.objects.filter(state=JobState.FAILED).values_list("name", flat=True)
+    assert b"2 jobs have failed" in administrator.get(url("index")).content
+    schedule.tick()
+    assert failed.count() == 3
+
+    Job.objects.update(due_at=timezone.now() - timedelta(minutes=61))
+    schedule.tick()
+    run_jobs(files.DESTROY_FILES)
+
+    assert set(failed) == {"check_voice", "enforce_retention"}
+    with pytest.raises(FileNotFoundError):
+        files.store.get(erased.file)
+
+
+def test_sessions_that_have_run_out_are_deleted(administrator, auditor):
+    Session.objects.filter(pk=auditor.session.session_key).update(expire_date=timezone.now())
+
+    schedule.tick()
+
+    assert Session.objects.get().pk == administrator.session.session_key
 
 
 def test_a_signer_is_asked_to_enrol_and_the_request_can_be_withdrawn(organisation, administrator):

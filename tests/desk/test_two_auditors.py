@@ -30,7 +30,9 @@ def test_accounts_that_one_administrator_made_count_as_that_administrator(case, 
     one, two = added_by(administrator, "one"), added_by(administrator, "two")
 
     assert not settle(case, one, administrator)
-    assert "one and two count as one auditor" in decide(two, case, "confirm").text
+    refusal = decide(two, case, "confirm").text
+    assert "one and two count as one auditor" in refusal
+    assert "sayso manage vouch_for" in refusal  # a lone administrator has nobody else to ask
     assert not case.reviews.exists()
     assert two.post(url("queue_next")).url == url("queue")
     assert settle(case, one, auditor)
