@@ -5,6 +5,7 @@ import os
 import sys
 from importlib import import_module
 
+from botocore.exceptions import BotoCoreError, ClientError
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 from django.db import OperationalError
@@ -42,5 +43,7 @@ def main() -> None:
         sys.exit(f"sayso: {error}")
     except OperationalError as error:
         sys.exit(f"sayso: The database cannot be used. {error}")
+    except (BotoCoreError, ClientError) as error:
+        sys.exit(f"sayso: The bucket cannot be used. {error}")
     except KeyboardInterrupt:
         sys.exit(130)

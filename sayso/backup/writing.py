@@ -38,14 +38,17 @@ def write_backup(path: Path, *, key_id: bytes, locked_key: str | None) -> Writte
     """The file appears only once it is whole. All of it is under the current key, whose id this must be."""
     migrations = sorted(map(list, MigrationRecorder(connection).applied_migrations()))
     header = archive.Header(uuid4().hex, timezone.now().isoformat(), migrations, key_id.hex(), locked_key)
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.part") as draft:
+    with (
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=f"{path.name}.part") as scratch,
+        tempfile.NamedTemporaryFile(dir=scratch, delete=False) as draft,
+    ):
         with tarfile.open(fileobj=draft, mode="w") as tar, _no_file_destroyed():
             written = _write(archive.Writer(tar, header), header)
         if keyring.current_id() != key_id:
             raise CommandError("The keys changed during the backup. Run it again.")
         draft.flush()
         os.fsync(draft.fileno())
-        os.link(draft.name, path)
+        Path(draft.name).rename(path)  # not a hard link, which many backup disks and shares refuse
     return written
 
 

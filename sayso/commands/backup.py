@@ -21,6 +21,9 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     if options.file.exists():
         raise CommandError(f"{options.file} already exists.")
+    for path in filter(None, (options.file, options.keys_to)):
+        if not path.parent.is_dir():
+            raise CommandError(f"There is no folder {path.parent}.")
     if options.keys_to and options.keys_to.resolve().parent == options.file.resolve().parent:
         raise CommandError("Keep the key apart from the backup: name a file in another folder.")
     passphrase = None if options.keys_to else passphrases.ask(twice=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -40,6 +41,11 @@ class Check:
 
 
 def database() -> str:
+    if connection.vendor == "postgresql":  # its pool would try for ten seconds, and not say why it failed
+        import psycopg  # slow to import, and the embedded set-up does not need it
+
+        options: dict[str, Any] = {"connect_timeout": 10} | connection.get_connection_params()
+        psycopg.connect(**options).close()
     executor = MigrationExecutor(connection)
     if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise UnwellError(f"{len(pending)} migrations have not been applied.")
@@ -135,9 +141,16 @@ CHECKS = (
         "Storage", storage, "Check free space in SAYSO_DATA_DIR, or SAYSO_S3_BUCKET and the AWS_ settings."
     ),
     Check("Keys", keys, "Give every process the key with which the data was stored.", needs=(database,)),
-    Check("Seal", seal, "Renew the certificate in SAYSO_SEAL_FILE.", needs=(database, keys)),
     Check(
-        "Models", models, "Run `sayso setup`, or name the files in SAYSO_WORD_MODEL and SAYSO_SPEAKER_MODEL."
+        "Seal",
+        seal,
+        "Put a valid seal in SAYSO_SEAL_FILE, or renew a generated one with `sayso manage seal --new`.",
+        needs=(database, keys),
+    ),
+    Check(
+        "Models",
+        models,
+        "Name the files in SAYSO_WORD_MODEL and SAYSO_SPEAKER_MODEL, or unset those and run `sayso setup`.",
     ),
     Check(
         "Voiceprints",
@@ -153,5 +166,10 @@ CHECKS = (
         "Start a worker and the schedule (`sayso serve`), or add workers.",
         needs=(database,),
     ),
-    Check("Jobs", failed_jobs, "Mend the cause, then retry them from the admin.", needs=(database,)),
+    Check(
+        "Jobs",
+        failed_jobs,
+        "Mend the cause, then retry them from the admin. Any that it does not list are retried each hour.",
+        needs=(database,),
+    ),
 )

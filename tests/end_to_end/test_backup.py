@@ -1,3 +1,6 @@
+import stat
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
@@ -78,8 +81,27 @@ def test_no_backup_is_made_unless_its_key_is_safe(site, tmp_path):
 
     assert "--keys-to" in refusal(site.environment, *backup)
     assert "apart" in refusal(site.environment, *backup, "--keys-to", tmp_path / "keys")
+    assert "no folder" in refusal(site.environment, *backup, "--keys-to", tmp_path / "unmounted/keys")
     assert "16 characters" in refusal(site.environment | {"SAYSO_BACKUP_PASSPHRASE": "short"}, *backup)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_backup_can_be_written_to_a_disk_that_has_no_hard_links(site, tmp_path):
+    without_links = "import os, sayso.cli; del os.link; sayso.cli.main()"
+    command = [sys.executable, "-c", without_links, "backup", file := tmp_path / "sayso.tar"]
+
+    subprocess.run(command, env=site.environment | PASSPHRASE, check=True)
+
+    assert (list(tmp_path.iterdir()), stat.S_IMODE(file.stat().st_mode)) == ([file], 0o600)
+
+
+@pytest.mark.production
+def test_a_bucket_that_refuses_is_named_and_the_restore_can_be_run_again(backed_up, s3, tmp_path):
+    file, keys, *_ = backed_up
+    target, restore = empty(tmp_path, s3), ("restore", file, "--keys", keys)
+
+    assert "bucket cannot be used" in refusal(target | {"AWS_SECRET_ACCESS_KEY": "wrong"}, *restore)
+    assert "are sound" in sayso(target, *restore).stdout
 
 
 def test_restore_names_a_missing_key_and_refuses_damage_or_a_set_up_in_use(site, backed_up, tmp_path):

@@ -140,3 +140,12 @@ def test_the_doctor_names_what_is_wrong_and_how_to_mend_it(site):
     failed = [line.split()[1] for line in result.stdout.splitlines() if line.startswith("FAIL")]
     assert (result.returncode, failed) == (1, ["Broker", "Keys", "Carrier"])
     assert "Check REDIS_URL" in result.stdout
+
+
+@pytest.mark.production
+def test_the_doctor_says_why_the_database_refuses(postgres, tmp_path):
+    settings = postgres.settings | {"DATABASE_URL": postgres.url("mistyped")}
+    result = sayso(sandbox_environment(tmp_path, **settings), "doctor", check=False)
+
+    assert result.stdout.startswith("FAIL  Database")
+    assert '"mistyped"' in result.stdout.splitlines()[0]
