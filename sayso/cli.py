@@ -39,7 +39,7 @@ def main() -> None:
         command.run(
             argparse.ArgumentParser(f"sayso {chosen.command}", description=command.__doc__), arguments
         )
-    except (CommandError, ImproperlyConfigured, PermissionError) as error:
+    except (CommandError, ImproperlyConfigured, OSError) as error:
         sys.exit(f"sayso: {error}")
     except OperationalError as error:
         sys.exit(f"sayso: The database cannot be used. {error}")

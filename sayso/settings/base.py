@@ -2,14 +2,13 @@
 
 import secrets
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from sayso.data_folder import cache_folder, data_folder
+from sayso.settings.environment import LAST_PORT, env, whole_number
 from signatures.private_files import keep_secret, private_folder
-
-env = environ.Env()
 
 SAYSO_DATA_DIR = data_folder()
 SAYSO_CACHE_DIR = cache_folder()
@@ -26,7 +25,7 @@ if not (SECRET_KEY := env.str("SAYSO_SECRET_KEY", "")):
     SECRET_KEY = keep_secret(SAYSO_KEY_FILE.with_name("django.key"), secrets.token_urlsafe(50))
 
 SAYSO_HOST = env.str("SAYSO_HOST", "127.0.0.1")
-SAYSO_PORT = env.int("SAYSO_PORT", 8000)
+SAYSO_PORT = whole_number("SAYSO_PORT", 8000, most=LAST_PORT)
 SAYSO_PUBLIC_URL = env.str("SAYSO_PUBLIC_URL", f"http://127.0.0.1:{SAYSO_PORT}").rstrip("/")
 _public = urlsplit(SAYSO_PUBLIC_URL)
 if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
@@ -42,4 +41,7 @@ SAYSO_MAX_UPLOAD_BYTES = 50 * 1024 * 1024
 FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * SAYSO_MAX_UPLOAD_BYTES
 
 ROOT_URLCONF = "sayso.urls"
-TIME_ZONE = env.str("SAYSO_TIME_ZONE", "UTC")
+try:
+    TIME_ZONE = ZoneInfo(env.str("SAYSO_TIME_ZONE", "") or "UTC").key
+except (ZoneInfoNotFoundError, ValueError, IsADirectoryError):
+    raise ImproperlyConfigured("SAYSO_TIME_ZONE must be a zone's name, like America/New_York.") from None

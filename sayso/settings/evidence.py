@@ -1,6 +1,6 @@
 """The seal and its timestamp."""
 
-from sayso.settings.base import env
+from sayso.settings.environment import env
 
 SAYSO_SEAL_FILE = env.str("SAYSO_SEAL_FILE", "")
 SAYSO_SEAL_PASSWORD = env.str("SAYSO_SEAL_PASSWORD", "")

@@ -3,11 +3,12 @@
 import sys
 from typing import Any
 
-from sayso.settings.base import env
+from sayso.settings.environment import env, one_of
 from signatures.log_context import add_context
 
 SAYSO_METRICS_TOKEN = env.str("SAYSO_METRICS_TOKEN", "")
 
+_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -23,11 +24,13 @@ LOGGING: dict[str, Any] = {
     "handlers": {
         "stderr": {
             "class": "logging.StreamHandler",
-            "formatter": env.str("SAYSO_LOG_FORMAT", "plain" if sys.stderr.isatty() else "json"),
+            "formatter": one_of(
+                "SAYSO_LOG_FORMAT", "plain" if sys.stderr.isatty() else "json", ("plain", "json")
+            ),
             "filters": [add_context],
         }
     },
-    "root": {"handlers": ["stderr"], "level": env.str("SAYSO_LOG_LEVEL", "INFO")},
+    "root": {"handlers": ["stderr"], "level": one_of("SAYSO_LOG_LEVEL", "INFO", _LEVELS)},
     "loggers": {
         **{
             name: {"level": "WARNING"}

@@ -4,9 +4,9 @@ from ipaddress import ip_network
 
 from django.core.exceptions import ImproperlyConfigured
 
-from sayso.settings.base import env
+from sayso.settings.environment import env, whole_number
 
-SAYSO_REQUESTS_PER_MINUTE = env.int("SAYSO_REQUESTS_PER_MINUTE", 6000)
+SAYSO_REQUESTS_PER_MINUTE = whole_number("SAYSO_REQUESTS_PER_MINUTE", 6000)
 try:
     SAYSO_ALLOWED_NETWORKS = [
         ip_network(network.strip()) for network in env.list("SAYSO_ALLOWED_NETWORKS", default=[])

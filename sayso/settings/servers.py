@@ -3,14 +3,16 @@
 from datetime import timedelta
 from typing import Any
 
-from sayso.settings.base import SAYSO_DATA_DIR, env
+from sayso.settings.base import SAYSO_DATA_DIR
+from sayso.settings.environment import env, server_url, whole_number
 from signatures.private_files import private_folder
 
-SAYSO_JOB_LEASE = timedelta(seconds=env.int("SAYSO_JOB_LEASE_SECONDS", 60))
+SAYSO_JOB_LEASE = timedelta(seconds=whole_number("SAYSO_JOB_LEASE_SECONDS", 60))
 
-DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", "") or "sqlite://")}
+_database_url = server_url("DATABASE_URL", "postgres", "postgresql", "sqlite")
+DATABASES = {"default": env.db_url_config(_database_url or "sqlite://")}
 _database = DATABASES["default"]
-if not env.str("DATABASE_URL", ""):
+if not _database_url:
     _database["NAME"] = private_folder(SAYSO_DATA_DIR / "database") / "sayso.sqlite3"
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
@@ -36,8 +38,8 @@ else:
     } | _database.get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-SAYSO_WORKERS = env.int("SAYSO_WORKERS", 1)
-SAYSO_HTTP_THREADS = env.int("SAYSO_HTTP_THREADS", 8)
+SAYSO_WORKERS = whole_number("SAYSO_WORKERS", 1)
+SAYSO_HTTP_THREADS = whole_number("SAYSO_HTTP_THREADS", 8)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again; a caller must not wait for a broker that is down
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -45,7 +47,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
-if CELERY_BROKER_URL := env.str("REDIS_URL", ""):
+if CELERY_BROKER_URL := server_url("REDIS_URL", "redis", "rediss", "redis+socket"):
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "socket_connect_timeout": 1,
         "socket_timeout": 5,

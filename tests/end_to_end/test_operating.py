@@ -50,6 +50,23 @@ def test_production_does_not_start_with_a_secret_that_other_machines_would_lack(
     assert (result.returncode, "the same SAYSO_SECRET_KEY" in result.stderr) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SAYSO_PORT", "abc"),
+        ("SAYSO_WORKERS", "0"),
+        ("SAYSO_LOG_LEVEL", "loud"),
+        ("SAYSO_TIME_ZONE", "Mars"),
+        ("REDIS_URL", ":secret@host"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(tmp_path, name, value):
+    result = sayso(sandbox_environment(tmp_path, **{name: value}), "serve", check=False)
+
+    assert (result.returncode, result.stderr.startswith(f"sayso: {name} must")) == (1, True)
+    assert "secret" not in result.stderr
+
+
 @pytest.mark.parametrize("command", ["language add ar .", "manage check_record"])
 def test_a_command_that_needs_a_set_up_says_so(tmp_path, command):
     result = sayso(sandbox_environment(tmp_path), *command.split(), check=False)
