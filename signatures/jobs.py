@@ -154,12 +154,17 @@ def run_job(job_id: str) -> None:
         lease.row.update(lease=None, due_at=timezone.now() + wait, last_error=repr(error))
 
 
-def longest_wait(queue: str | None = None) -> timedelta:
-    """How long the oldest due job, of this queue or of any, has been waiting for a worker."""
-    now, due = timezone.now(), _due()
-    if queue:
-        due = due.filter(name__in=[name for name, handler in _handlers.items() if handler.queue == queue])
-    return max(now - due.aggregate(since=Min("due_at", default=now))["since"], timedelta())
+def longest_wait() -> timedelta:
+    """How long the oldest due job has been waiting for a worker."""
+    now = timezone.now()
+    return max(now - _due().aggregate(since=Min("due_at", default=now))["since"], timedelta())
+
+
+def is_neglected(queue: str) -> bool:
+    """Whether a job has been sent to the queue, and has been due for longer than a lease."""
+    names = [name for name, handler in _handlers.items() if handler.queue == queue]
+    sent = _due().filter(name__in=names).exclude(sent_at=None)
+    return sent.filter(due_at__lt=timezone.now() - settings.SAYSO_JOB_LEASE).exists()
 
 
 def _due() -> QuerySet[Job]:

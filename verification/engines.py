@@ -42,8 +42,8 @@ def describe_engine() -> str:
     if lacks_speaker_model():
         return (
             "There is no speaker model, so voices are checked by MLLR alone, and more true signers are "
-            "flagged. `sayso setup` fetches the model."
+            "flagged. “sayso setup” fetches the model."
         )
     if settings.SAYSO_VOICE_METHOD == "default":
         return "Voices are checked by MLLR and the speaker model together."
-    return f"Voices are checked by the `{settings.SAYSO_VOICE_METHOD}` method."
+    return f"Voices are checked by the “{settings.SAYSO_VOICE_METHOD}” method."

@@ -15,6 +15,7 @@ from sayso.running.supervising import keep_running
 from sayso.running.web_server import WebServer
 from sayso.web import WebApplication
 from signatures import queues, schedule
+from signatures.privacy.handlers import arrange_hourly_work
 from verification.engines import describe_engine
 
 logger = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ def serve(parts: Collection[str], make_application: Callable[..., WebApplication
             application = make_application(takes_calls="calls" in parts)
             running.callback(application.switchboard.recognisers.close)
         prepare_database()
+        arrange_hourly_work()
         if connection.vendor == "sqlite":
             # While one connection stays open, no request has to checkpoint and delete the log as it ends.
             connection.introspection.table_names()

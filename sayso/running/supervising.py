@@ -59,7 +59,7 @@ def _watch(worker: subprocess.Popen[bytes], queue: str, stopped: Event) -> None:
 
 def _is_neglected(queue: str) -> bool:
     try:
-        return jobs.longest_wait(queue) > settings.SAYSO_JOB_LEASE
+        return jobs.is_neglected(queue)
     except Error:  # another worker would do no better
         return False
     finally:

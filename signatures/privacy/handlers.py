@@ -5,9 +5,10 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
 from signatures import audit, embedded_database, files, jobs
-from signatures.models import AuditEvent, EventKind, Organisation
+from signatures.models import AuditEvent, EventKind, Job, Organisation
 from signatures.privacy import erasure, holdings, holds, leftovers, record, retention
 from signatures.privacy.report import Report
 from signatures.schedule import now_and_then
@@ -15,9 +16,8 @@ from signatures.services import calls
 from signatures.services.progress import lock_document
 
 ENFORCE_RETENTION, TIDY_STORES, PURGE_AGAIN = "enforce_retention", "tidy_stores", "purge_again"
-HOUR = 3600
+HOURLY_WORK, HOUR = "hourly_work", 3600
 _PATIENT = (*jobs.RETRY_WAITS, *[timedelta(hours=1)] * 24)  # a file store can be down for a while
-_last_hour = time.time() // HOUR
 
 holdings.declare(*record.HOLDINGS)
 jobs.handles(files.DESTROY_FILES, retry_waits=_PATIENT)(leftovers.destroy_discarded)
@@ -25,14 +25,22 @@ jobs.handles(leftovers.BACKUP_UNDER_WAY)(lambda lease: None)
 now_and_then(calls.forget_guessers)
 
 
-@now_and_then
-def start_hourly_work() -> None:
-    global _last_hour
-    if (hour := time.time() // HOUR) != _last_hour:
-        for organisation_id in Organisation.objects.values_list("pk", flat=True):
-            jobs.enqueue_once(ENFORCE_RETENTION, organisation_id)
-        jobs.enqueue_once(TIDY_STORES, UUID(int=int(hour) % len(files.SHARDS)))
-        _last_hour = hour
+def arrange_hourly_work() -> None:
+    """One job that never finishes. Only the schedule sends it, so without one it shows as overdue."""
+    first = {"name": HOURLY_WORK, "subject": UUID(int=0), "due_at": timezone.now() + _until_the_hour()}
+    Job.objects.get_or_create(pk=UUID(int=0), defaults=first)
+
+
+@jobs.handles(HOURLY_WORK)
+def start_hourly_work(lease: jobs.Lease) -> None:
+    for organisation_id in Organisation.objects.values_list("pk", flat=True):
+        jobs.enqueue_once(ENFORCE_RETENTION, organisation_id)
+    jobs.enqueue_once(TIDY_STORES, UUID(int=int(time.time() // HOUR) % len(files.SHARDS)))
+    raise jobs.NotYetError(_until_the_hour())
+
+
+def _until_the_hour() -> timedelta:
+    return timedelta(seconds=HOUR - time.time() % HOUR)
 
 
 @jobs.handles(ENFORCE_RETENTION)

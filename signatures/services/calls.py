@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from signatures import access_codes, audit, files, schedule, vault
+from signatures import access_codes, audit, files, schedule
 from signatures.models import Call, EventKind, Organisation, Recording, Signature, Speaker
 from signatures.services.progress import lock_signature
 from speech import audio
@@ -74,7 +74,7 @@ def forget_guessers() -> None:
 
 
 def _guesser(call_id: UUID) -> str:
-    return vault.keyed_digest(f"caller {caller_of(call_id)}")
+    return access_codes.guesser_of(caller_of(call_id))
 
 
 def caller_of(call_id: UUID) -> str:

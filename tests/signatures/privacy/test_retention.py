@@ -13,6 +13,7 @@ from signatures.errors import ConflictError, InvalidError
 from signatures.models import Call, Document, Job
 from signatures.privacy import handlers, holds, leftovers, retention
 from signatures.privacy.retention import Periods
+from signatures.queues import WORK_QUEUE
 from signatures.services import calls
 from tests.records import reloaded, ring, run_jobs
 from tests.signatures.privacy.traces import (
@@ -36,11 +37,11 @@ def aged(document, days):
 
 
 @pytest.fixture
-def an_hour_passes(monkeypatch):
+def an_hour_passes():
     def pass_it():
-        monkeypatch.setattr(handlers, "_last_hour", 0)
-        handlers.start_hourly_work()
-        run_jobs(handlers.ENFORCE_RETENTION, files.DESTROY_FILES)
+        handlers.arrange_hourly_work()
+        Job.objects.filter(name=handlers.HOURLY_WORK).update(due_at=timezone.now())
+        run_jobs(handlers.HOURLY_WORK, handlers.ENFORCE_RETENTION, files.DESTROY_FILES)
 
     return pass_it
 
@@ -171,3 +172,16 @@ def test_no_file_is_destroyed_while_a_backup_runs(organisation):
     run_jobs(leftovers.BACKUP_UNDER_WAY)
     run_jobs(files.DESTROY_FILES)
     assert files_in_store() == set()
+
+
+def test_hourly_work_comes_round_again_and_shows_as_overdue_without_a_schedule(organisation, an_hour_passes):
+    an_hour_passes()
+    handlers.arrange_hourly_work()
+    hourly = Job.objects.filter(name=handlers.HOURLY_WORK)
+    assert timezone.now() < hourly.get().due_at <= timezone.now() + timedelta(hours=1)
+
+    hourly.update(due_at=timezone.now() - timedelta(minutes=30))
+    assert jobs.longest_wait() >= timedelta(minutes=30)
+    assert not jobs.is_neglected(WORK_QUEUE)  # nobody has sent it, so no worker is to blame
+    jobs.sweep()
+    assert jobs.is_neglected(WORK_QUEUE)
