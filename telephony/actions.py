@@ -80,6 +80,7 @@ class AskKeys(Action[str]):
 
     clips: tuple[Clip, ...]
     count: int = 1
+    strays: int = 0  # up to this many digits, as the prompt begins, are the overrun of an earlier entry
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ from verification.phrases import prints
 logger = logging.getLogger(__name__)
 
 ANSWER_SECONDS = 10  # for a first key or word, and between keys
+STRAY_SECONDS = 1.5  # a key this soon into a prompt may have been meant for the step before
 LONGEST_CAPTURE = 35  # seconds
 FEED_SAMPLES = 5 * audio.CHUNK  # fewer, larger messages to the recogniser
 REPEAT_KEY, DONE_KEY, HELP_KEY = "*", "#", "0"
@@ -87,11 +88,16 @@ class Conversation:
 
     async def ask_keys(self, action: AskKeys) -> str:
         again, keys = await self._ask(action.clips), ""
+        strays, began = action.strays, self.line.now
         while len(keys) < action.count and self.line.waited < ANSWER_SECONDS:
+            if strays and (self.line.now > began + STRAY_SECONDS or not self.line.playing):
+                keys, strays = "", 0
             match await self._receive():
                 case Key(key) if key.isdecimal():
                     keys += key
-                    await self.line.interrupt()
+                    if len(keys) > strays:
+                        strays = 0
+                        await self.line.interrupt()
                 case Key(key) if key == REPEAT_KEY:
                     keys = ""
                     await self._play(again)
@@ -150,9 +156,9 @@ class Conversation:
     ) -> tuple[Any, audio.Samples] | None:
         """What the listener made of the turn, and its audio."""
         fed, unfed = [audio.silence(0)], audio.silence(0)
-        turn, ends_by = Turn.WAITING, self.line.now + longest
+        turn, began = Turn.WAITING, self.line.now
         async with self.recognisers.listening(listener) as ear:
-            while turn is not Turn.OVER and self.line.now < ends_by:
+            while turn is not Turn.OVER and self.line.now < began + longest:
                 if only_during_prompt and not self.line.playing:
                     break
                 if turn is Turn.WAITING and self.line.waited > ANSWER_SECONDS:
@@ -164,6 +170,8 @@ class Conversation:
                         return None
                     case Key(key) if key == DONE_KEY and turn is Turn.SPEAKING:
                         break
+                    case Key() if not only_during_prompt and self.line.now > began + STRAY_SECONDS:
+                        await self.line.interrupt()
                 if len(unfed) >= FEED_SAMPLES:
                     before, turn = turn, await ear.feed(unfed)
                     fed, unfed = [*fed, unfed], audio.silence(0)

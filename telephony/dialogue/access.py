@@ -8,6 +8,7 @@ from telephony.prompts import Prompt
 from telephony.voice_actions import VoiceTask
 
 CODE_ENTRIES = 4
+STRAY_DIGITS = 2
 
 
 def find_task() -> Script[Task | VoiceTask]:
@@ -25,12 +26,9 @@ def find_task() -> Script[Task | VoiceTask]:
 
 def ask_code() -> Script[Task | VoiceTask]:
     lead_in = Prompt.GREETING
-    for _ in range(CODE_ENTRIES):
-        question: tuple[Prompt, ...] = (lead_in, Prompt.ASK_CODE)
-        if lead_in in (Prompt.CODE_SLIP, Prompt.CODE_UNKNOWN):
-            yield from Say((lead_in,))  # deaf to keys, so that a digit too many does not start the next entry
-            question = (Prompt.ASK_CODE,)
-        code = yield from AskKeys(question, access_codes.LENGTH)
+    for entry in range(CODE_ENTRIES):
+        strays = STRAY_DIGITS if entry else 0
+        code = yield from AskKeys((lead_in, Prompt.ASK_CODE), access_codes.LENGTH, strays)
         if not access_codes.is_well_formed(code):
             lead_in = Prompt.CODE_SLIP if code else Prompt.NOTHING_PRESSED
         elif task := (yield from LookUp(code)):

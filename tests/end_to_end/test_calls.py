@@ -91,7 +91,7 @@ async def press_during_next_prompt(phone, keys):
     return frames
 
 
-def test_a_key_interrupts_a_request_for_keys_but_not_the_notice(site, signature):
+def test_a_key_interrupts_a_question_but_not_the_notice(site, signature):
     async def call():
         async with dial(site.exchange, speed=SPEED) as phone:
             await press_during_next_prompt(phone, signature["access_code"])

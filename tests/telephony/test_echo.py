@@ -1,8 +1,5 @@
 """Turns on a line that sends each prompt back, with the real recogniser."""
 
-import asyncio
-from contextlib import closing
-
 import numpy as np
 import pytest
 
@@ -12,13 +9,10 @@ from signatures.models import Step
 from speech import audio
 from speech.lines import simulate_line
 from telephony.actions import Listen
-from telephony.conversation import Conversation
 from telephony.echo import echo_delay
-from telephony.line import Audio, Played
 from telephony.prompts import Prompt, digit_words, render
-from telephony.recognisers import Recognisers
 from telephony.softphone.scripted import VOICES_FOLDER, digits_from
-from telephony.timed_line import TimedLine
+from tests.telephony.recorded_line import RecordedLine, hear
 
 DELAY = 0.6
 STATEMENT = Listen((Prompt.ASK_STATEMENT,), Step.STATEMENT, parse_statement(TENANCY.text, "en-US"))
@@ -27,38 +21,6 @@ DIGITS = Listen((Prompt.ASK_DIGITS, *digit_words("2475")), Step.DIGITS, "2475")
 
 def echo_of(sound, seed=0):
     return simulate_line(np.concatenate([audio.silence(DELAY), sound]), np.random.default_rng(seed)) // 8
-
-
-class RecordedLine:
-    """It brings this sound, whatever is played."""
-
-    skips_silence = False
-
-    def __init__(self, *sounds):
-        self.chunks, self.unplayed, self.cut_short = audio.chunks(np.concatenate(sounds)), None, False
-
-    async def receive(self):
-        if self.unplayed is not None:
-            self.unplayed -= audio.CHUNK
-            if self.unplayed < 0:
-                self.unplayed = None
-                return Played()
-        return Audio(next(self.chunks, audio.silence(0.02)))
-
-    async def play(self, samples, caption):
-        self.unplayed = len(samples)
-
-    async def stop_playing(self):
-        self.unplayed, self.cut_short = None, True
-
-
-def hear(line, turn):
-    async def listen():
-        with closing(Recognisers(1, None)) as recognisers:
-            await recognisers.ready()
-            return await Conversation(TimedLine(line), recognisers).listen(turn)
-
-    return asyncio.run(listen())
 
 
 @pytest.mark.parametrize("seed", range(6))

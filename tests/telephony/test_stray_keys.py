@@ -1,0 +1,39 @@
+import asyncio
+
+import pytest
+
+from compliance.statements import parse_statement
+from sayso.demo.cast import TENANCY
+from signatures.models import Step
+from speech.audio import silence
+from telephony.actions import AskKeys, Listen
+from telephony.conversation import Conversation
+from telephony.prompts import Prompt
+from telephony.recognisers import Recognisers
+from telephony.timed_line import TimedLine
+from tests.telephony.recorded_line import RecordedLine, hear
+
+
+@pytest.mark.parametrize(
+    ("caller", "cut_short"),
+    [
+        ((silence(0.5), "9", silence(9), "1234"), False),
+        ((silence(0.5), "9", silence(2), "1234"), True),
+        ((silence(2), "1", silence(2), "234"), True),
+        (("1234",), True),
+    ],
+    ids=["overrun", "overrun and then over the prompt", "slowly over the prompt", "at once"],
+)
+def test_a_code_can_be_keyed_again_over_the_prompt_and_an_overrun_is_no_part_of_it(caller, cut_short):
+    line, question = RecordedLine(*caller), AskKeys((Prompt.CODE_SLIP, Prompt.ASK_CODE), 4, strays=2)
+    keys = asyncio.run(Conversation(TimedLine(line), Recognisers(0, None)).ask_keys(question))
+
+    assert (keys, line.cut_short) == ("1234", cut_short)
+
+
+@pytest.mark.parametrize(("after", "cut_short"), [(0.5, False), (1.7, True)])
+def test_a_key_cuts_short_the_request_to_read_unless_it_comes_at_once(after, cut_short):
+    line = RecordedLine(silence(after), "1", silence(8), TENANCY.samples())
+    heard = hear(line, Listen((Prompt.ASK_STATEMENT,), Step.STATEMENT, parse_statement(TENANCY.text)))
+
+    assert (heard.verdict.accepted, line.cut_short) == (True, cut_short)
