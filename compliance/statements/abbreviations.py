@@ -13,7 +13,7 @@ ABBREVIATIONS = _table("""
     mr = mister; mrs = mrs; ms = ms|miss; mx = mix; prof = professor; jr = junior; sr = senior; esq = esquire
     dr = drive|doctor; st = street|saint; mt = mount; ave = avenue|ave; rd = road; blvd = boulevard
     ln = lane; hwy = highway; pkwy = parkway; ste = suite; bldg = building; sq = square; po = p. o.
-    inc = incorporated|inc; ltd = limited|l. t. d.; corp = corporation|corp; bros = brothers
+    inc = incorporated|inc|including; ltd = limited|l. t. d.; corp = corporation|corp; bros = brothers
     dept = department; govt = government; assn = association; acct = account; amt = amount; pmt = payment
     approx = approximately|approx; incl = including|inclusive; excl = excluding|exclusive; qty = quantity
     etc = et cetera; vs = versus|v. s.; tel = telephone|tel; ext = extension; ref = reference|ref
@@ -22,6 +22,9 @@ ABBREVIATIONS = _table("""
     d.o.b = date of birth|d. o. b.; ph.d = p. h. d.; and/or = and or|and slash or
     c/o = care of|c. o.; n/a = not applicable|n. a.; a/c = account|a. c.; w/o = without; w/ = with
     d/b/a = doing business as|d. b. a.; t/a = trading as|t. a.
+    t&cs = terms and conditions|t. and c.'s|t.'s and c.'s; w/c = week commencing|w. c.
+    w/e = week ending|w. e.; p/w = per week|a week|p. w.; pw = per week|a week|p. w.
+    i/we = i|we|i we|i or we; me/us = me|us|me us|me or us; my/our = my|our|my our|my or our
     feb = february|feb; aug = august; sep = september; sept = september|sept; oct = october
     nov = november; dec = december; tue = tuesday; tues = tuesday; thu = thursday; thurs = thursday
     fri = friday; mon = monday
@@ -29,10 +32,10 @@ ABBREVIATIONS = _table("""
 
 # Words in their own right, unless a full stop follows. The stop may also just end a sentence.
 DOTTED = _table("""
-    co = company|co; apt = apartment|apt; ct = court|c. t.; pl = place; fl = floor|f. l.; rev = reverend|rev
-    hon = honorable|hon; sec = section|sec; para = paragraph|para; pp = pages; min = minimum|min
-    max = max|maximum; est = estimated|established|e. s. t.; jan = jan|january; wed = wed|wednesday
-    sat = sat|saturday; sun = sun|sunday
+    co = company|co|county; apt = apartment|apt; ct = court|c. t.; pl = place; fl = floor|f. l.
+    rev = reverend|rev; hon = honorable|hon; sec = section|sec; para = paragraph|para; pp = pages
+    min = minimum|min; max = max|maximum; est = estimated|established|e. s. t.; jan = jan|january
+    wed = wed|wednesday; sat = sat|saturday; sun = sun|sunday
 """)
 
 # Capitals that the dictionary would take for a word.

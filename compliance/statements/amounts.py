@@ -4,7 +4,7 @@ from compliance.engine.statement import Part, StatementError
 from compliance.statements import numbers
 from compliance.statements.locales import Locale
 from compliance.statements.units import CURRENCIES, MULTIPLIERS, UNITS, Currency, Unit
-from compliance.statements.ways import Match, Ways, any_of, either, follows, joined, rule, term
+from compliance.statements.ways import Match, Ways, any_of, either, follows, joined, part, rule, term
 
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})++(?!\d)"
 _PLACES = r"(?:\.(?P<places>\d++))?(?![.,]\d)"
@@ -76,6 +76,16 @@ def money_after_its_sign(match: Match, locale: Locale) -> list[Part]:
 @rule(rf"{_NUMBER}{_SCALE}[ -]?(?P<currency>{_CURRENCY})(?![a-z]|(?<=[$£€₹¥])\.?\d|(?<=usd|gbp|eur) \d)")
 def money_before_its_sign(match: Match, locale: Locale) -> list[Part]:
     return term(_money(match, CURRENCIES[match["currency"].lower()], locale))
+
+
+@rule(r"(?:and|&) (?P<cents>\d\d|no|xx)/100(?:ths)? dollars\b")
+def cents_as_on_a_cheque(match: Match, locale: Locale) -> list[Part]:
+    """The end of "Ten and 50/100 Dollars". It joins the term that the words before it begin."""
+    cents = int(match["cents"]) if match["cents"].isdigit() else 0
+    count = (numbers.name(cents),) if cents else ("no", "zero", "zero zero")
+    as_typed = joined("and", count, ("hundredths", "one hundredths", "over one hundred", "cents"), "dollars")
+    in_cents = joined("dollars and", count, "cent" if cents == 1 else "cents")
+    return [part(either(() if cents else "dollars", in_cents, as_typed))]
 
 
 @rule(rf"{_NUMBER}{_SCALE_IN_WORDS}[ -]?(?P<unit>{any_of(UNITS)}){_END}")

@@ -6,6 +6,7 @@ import unicodedata
 from anyascii import anyascii
 
 from compliance.engine.statement import StatementError
+from compliance.statements.layout import in_one_line
 
 _KEPT = set("£€¥₹¢°§¶×±≈≤≥•²³")
 _REPLACED = {
@@ -14,6 +15,8 @@ _REPLACED = {
     **dict.fromkeys("‐‑‒–−", "-"),
     **dict.fromkeys("—―…·¿¡", " ; "),
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff™®©", ""),
+    # Word's own bullets are private characters of the Symbol and Wingdings fonts.
+    **dict.fromkeys("●○◦▪■‣⁃➢➤►❖\uf0b7\uf0a7\uf076\uf0d8\uf0fc", "•"),
     "№": "No.",
     "º": "°",
     "℃": "°C",
@@ -28,7 +31,10 @@ _THOUSANDS_IN_MONEY = re.compile(rf"[$£€]\s?{_THOUSANDS}|(?<![\d.,]){_THOUSAN
 def plain_text(text: str) -> str:
     """The text with one space between words. Raises StatementError for what cannot be said in English."""
     text = _THOUSANDS_IN_MONEY.sub(lambda money: re.sub(r"(?<=\d)\s(?=\d)", ",", money[0]), text)
-    return re.sub(" +", " ", "".join(map(_plain, text))).strip()
+    lines = re.sub(
+        r"\u00ad *[\r\n]\s*", "", text
+    ).splitlines()  # a soft hyphen shows only where a word breaks
+    return in_one_line(["".join(map(_plain, line)) for line in lines])
 
 
 def _plain(character: str) -> str:

@@ -12,6 +12,7 @@ from compliance.statements.ways import any_of
 
 # The first rule that reads the text wins, so the more particular forms come first.
 _RULES = (
+    words.list_number,
     words.internet_address,
     dates.iso_date,
     dates.date_in_figures,
@@ -25,6 +26,7 @@ _RULES = (
     dates.tax_year,
     times.twelve_hour_time,
     times.clock_time,
+    amounts.cents_as_on_a_cheque,
     amounts.spaced_money,
     amounts.money_after_its_sign,
     amounts.money_before_its_sign,

@@ -9,13 +9,14 @@ from compliance.engine.vocabulary import ASSENT
 from compliance.statements import numbers
 from compliance.statements.abbreviations import CONTRACTIONS
 from compliance.statements.dates import MONTHS
+from compliance.statements.layout import LIST_NUMBER
 from compliance.statements.scanner import Phrase
 from compliance.statements.ways import any_of
 
 _COUNT = any_of([*map(numbers.name, [*range(20), *range(20, 100, 10)]), "hundred", *numbers.SCALES[1:]])
 _NTH = any_of(numbers.name(number, "ordinal") for number in [*range(1, 20), 20, 30])
 _MONTH = any_of(MONTHS)
-_COUNTED = r"(?:(?:dollar|pound|euro|cent|hour|day|week|month|year)s? |pence |percent )"
+_COUNTED = r"(?:(?:dollar|pound|euro|cent|mile|minute|hour|day|week|month|year)s? |pence |percent )"
 _NUMBER = rf"{_COUNT} (?:(?:and |point |oh )?{_COUNT} )*"
 _DAY = rf"(?:twenty |thirty )?{_NTH} "
 _NEGATED = any_of(way for short, ways in CONTRACTIONS.items() if "n't" in short for way in (short, *ways))
@@ -51,10 +52,11 @@ def with_terms(text: str, phrases: list[Phrase], brackets: list[range]) -> tuple
 def _terms_in_words(text: str, phrases: list[Phrase]) -> list[range]:
     spoken, starts, previous_end = "", [], 0
     for phrase in phrases:
-        if text[previous_end : phrase.span.start].strip(" -"):  # no term runs over punctuation
+        # No term runs over punctuation, but one does over the unsaid figure in "thirty (30) days".
+        if re.sub(r"\([^()]+\)", "", text[previous_end : phrase.span.start]).strip(" -"):
             spoken += "; "
         starts.append(len(spoken))
-        is_word = len(phrase.parts) == 1 and not phrase.is_term
+        is_word = len(phrase.parts) == 1 and not phrase.is_term and text[phrase.span.start] != LIST_NUMBER
         spoken += " ".join(phrase.parts[0].ways[0]) + " " if is_word else "; "
         previous_end = phrase.span.stop
     return [

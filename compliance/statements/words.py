@@ -7,6 +7,7 @@ from compliance.engine.vocabulary import ASSENT, NEGATIONS, SMALL_WORDS
 from compliance.statements import numbers
 from compliance.statements.abbreviations import ABBREVIATIONS, CONTRACTIONS, DOTTED, INITIALISMS, SYMBOLS
 from compliance.statements.codes import LABELS, letter, spelled
+from compliance.statements.layout import LIST_NUMBER
 from compliance.statements.locales import Locale
 from compliance.statements.units import UNITS
 from compliance.statements.ways import Match, Ways, any_of, either, follows, joined, part, rule, term
@@ -15,24 +16,10 @@ from speech.pronunciation import is_known
 _NEGATIVE_CONTRACTIONS = {
     full: short for short, ways in CONTRACTIONS.items() if short in NEGATIONS for full in ways
 }
-_ROMAN: tuple[str, ...] = (
-    "I",
-    "II",
-    "III",
-    "IV",
-    "V",
-    "VI",
-    "VII",
-    "VIII",
-    "IX",
-    "X",
-    "XI",
-    "XII",
-    "XIII",
-    "XIV",
-    "XV",
-)
-_ROMAN += ("XVI", "XVII", "XVIII", "XIX", "XX")
+_ROMAN = [
+    *("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"),
+    *("XI", "XII", "XIII", "XIV", "XV", "XVI", "XVII", "XVIII", "XIX", "XX"),
+]
 _HEADINGS = r"\b(?:part|section|schedule|title|chapter|article|class|annex|appendix|exhibit|phase|tier|type) "
 _LETTERED = rf"{_HEADINGS}|\b(?:plan|option|band|form|unit|flat|block|grade|group|category|attachment) "
 _IN_ADDRESSES: dict[str, Ways | str] = {
@@ -59,6 +46,12 @@ def _plain(written: str) -> Part:
     if not re.search("[aeiouy]", lower) and lower.isalpha() and len(lower) <= 6:
         return part(spelled(lower), guessed=not written.isupper())
     return part(lower, guessed=True)
+
+
+@rule(rf"{LIST_NUMBER}(?P<number>\d+)")
+def list_number(match: Match, locale: Locale) -> list[Part]:
+    """Some readers say it and some do not, so it is no term."""
+    return [part(numbers.name(int(match["number"])))]
 
 
 @rule(
@@ -95,7 +88,7 @@ def abbreviation(match: Match, locale: Locale) -> list[Part]:
         return [] if is_acronym else [part(DOTTED[match["dotted"].lower()])]
     written, ways = match["short"], ABBREVIATIONS[match["short"].lower()]
     name_next = re.match(" ?[A-Z]", match.string[match.end() : match.end() + 2])
-    if (
+    if written == "inc" or (
         written.lower() in ("dr", "st")
         and name_next
         and not follows(match, r"\d\w* (?:[\w.]+ ){0,2}(?-i:[A-Z])\w+ ")

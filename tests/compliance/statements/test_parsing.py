@@ -34,6 +34,7 @@ SCRAPS = [
         "on ",
     ),
     *("agree ", "one ", "not ", "x", ".com", "St", "\u00a0", "é", " ", " "),
+    *("\n", "\n1. ", "\n2. ", "\t", "and 50/100 dollars"),
 ]
 
 

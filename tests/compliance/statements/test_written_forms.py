@@ -97,6 +97,16 @@ FORMS = {
     "five hundred and ten dollars": "[five hundred and ten dollars]",
     "no one but me, on March fourth": "no one but me on [march fourth]",
     "[the whole sum] of $[5].50": "[the whole sum] of [five dollars and fifty cents]",
+    "within thirty (30) days": "within [thirty days]|!within thirty weeks",
+    "fifteen minutes, ten miles": "[fifteen minutes] [ten miles]",
+    "Ten and 00/100 Dollars ($10.00)": "[ten dollars]|ten and no hundredths dollars",
+    "Ten and 50/100 Dollars ($10.50)": "[ten dollars and fifty cents]|ten and fifty hundredths dollars"
+    "|!ten dollars",
+    "Ten and 50/100 Dollars ($10.15)": "[ten dollars and fifty cents] [ten dollars and fifteen cents]",
+    "I/We authorise my/our bank": "[i authorise] my bank|we authorise our bank|i we authorise my our bank",
+    "GB £5 p/w inc. VAT": "[five pounds] per week including v. a. t.",
+    "w/c 6 April w/cash": "week commencing [the sixth of april] with cash",
+    "Acme Inc. T&Cs": "acme incorporated terms and conditions|acme inc t.'s and c.'s",
     "I [agree to pay][in full]": "[i agree to pay] [in full]",
 }
 
@@ -121,6 +131,31 @@ def test_default_terms_are_spoken_in_the_recorded_words(written):
     assert {
         word for part in read(written).parts if part.term is not None for word in part.ways[0]
     } <= TERM_WORDS
+
+
+@pytest.mark.parametrize(
+    ("pasted", "spoken"),
+    [
+        ("I dis-\r\nagree", "i disagree"),
+        ("I dis\u00ad\nagree", "i disagree"),
+        ("my bene- \nﬁt", "my benefit"),
+        ("I DIS-\nAGREE", "i disagree"),
+        ("no-\none paid twenty-\nfive", "no one paid [twenty five]"),
+        ("a three-\nmonth ten-\nancy", "a [three month] tenancy"),
+        ("a no-\nclaims bonus", "a no claims bonus"),
+        ("policy AB-\n1234", "policy [a. b. one two three four]"),
+        ("10–\n15 days", "[ten] to [fifteen days]"),
+        ("10\n– 15 days", "[ten] to [fifteen days]"),
+        ("on 3\nApril", "on [the third of april]"),
+        ("I use:\n\uf0b7\t250 units\no\tgas\n▪ oil", "i use [two hundred fifty] units gas oil"),
+        ("I pay:\n- $10\n- $20", "i pay [ten dollars] [twenty dollars]"),
+        ("1.\tI left in March\n2.\tI agree", "one i left in march two [i agree]"),
+        ("as follows-\n(1) days off\n(2) 5 days", "as follows one days off two [five days]"),
+        ("I live at flat\n1. I am\n42. I agree", "i live at flat [one] i am [forty two] [i agree]"),
+    ],
+)
+def test_the_layout_of_pasted_text_changes_no_word_or_term(pasted, spoken):
+    assert spoken_form(read(pasted)) == spoken
 
 
 def test_only_names_that_the_dictionary_lacks_are_marked_as_guessed():
