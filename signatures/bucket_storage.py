@@ -23,16 +23,19 @@ class BucketStorage(S3Storage):
         try:
             return self._client.get_object(Bucket=self.bucket_name, Key=name, **part)["Body"].read()
         except ClientError as error:
-            if error.response["Error"]["Code"] == "NoSuchKey":
+            code = error.response["Error"]["Code"]
+            if code == "NoSuchKey":  # without s3:ListBucket, S3 says AccessDenied instead
                 raise FileNotFoundError(name) from error
+            if code == "InvalidRange":  # the file is empty
+                return b""
             raise
 
     def destroy(self, name: str) -> None:
-        for version in list(self._versions(name)):
+        for version in self._versions_of(name):
             self._destroy(version)
 
     def destroy_old_versions(self, name: str) -> None:
-        for version in list(self._versions(name)):
+        for version in self._versions_of(name):
             if not version["IsLatest"]:
                 self._destroy(version)
 
@@ -43,6 +46,10 @@ class BucketStorage(S3Storage):
     def written_under(self, folder: str) -> Iterator[tuple[str, datetime]]:
         latest = (version for version in self._versions(f"{folder}/") if version["IsLatest"])
         return ((version["Key"], version["LastModified"]) for version in latest)
+
+    def _versions_of(self, name: str) -> list[dict[str, Any]]:
+        """S3 lists by prefix, which takes in every longer name too."""
+        return [version for version in self._versions(name) if version["Key"] == name]
 
     def _versions(self, prefix: str) -> Iterator[dict[str, Any]]:
         for page in self._pages(Prefix=prefix):

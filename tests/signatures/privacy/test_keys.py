@@ -121,3 +121,17 @@ def test_in_s3_rotation_and_erasure_leave_no_old_version(versioned_bucket, key_f
     assert [name for name, _ in files.store.written_under(files.store.folders()[0])] == [kept]
     with pytest.raises(FileNotFoundError):
         files.store.get("documents/00/none")
+
+
+@pytest.mark.production
+def test_in_s3_destroying_a_file_spares_one_whose_name_begins_alike(versioned_bucket):
+    files.store.put("alike/a", b"gone")
+    files.store.put("alike/ab", b"kept")
+    files.store.destroy("alike/a")
+    assert [name for name, _ in files.store.written_under("alike")] == ["alike/ab"]
+
+
+@pytest.mark.production
+def test_in_s3_the_start_of_an_emptied_file_is_empty_as_in_a_folder(versioned_bucket):
+    files.store.put("emptied/a", b"")
+    assert files.store.get("emptied/a", first=8) == b""
