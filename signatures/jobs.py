@@ -161,10 +161,10 @@ def longest_wait() -> timedelta:
 
 
 def is_neglected(queue: str) -> bool:
-    """Whether a job has been sent to the queue, and has been due for longer than a lease."""
+    """Whether a job that was sent to the queue, or taken from it, has been due for longer than a lease."""
     names = [name for name, handler in _handlers.items() if handler.queue == queue]
-    sent = _due().filter(name__in=names).exclude(sent_at=None)
-    return sent.filter(due_at__lt=timezone.now() - settings.SAYSO_JOB_LEASE).exists()
+    theirs = _due().filter(name__in=names).exclude(sent_at=None, lease=None)
+    return theirs.filter(due_at__lt=timezone.now() - settings.SAYSO_JOB_LEASE).exists()
 
 
 def _due() -> QuerySet[Job]:

@@ -26,9 +26,9 @@ now_and_then(calls.forget_guessers)
 
 
 def arrange_hourly_work() -> None:
-    """One job that never finishes. Only the schedule sends it, so without one it shows as overdue."""
-    first = {"name": HOURLY_WORK, "subject": UUID(int=0), "due_at": timezone.now() + _until_the_hour()}
-    Job.objects.get_or_create(pk=UUID(int=0), defaults=first)
+    """A job that is always waiting. Only the schedule sends it, so without one it shows as overdue."""
+    only, on_the_hour = UUID(int=0), timezone.now() + timedelta(seconds=HOUR - time.time() % HOUR)
+    Job.objects.get_or_create(pk=only, defaults={"name": HOURLY_WORK, "subject": only, "due_at": on_the_hour})
 
 
 @jobs.handles(HOURLY_WORK)
@@ -36,11 +36,8 @@ def start_hourly_work(lease: jobs.Lease) -> None:
     for organisation_id in Organisation.objects.values_list("pk", flat=True):
         jobs.enqueue_once(ENFORCE_RETENTION, organisation_id)
     jobs.enqueue_once(TIDY_STORES, UUID(int=int(time.time() // HOUR) % len(files.SHARDS)))
-    raise jobs.NotYetError(_until_the_hour())
-
-
-def _until_the_hour() -> timedelta:
-    return timedelta(seconds=HOUR - time.time() % HOUR)
+    with lease.finishing():
+        arrange_hourly_work()
 
 
 @jobs.handles(ENFORCE_RETENTION)

@@ -175,13 +175,17 @@ def test_no_file_is_destroyed_while_a_backup_runs(organisation):
 
 
 def test_hourly_work_comes_round_again_and_shows_as_overdue_without_a_schedule(organisation, an_hour_passes):
-    an_hour_passes()
     handlers.arrange_hourly_work()
     hourly = Job.objects.filter(name=handlers.HOURLY_WORK)
+    hourly.update(attempts=3)
+    an_hour_passes()
+    assert hourly.get().attempts == 0
     assert timezone.now() < hourly.get().due_at <= timezone.now() + timedelta(hours=1)
 
     hourly.update(due_at=timezone.now() - timedelta(minutes=30))
     assert jobs.longest_wait() >= timedelta(minutes=30)
     assert not jobs.is_neglected(WORK_QUEUE)  # nobody has sent it, so no worker is to blame
     jobs.sweep()
+    assert jobs.is_neglected(WORK_QUEUE)
+    hourly.update(sent_at=None, lease=uuid4())  # a worker that hangs in a write lets nobody send it again
     assert jobs.is_neglected(WORK_QUEUE)
