@@ -1,52 +1,31 @@
 """Carrying out the dialogue's actions on the line: playing prompts, collecting keys and hearing turns."""
 
 import logging
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from typing import Any
 
-import numpy as np
-
-from compliance.engine import listening
-from compliance.engine.listening import Listener, Turn
-from compliance.engine.statement import Statement
-from compliance.engine.verdict import Reason
-from signatures.models import Step
-from speech import audio
 from telephony.actions import AllowHelp, AskKeys, Heard, Listen, Say, UsePack
-from telephony.line import Audio, Key, LineEvent
+from telephony.hearing import Hearing
+from telephony.keypad import ANSWER_SECONDS, DONE_KEY, HELP_KEY, REPEAT_KEY, STRAY_SECONDS
+from telephony.line import Key, LineEvent
 from telephony.outcomes import CallOver, Outcome
 from telephony.packs.pack import Pack
 from telephony.prompts import Clip, Prompt
 from telephony.recognisers import RecogniserError, Recognisers
-from telephony.sound_listener import Sound, SoundListener
+from telephony.sound_listener import Sound
 from telephony.tape import Tape
 from telephony.timed_line import TimedLine
 from telephony.voice_actions import Capture, Mask
-from verification.phrases import prints
 
 logger = logging.getLogger(__name__)
-
-ANSWER_SECONDS = 10  # for a first key or word, and between keys
-STRAY_SECONDS = 1.5  # a key this soon into a prompt may have been meant for the step before
-LONGEST_CAPTURE = 35  # seconds
-FEED_SAMPLES = 5 * audio.CHUNK  # fewer, larger messages to the recogniser
-REPEAT_KEY, DONE_KEY, HELP_KEY = "*", "#", "0"
-
-
-class _EchoError(Exception):
-    """What seemed to be the caller was the prompt, so their turn starts after it."""
 
 
 class Conversation:
     def __init__(self, line: TimedLine, recognisers: Recognisers) -> None:
         self.line = line
-        self.recognisers = recognisers
+        self._hearing = Hearing(line, recognisers, self._receive)
         self._on_help_key: Outcome | None = None
         self._pack: Pack | None = None
         self._said: tuple[Clip, ...] = ()  # since the last question
+        self._just_chosen = ""  # from a menu, until anything more is played
 
     def start_recording(self) -> None:
         self.line.tape = Tape()
@@ -62,6 +41,7 @@ class Conversation:
             self.line.tape.masked = action.on
 
     async def _play(self, clips: tuple[Clip, ...]) -> None:
+        self._just_chosen = ""
         await self.line.play(self._pack.spoken(clips) if self._pack else clips)
 
     async def _receive(self) -> LineEvent:
@@ -72,7 +52,7 @@ class Conversation:
 
     async def say(self, action: Say) -> None:
         await self._play(action.clips)
-        while not await self._wait_for_prompt():
+        while not await self._hearing.wait_for_prompt():
             await self._play(action.clips)
         self._said += action.clips
 
@@ -87,14 +67,14 @@ class Conversation:
         return (*said, *question)
 
     async def ask_keys(self, action: AskKeys) -> str:
-        again, keys = await self._ask(action.clips), ""
-        strays, began = action.strays, self.line.now
+        strays, doubled = action.strays, self._just_chosen
+        again, keys, since = await self._ask(action.clips), "", self.line.now
         while len(keys) < action.count and self.line.waited < ANSWER_SECONDS:
-            if strays and (self.line.now > began + STRAY_SECONDS or not self.line.playing):
-                keys, strays = "", 0
+            if self.line.now > since + STRAY_SECONDS or not self.line.playing:
+                keys, strays, doubled = "" if strays else keys, 0, ""
             match await self._receive():
-                case Key(key) if key.isdecimal():
-                    keys += key
+                case Key(key) if key.isdecimal() and key != doubled:
+                    keys, since = keys + key, self.line.now
                     if len(keys) > strays:
                         strays = 0
                         await self.line.interrupt()
@@ -104,97 +84,19 @@ class Conversation:
                 case Key(key) if key == DONE_KEY and keys:
                     break
         await self.line.interrupt()
+        self._just_chosen = keys if action.count == 1 else ""
         return keys
 
     async def listen(self, action: Listen | Capture) -> Heard | Sound | None:
         again = await self._ask(action.clips)
         try:
             while True:
-                hearing = self._hear(action) if isinstance(action, Listen) else self._capture(action)
+                hearing = (
+                    self._hearing.words(action) if isinstance(action, Listen) else self._hearing.sound(action)
+                )
                 if heard := await hearing:
                     return heard
                 await self._play(again)
         except RecogniserError:
             logger.exception("A recogniser failed, so the caller is asked again.")
             return None
-
-    async def _hear(self, action: Listen) -> Heard | None:
-        """The caller's turn, or None if they ask for the prompt again."""
-        listener = partial(_listener_for(action), word_model=self.recognisers.word_model)
-        longest = _longest_turn(action)
-        # Only a statement may be read over its prompt. Any other prompt holds the very words wanted.
-        may_talk_over = action.step == Step.STATEMENT
-        with suppress(_EchoError):
-            turn = await self._hear_turn(listener, longest, only_during_prompt=not may_talk_over)
-            if turn is None:
-                return None
-            if may_talk_over or turn[0].reason is Reason.REFUSAL:
-                return Heard(*turn)
-        if not await self._wait_for_prompt():
-            return None
-        return Heard(*turn) if (turn := await self._hear_turn(listener, longest)) else None
-
-    async def _capture(self, action: Capture) -> Sound | None:
-        choice = prints.choice_for(action.kind)
-        choice = choice if action.of_voice else replace(choice, speaker_model=None)
-        listener = partial(SoundListener, choice, action.expected_seconds)
-        async with self.recognisers.listening(listener):  # its models load while the prompt plays
-            if not await self._wait_for_prompt():
-                return None
-        turn = await self._hear_turn(listener, LONGEST_CAPTURE)
-        return Sound(turn[1], turn[0]) if turn else None
-
-    async def _wait_for_prompt(self) -> bool:
-        """False if the caller asks to hear it again."""
-        while self.line.playing:
-            if await self._receive() == Key(REPEAT_KEY):
-                return False
-        return True
-
-    async def _hear_turn(
-        self, listener: Callable[[], Any], longest: float, *, only_during_prompt: bool = False
-    ) -> tuple[Any, audio.Samples] | None:
-        """What the listener made of the turn, and its audio."""
-        fed, unfed = [audio.silence(0)], audio.silence(0)
-        turn, began = Turn.WAITING, self.line.now
-        async with self.recognisers.listening(listener) as ear:
-            while turn is not Turn.OVER and self.line.now < began + longest:
-                if only_during_prompt and not self.line.playing:
-                    break
-                if turn is Turn.WAITING and self.line.waited > ANSWER_SECONDS:
-                    break
-                match await self._receive():
-                    case Audio(samples):
-                        unfed = np.concatenate([unfed, samples])
-                    case Key(key) if key == REPEAT_KEY and turn is Turn.WAITING:
-                        return None
-                    case Key(key) if key == DONE_KEY and turn is Turn.SPEAKING:
-                        break
-                    case Key() if not only_during_prompt and self.line.now > began + STRAY_SECONDS:
-                        await self.line.interrupt()
-                if len(unfed) >= FEED_SAMPLES:
-                    before, turn = turn, await ear.feed(unfed)
-                    fed, unfed = [*fed, unfed], audio.silence(0)
-                    if before is Turn.WAITING and turn is not Turn.WAITING and self.line.playing:
-                        echoes = self.line.notice_echo(np.concatenate(fed))
-                        if only_during_prompt:
-                            continue
-                        if echoes:
-                            raise _EchoError
-                        await self.line.interrupt()
-            return await ear.finish(), np.concatenate(fed)
-
-
-def _longest_turn(action: Listen) -> float:
-    return min(30 + 1.5 * len(action.asked.split()), audio.MAX_SECONDS - 10)
-
-
-def _listener_for(action: Listen) -> Callable[..., Listener]:
-    if isinstance(action.expected, str):
-        return partial(listening.listen_for_digits, action.expected)
-    assert isinstance(action.expected, Statement)
-    if action.step == Step.TERM:
-        return partial(listening.listen_for_term, action.expected)
-    return partial(
-        listening.listen_for_statement, action.expected, action.min_share or listening.DEFAULT_MIN_SHARE
-    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from speech import audio
 from telephony import prompts
-from telephony.echo import echo_delay
+from telephony.echo import Echo, find_echo
 from telephony.line import Audio, HungUpError, Line, LineEvent, Played
 from telephony.outcomes import CallOver, Outcome
 from telephony.tape import Tape
@@ -47,11 +47,11 @@ class TimedLine:
             self.tape.play(clips)
         await self._line.play(sound, prompts.captions_of(clips))
 
-    def notice_echo(self, heard: audio.Samples) -> bool:
-        """Whether the audio since the prompt began is its echo. If so, it is `playing` until that ends."""
-        if (delay := echo_delay(self._prompt, heard)) is not None:
-            self._echo_ends = self.now - audio.seconds(heard) + delay + audio.seconds(self._prompt)
-        return delay is not None
+    def notice_echo(self, heard: audio.Samples) -> Echo | None:
+        """Any echo in the audio since the prompt began. The line is then `playing` until the echo ends."""
+        if echo := find_echo(self._prompt, heard):
+            self._echo_ends = self.now - audio.seconds(heard) + echo.delay + audio.seconds(self._prompt)
+        return echo
 
     async def interrupt(self) -> None:
         """Stop any prompt, and start counting the wait from here."""

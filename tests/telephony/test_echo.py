@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from compliance.statements import parse_statement
-from sayso.demo.cast import READINGS, TENANCY
+from sayso.demo.cast import INSURANCE, READINGS, TENANCY
 from signatures.models import Step
 from speech import audio
 from speech.lines import simulate_line
 from telephony.actions import Listen
-from telephony.echo import echo_delay
+from telephony.echo import find_echo
 from telephony.prompts import Prompt, digit_words, render
 from telephony.softphone.scripted import VOICES_FOLDER, digits_from
 from tests.telephony.recorded_line import RecordedLine, hear
@@ -27,8 +27,9 @@ def echo_of(sound, seed=0):
 def test_an_echo_is_told_from_another_voice(seed):
     prompt, first_second = render(STATEMENT.clips), slice(round((DELAY + 0.8) * audio.RATE))
 
-    assert echo_delay(prompt, echo_of(prompt, seed)[first_second]) == pytest.approx(DELAY, abs=0.01)
-    assert echo_delay(prompt, echo_of(READINGS[seed].samples(), seed)[first_second]) is None
+    assert find_echo(prompt, echo_of(prompt, seed)[first_second]).delay == pytest.approx(DELAY, abs=0.01)
+    assert find_echo(audio.silence(2), echo_of(prompt, seed)[first_second]) is None
+    assert find_echo(prompt, echo_of(READINGS[seed].samples(), seed)[first_second]) is None
 
 
 @pytest.mark.parametrize(
@@ -51,3 +52,16 @@ def test_a_caller_who_reads_over_the_prompt_stops_it_and_is_heard_whole():
     line = RecordedLine(audio.silence(0.5), TENANCY.samples())
 
     assert (hear(line, STATEMENT).verdict.accepted, line.cut_short) == (True, True)
+
+
+@pytest.mark.parametrize("start", [0.5, 1.0, 1.5])
+def test_a_caller_who_reads_over_a_faint_echo_is_heard_whole(start):
+    turn = Listen(STATEMENT.clips, Step.STATEMENT, parse_statement(INSURANCE.text))
+    sound, echo = np.concatenate([audio.silence(start), INSURANCE.samples()]), render(turn.clips) // 50
+    sound[800 : 800 + len(echo)] += echo
+    line = RecordedLine(sound)
+    heard = hear(line, turn)
+
+    first_sound = round(start * audio.RATE) + np.flatnonzero(abs(INSURANCE.samples()) > 100)[0]
+    assert sound[first_sound:].tobytes() in heard.samples.tobytes()
+    assert line.cut_short
