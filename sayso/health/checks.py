@@ -1,6 +1,7 @@
 """Each check returns what it found, or raises. `remedy` says how to mend it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -68,6 +69,9 @@ def storage() -> str:
             raise UnwellError("A file came back changed.")
     finally:
         files.store.destroy(name)  # as erasure does, so this needs the same rights
+    with suppress(FileNotFoundError):  # without the right to list, Amazon would refuse instead
+        files.store.get(name)
+        raise UnwellError("A file that was destroyed can still be read.")
     return "A file can be written, read, and destroyed with its versions."
 
 
