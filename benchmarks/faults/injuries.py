@@ -84,8 +84,10 @@ class Injuries:
 
     def fail_receiver(self) -> None:
         before, self.receiver.status = len(self.receiver.received), 500
-        self._wait_until(lambda: len(self.receiver.received) >= before + 5)
-        self.receiver.status = 204
+        try:
+            self._wait_until(lambda: len(self.receiver.received) >= before + 5)
+        finally:
+            self.receiver.status = 204
 
     def _kill(self, kind: str, *, when: str) -> None:
         part = self.cluster.the(kind)
