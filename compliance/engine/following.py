@@ -48,8 +48,12 @@ class Follower:
         within = (arc for arc in arcs if self._script.part_at(arc.target) in self._parts)
         self._decoder = Decoder(self._model, within, self._beam, start=node)
         self._settled = self.segments
-        self._began = self._settled[-1].end if self._settled else 0
         self._fed: list[Floats] = []
+
+    @property
+    def _began(self) -> int:
+        """The frame at which this stretch began."""
+        return self._settled[-1].end if self._settled else 0
 
     def _decode(self, vectors: Floats) -> None:
         self._fed.append(vectors)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -45,8 +44,7 @@ def database() -> str:
     if connection.vendor == "postgresql":  # its pool would try for ten seconds, and not say why it failed
         import psycopg  # slow to import, and the embedded set-up does not need it
 
-        options: dict[str, Any] = {"connect_timeout": 10} | connection.get_connection_params()
-        psycopg.connect(**options).close()
+        psycopg.connect(**connection.get_connection_params()).close()
     executor = MigrationExecutor(connection)
     if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise UnwellError(f"{len(pending)} migrations have not been applied.")
