@@ -19,9 +19,10 @@ from pathlib import Path
 import atheris
 from cryptography import x509
 
-with atheris.instrument_imports(include=["compliance", "signatures", "telephony", "zipfile"]):
+with atheris.instrument_imports(include=["compliance", "languages", "signatures", "telephony", "zipfile"]):
     from compliance.engine.statement import StatementError
-    from compliance.statements import LOCALES, parse_statement, spoken_form
+    from compliance.statements import parse_statement, spoken_form
+    from languages import locales
     from signatures.evidence.verifying import UnsoundBundleError, verify
     from telephony.carriers.asterisk import frames as audiosocket
     from telephony.carriers.twilio.frames import FrameReader, Media
@@ -59,7 +60,7 @@ def audiosocket_frames(data: bytes) -> None:
 def statements(data: bytes) -> None:
     with suppress(StatementError):
         statement = parse_statement(
-            OPENING + data.decode(errors="ignore"), [*LOCALES][len(data) % len(LOCALES)]
+            OPENING + data.decode(errors="ignore"), [*locales()][len(data) % len(locales())]
         )
         assert spoken_form(statement)
         assert all(way for part in statement.parts for way in part.ways)

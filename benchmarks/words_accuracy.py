@@ -9,8 +9,8 @@ import numpy as np
 from compliance.engine.decoding.competitors import AFFIRMED, NEGATED
 from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
 from compliance.engine.verdict import Reason, Verdict
-from compliance.engine.vocabulary import NEGATIONS
 from compliance.statements import parse_spoken
+from languages.en.vocabulary import NEGATIONS
 from sayso.evaluation.word_checks import WordCheckResult, WordChecks
 from speech.audio import Samples, silence
 from speech.lines import simulate_line

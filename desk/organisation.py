@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.urls import path, reverse
 
-from compliance.statements import LOCALES
+import languages
 from desk.accounts import staff
 from desk.accounts.access import StaffRequest, guarded
 from desk.accounts.roles import Can
@@ -32,7 +32,7 @@ GROUPS = {
 
 class SettingsForm(forms.ModelForm):
     locale = forms.ChoiceField(
-        choices=[(code, locale.name) for code, locale in LOCALES.items()],
+        choices=[(code, locale.name) for code, locale in languages.locales().items()],
         help_text="Settles how dates and national phone numbers are read.",
     )
 

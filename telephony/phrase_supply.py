@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from compliance.engine.statement import Statement, StatementError
 from compliance.statements.parsing import read_text
+from languages import primary
 from signatures.errors import InvalidError
 from signatures.models import Phrase, Signature
 from signatures.services import phrases
@@ -22,7 +23,7 @@ def supply(
         raise InvalidError(
             "phrases", "Joined in order, the phrases must be the signer's statement, to the letter."
         )
-    if signature.signer.speaks_english:
+    if primary(signature.locale) == primary(signature.signer.language):
         _require_whole_terms(signature, texts)
     sounds, spoken = zip(
         *(_decoded(data, f"files.{index}") for index, data in enumerate(recordings)), strict=True

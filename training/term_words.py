@@ -2,11 +2,12 @@
 
 from string import ascii_lowercase
 
-from compliance.engine.vocabulary import ASSENT, word_set
-from compliance.statements import numbers
-from compliance.statements.rules.codes import letter
-from compliance.statements.rules.dates import MONTHS
-from compliance.statements.rules.units import CURRENCIES, UNITS
+from languages.en import numbers
+from languages.en.rules.codes import letter
+from languages.en.rules.dates import MONTHS
+from languages.en.rules.units import CURRENCIES, UNITS
+from languages.en.vocabulary import ASSENT
+from languages.vocabulary import word_set
 
 _SIMPLE_NUMBERS = [*range(20), *range(20, 100, 10)]
 _UNITS = [*UNITS.values(), *(currency.main for currency in CURRENCIES.values())]

@@ -6,7 +6,8 @@ from enum import Enum, auto
 from itertools import product
 
 from compliance.engine.decoding.competitors import AFFIRMED
-from compliance.engine.vocabulary import NEGATIONS, NUMBERS, ORDINALS, is_content, word_set
+from languages.en.vocabulary import NEGATIONS, NUMBERS, ORDINALS, is_content
+from languages.vocabulary import word_set
 
 # Said for one another, or slipped in, without a change of meaning.
 _INTERCHANGEABLE = (

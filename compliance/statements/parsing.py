@@ -2,13 +2,13 @@
 
 import re
 
+import languages
 from compliance.engine.statement import Statement, StatementError
 from compliance.statements.brackets import without_brackets
-from compliance.statements.characters import plain_text
-from compliance.statements.locales import LOCALES
-from compliance.statements.repeats import without_repeats
-from compliance.statements.scanner import scan
-from compliance.statements.terms import with_terms
+from languages.writing.characters import plain_text
+from languages.writing.repeats import without_repeats
+from languages.writing.scanner import scan
+from languages.writing.terms import with_terms
 
 MIN_WORDS = 10  # about three seconds of speech
 MAX_WORDS = 600  # about four minutes
@@ -22,21 +22,22 @@ def parse_statement(text: str, locale: str = "en-US") -> Statement:
     statement = read_text(text, locale)
     _check_length(statement)
     _check_terms(statement)
-    _check_language(statement, plain_text(text))
+    _check_language(statement, text, languages.of(locale))
     return statement
 
 
 def read_text(text: str, locale: str) -> Statement:
     """Any text, however short, as parts and terms."""
-    if locale not in LOCALES:
-        raise StatementError(f"The locale “{locale}” is not one of {', '.join(LOCALES)}.")
+    if (conventions := languages.locale(locale)) is None:
+        raise StatementError(f"The locale “{locale}” is not one of {', '.join(languages.locales())}.")
+    language = languages.of(locale)
     if len(text) > MAX_CHARACTERS:
         raise StatementError(f"The statement has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
-    plain, brackets = without_brackets(plain_text(text))
+    plain, brackets = without_brackets(plain_text(text, language))
     if run := re.search(rf"[^\W_]{{{MAX_WORD_LENGTH + 1}}}|\d(?:,?\d){{{MAX_WORD_LENGTH}}}", plain):
         raise StatementError(f"“{run[0]}…” is too long to say. The limit is {MAX_WORD_LENGTH} characters.")
-    phrases = without_repeats(plain, list(scan(plain, LOCALES[locale])))
-    return Statement(with_terms(plain, phrases, brackets))
+    phrases = without_repeats(plain, list(scan(plain, language, conventions)), language)
+    return Statement(with_terms(plain, phrases, brackets, language.writing))
 
 
 def _check_length(statement: Statement) -> None:
@@ -62,14 +63,15 @@ def _check_terms(statement: Statement) -> None:
             )
 
 
-def _check_language(statement: Statement, text: str) -> None:
+def _check_language(statement: Statement, text: str, language: languages.Language) -> None:
     """Names may be unknown to the dictionary, however many there are. Most other words may not."""
+    text = plain_text(text, language)
     names = set() if text.isupper() else {name.lower() for name in re.findall(r"[A-Z][\w']*", text)}
     guesses = [" ".join(part.ways[0]) for part in statement.parts if part.guessed]
     unknown = [word for word in guesses if word not in names]
     known = len(statement.parts) - len(guesses)
     if len(unknown) > known or not known:
         raise StatementError(
-            "The statement could not be checked: most of its words are not in the English dictionary "
-            f"({', '.join((unknown or guesses)[:3])})."
+            "The statement could not be checked: most of its words are not in the "
+            f"{language.name} dictionary ({', '.join((unknown or guesses)[:3])})."
         )

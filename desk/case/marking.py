@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from compliance.engine.statement import Part, Statement
-from compliance.engine.vocabulary import is_content
+from languages.en.vocabulary import is_content
 from signatures.models import Attempt
 from speech.transcript import Word
 

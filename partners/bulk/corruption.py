@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from compliance.statements import LOCALES
+import languages
 from partners.bulk.cells import CURRENCY, DATE_VARIABLE, MONTH, is_no_value
 from partners.bulk.sheets import Row
 from signatures.errors import InvalidError
@@ -57,7 +57,7 @@ def problem_with(field: str, cell: str) -> str | None:
 
 def swapped_dates(rows: Sequence[Row], locale: str) -> dict[int, InvalidError]:
     """By line. One 25/11/2027 in an American sheet shows that its 04/03/2027 is not the third of April."""
-    dates = list(_dates(rows, day_first=LOCALES[locale].date_order == "day-first"))
+    dates = list(_dates(rows, day_first=languages.locales()[locale].date_order == "day-first"))
     proofs = {field: line for line, field, month, day in reversed(dates) if day <= 12 < month <= 31}
     advice = "Row {} has day and month the other way round, so this may too. Write dates as 2027-03-04."
     return {

@@ -6,9 +6,10 @@ from typing import Any
 from compliance.engine.statement import StatementError
 from compliance.statements import parse_statement, spoken_form
 from compliance.statements.parsing import MAX_CHARACTERS
+from languages import primary
 from partners.documents.drafts import DocumentDraft
 from signatures.errors import InvalidError
-from signatures.models import Document, Organisation, Signer
+from signatures.models import Document, Organisation
 from signatures.services import documents
 from signatures.storage.files import HasFile
 
@@ -34,7 +35,7 @@ def signer_requests(draft: DocumentDraft, locale: str) -> list[documents.SignerR
         statement, field = draft.statement, "statement"
         if signer.statement not in (None, statement):
             statement, field = signer.statement or "", f"signers.{index}.statement"
-        by_sound = signer.repeat_after_me and not Signer(language=signer.language or "en").speaks_english
+        by_sound = signer.repeat_after_me and primary(signer.language or locale) != primary(locale)
         if by_sound and not 0 < len(statement) <= MAX_CHARACTERS:
             raise InvalidError(field, f"A statement has from 1 to {MAX_CHARACTERS:,} characters.")
         requests.append(

@@ -8,14 +8,16 @@ from argparse import ArgumentParser
 import django
 from django.conf import settings
 
-from compliance.statements import LOCALES
+import languages
 from sayso.model_downloads import fetch_models
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("--organisation", metavar="NAME", help="its name, as signers will see it")
     parser.add_argument("--admin", default="admin", metavar="USERNAME", help="default: admin")
-    parser.add_argument("--locale", default="en-US", choices=LOCALES, help="settles dates and phone numbers")
+    parser.add_argument(
+        "--locale", default="en-US", choices=languages.locales(), help="settles dates and phone numbers"
+    )
     parser.add_argument("--no-download", action="store_true", help="do not fetch the published models")
     options = parser.parse_args(arguments)
     django.setup()

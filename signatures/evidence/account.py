@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from languages import primary
 from signatures.models import (
     Attempt,
     AuditEvent,
@@ -182,7 +183,7 @@ def _consent(signature: Signature, call: Call) -> str:
         return f"Sayso did not ask for it, and has only the sender's word. {facts}\n{attested}".strip()
     if evidence.get("key") and evidence.get("notice"):
         facts += f"\nThe caller pressed {evidence['key']} in answer to: “{evidence['notice']}”"
-        if not signature.signer.speaks_english:
+        if primary(signature.signer.language) != "en":
             facts += (
                 "\nThe notice may have been played in another language. The whole call has what was said."
             )

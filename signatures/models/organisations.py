@@ -86,7 +86,3 @@ class Signer(Searchable):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def speaks_english(self) -> bool:
-        return self.language.lower().partition("-")[0] == "en"

@@ -1,5 +1,6 @@
 from django.db import models
 
+from languages import primary
 from signatures.models.base import Owned
 
 
@@ -81,7 +82,7 @@ class Signature(Owned):
     position = models.PositiveSmallIntegerField(default=0)
     statement = models.TextField()
     spoken_form = models.TextField()
-    locale = models.CharField(max_length=10)
+    locale = models.CharField(max_length=10)  # in which the statement is written
     by_repetition = models.BooleanField(default=False)  # the statement is played, phrase by phrase
     needs_passphrase = models.BooleanField(default=False)
     state = models.CharField(max_length=20, choices=SignatureState, default=SignatureState.PENDING)
@@ -98,7 +99,7 @@ class Signature(Owned):
     manner = models.CharField(max_length=20, choices=Manner, blank=True)
     reading = models.OneToOneField("Attempt", models.PROTECT, null=True, blank=True, related_name="+")
 
-    # Empty until signed, and for good if no English was read or a version without it took the signature.
+    # Empty until signed, and for good if no words were checked or a version without it took the signature.
     second_hearing = models.CharField(max_length=20, choices=HearingOutcome, blank=True)
     voice_check = models.CharField(max_length=20, choices=VoiceCheck, blank=True)  # empty until signed
     voice_details = models.JSONField(default=dict, blank=True)
@@ -116,6 +117,11 @@ class Signature(Owned):
 
     def __str__(self) -> str:
         return f"{self.signer_name}: {self.document}"
+
+    @property
+    def by_sound(self) -> bool:
+        """Whether the repeated phrases are only compared with their recordings, and not recognised."""
+        return self.by_repetition and primary(self.locale) != primary(self.signer.language)
 
     @property
     def stands(self) -> bool:

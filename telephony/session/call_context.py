@@ -69,7 +69,7 @@ def _signing_context(signature: Signature) -> SigningContext:
 def _phrases(signature: Signature) -> tuple[PlayedPhrase, ...]:
     rows = list(preconditions.phrases_of(signature)) if signature.by_repetition else []
     statements: list[Statement | None] = [None] * len(rows)
-    if signature.signer.speaks_english:
+    if not signature.by_sound:
         with suppress(StatementError):  # their language was changed after the phrases came
             statements = [read_text(row.text, signature.locale) for row in rows]
     return tuple(

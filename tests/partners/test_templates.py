@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import languages
 from compliance.engine.statement import StatementError
-from compliance.statements.characters import plain_text
+from languages.writing.characters import plain_text
 from partners.bulk import sheets
 from partners.documents import templating, variables
 from tests.records import PDF, run_jobs
@@ -41,7 +42,7 @@ def test_a_value_cannot_break_out_of_its_term(api, rent):
 def test_no_character_of_a_value_is_read_as_a_bracket():
     def is_read_as_bracket(character):
         try:
-            return bool(set(plain_text(character)) & set("[]"))
+            return bool(set(plain_text(character, languages.of("en"))) & set("[]"))
         except StatementError:
             return False
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from compliance.engine.statement import Statement
-from compliance.engine.vocabulary import is_content
 from compliance.statements import parse_spoken
+from languages.en.vocabulary import is_content
 from speech.asr.acoustic_model import FRAME_RATE, score_recording, shipped_model
 from speech.asr.pronunciation import is_known
 from speech.audio import RATE, Samples

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from compliance.engine.vocabulary import is_content
 from compliance.second_hearing.features import phone_distance
 from compliance.second_hearing.judging import CLASSIFIERS, Judgement
 from compliance.second_hearing.matching import sounds
 from compliance.second_hearing.transcription import Transcription, transcribe
 from compliance.statements import parse_spoken
+from languages.en.vocabulary import is_content
 from speech.corpus import Corpus
 from speech.lines import simulate_line
 from speech.word_model import OpenModel, WordModel

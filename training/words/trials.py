@@ -12,8 +12,8 @@ from compliance.engine.decoding.grammar import Cost, Insertion, InsertionKind, c
 from compliance.engine.decoding.script import Script
 from compliance.engine.decoding.second_pass import second_pass
 from compliance.engine.scoring.features import HypothesisPair
-from compliance.engine.vocabulary import NEGATIONS, is_content
 from compliance.statements import parse_spoken
+from languages.en.vocabulary import NEGATIONS, is_content
 from speech.asr.acoustic_model import AcousticModel
 from speech.asr.decoder import Decoder
 from speech.asr.pronunciation import is_known, pronunciations

@@ -1,7 +1,8 @@
 """What a caller might say instead of the statement. A grammar without these hears what it expects."""
 
 from compliance.engine.statement import Part
-from compliance.engine.vocabulary import ASSENT, DISSENT, NUMBERS, OPTING, ORDINALS, word_set
+from languages.en.vocabulary import ASSENT, DISSENT, NUMBERS, OPTING, ORDINALS
+from languages.vocabulary import word_set
 
 REFUSALS = (
     "no",

@@ -19,7 +19,7 @@ from compliance.engine.decoding.competitors import (
     rivals_in,
 )
 from compliance.engine.decoding.script import Script, Slot
-from compliance.engine.vocabulary import DISSENT, NEGATIONS, NUMBERS, ORDINALS
+from languages.en.vocabulary import DISSENT, NEGATIONS, NUMBERS, ORDINALS
 from speech.asr.decoder import PAUSE, UNKNOWN_SPEECH, Arc
 from speech.asr.pronunciation import pronunciations
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from compliance.engine.statement import Part, Statement, Words
-from compliance.engine.vocabulary import NUMBERS
+from languages.en.vocabulary import NUMBERS
 
 
 class Slot(NamedTuple):

@@ -13,7 +13,7 @@ from compliance.engine.decoding.grammar import (
 from compliance.engine.decoding.heard import Heard, Path, aligned, evidence
 from compliance.engine.decoding.script import Script, Slot
 from compliance.engine.scoring.features import HypothesisPair
-from compliance.engine.vocabulary import is_content
+from languages.en.vocabulary import is_content
 from speech.asr.acoustic_model import AcousticModel
 from speech.asr.decoder import Segment
 from speech.audio import Floats

@@ -14,7 +14,7 @@ from compliance.engine.scoring.classifiers import Classifiers, Question
 from compliance.engine.scoring.features import SpeakingStyle, reading_features, word_features
 from compliance.engine.statement import Part
 from compliance.engine.verdict import Reason, TermResult, Verdict
-from compliance.engine.vocabulary import ASSENT, DISSENT, NEGATIONS, NUMBERS, is_content
+from languages.en.vocabulary import ASSENT, DISSENT, NEGATIONS, NUMBERS, is_content
 from speech.transcript import Transcript, Word
 
 _UNREAD_WORDS = 3  # more than this, left off the end, is stopping early

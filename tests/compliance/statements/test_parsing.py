@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import languages
 from compliance.engine.statement import StatementError
-from compliance.statements import LOCALES, parse_spoken, parse_statement, spoken_form
+from compliance.statements import parse_spoken, parse_statement, spoken_form
 from compliance.statements.parsing import read_text
 from speech.asr.pronunciation import pronunciations
 
@@ -125,7 +126,7 @@ def test_in_spoken_text_only_brackets_make_terms_and_no_word_is_refused():
 @settings(max_examples=600)
 @given(
     st.one_of(st.text(), st.lists(st.sampled_from(SCRAPS), max_size=14).map("".join)),
-    st.sampled_from(list(LOCALES)),
+    st.sampled_from([locale.tag for locale in languages.of("en").locales]),
 )
 def test_any_text_is_refused_or_becomes_sayable_parts_and_unbroken_terms(text, locale):
     with suppress(StatementError):

@@ -3,10 +3,10 @@
 import calendar
 import datetime
 
-from compliance.engine.statement import Part, StatementError
-from compliance.statements import numbers
-from compliance.statements.locales import Locale
-from compliance.statements.ways import (
+from languages.en import numbers
+from languages.locales import Locale
+from languages.parts import Part, StatementError
+from languages.writing.ways import (
     Match,
     Ways,
     any_of,

@@ -5,8 +5,9 @@ import unicodedata
 
 from anyascii import anyascii
 
-from compliance.engine.statement import StatementError
-from compliance.statements.layout import in_one_line
+from languages.language import Language
+from languages.parts import StatementError
+from languages.writing.layout import in_one_line
 
 _KEPT = set("£€¥₹¢°§¶×±≈≤≥•²³")
 _REPLACED = {
@@ -29,19 +30,19 @@ _THOUSANDS_IN_MONEY = re.compile(rf"[$£€]\s?{_THOUSANDS}|(?<![\d.,]){_THOUSAN
 _LONG_DASH_IN_A_RANGE = re.compile(r"(?<=\d)—(?=[$£€]?\d|[A-Z][a-z]{2,8}\.? \d)")
 
 
-def plain_text(text: str) -> str:
-    """The text with one space between words. Raises StatementError for what cannot be said in English."""
+def plain_text(text: str, language: Language) -> str:
+    """The text with one space between words. Raises StatementError for what cannot be said."""
     text = _THOUSANDS_IN_MONEY.sub(lambda money: re.sub(r"(?<=\d)\s(?=\d)", ",", money[0]), text)
     text = _LONG_DASH_IN_A_RANGE.sub("-", text)
     # A soft hyphen shows only where a word breaks.
-    lines = re.sub(r"\u00ad *[\r\n]\s*", "", text).splitlines()
-    return in_one_line(["".join(map(_plain, line)) for line in lines])
+    lines = re.sub(r"\u00ad *[\r\n]\s*", "", unicodedata.normalize("NFC", text)).splitlines()
+    return in_one_line(["".join(_plain(each, language) for each in line) for line in lines], language.writing)
 
 
-def _plain(character: str) -> str:
+def _plain(character: str, language: Language) -> str:
     if character.isspace():
         return " "
-    if " " < character <= "~" or character in _KEPT:
+    if " " < character <= "~" or character in _KEPT or character in language.writing.letters:
         return character
     if character in _REPLACED:
         return _REPLACED[character]
@@ -52,13 +53,13 @@ def _plain(character: str) -> str:
         return f" {anyascii(character).strip()}"  # without the space, 1½ would be eleven halves
     if name.startswith(("LATIN", "FULLWIDTH")) and (plain := anyascii(character)):
         return plain
-    raise unsayable(character)
+    raise unsayable(character, language)
 
 
-def unsayable(character: str) -> StatementError:
+def unsayable(character: str, language: Language) -> StatementError:
     shown = f"“{character}”" if character.isprintable() else "an invisible character"
     advice = "Write it in Latin letters" if character.isalpha() else "Write it as a word or take it out"
     return StatementError(
-        f"The statement holds {shown} (U+{ord(character):04X}), which cannot be read aloud in English. "
-        f"{advice}."
+        f"The statement holds {shown} (U+{ord(character):04X}), which cannot be read aloud in "
+        f"{language.name}. {advice}."
     )

@@ -1,6 +1,6 @@
 """Abbreviations and contractions, with the ways in which readers say them."""
 
-from compliance.statements.ways import Ways
+from languages.writing.ways import Ways
 
 
 def _table(text: str) -> dict[str, Ways]:

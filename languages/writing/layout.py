@@ -2,21 +2,21 @@
 
 import re
 
-from compliance.engine.vocabulary import NUMBERS
-from compliance.statements.rules.units import UNITS
-from speech.asr.pronunciation import is_known
+from languages.writing.conventions import Writing
 
 LIST_NUMBER = "\t"  # stands before one, and nowhere else in plain text
 
-_BROKEN_WORD = re.compile(r"(?<![a-z])([a-z]++)-\n([a-z]++)", re.IGNORECASE)
+_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-\n([^\W\d_]++)")
 _BULLET = re.compile(r"^[•*o] ", re.MULTILINE)
 _DASH = re.compile(r"^- ", re.MULTILINE)
 _NUMBER = re.compile(r"^\(?(\d\d?)[.)] ", re.MULTILINE)
 
 
-def in_one_line(lines: list[str]) -> str:
+def in_one_line(lines: list[str], writing: Writing) -> str:
     text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
-    text = _BROKEN_WORD.sub(_mended, text)
+    text = _BROKEN_WORD.sub(
+        lambda cut: cut[1] + cut[2] if writing.is_one_word(*cut.groups()) else cut[0], text
+    )
     text = re.sub(r"(?<=\w-)\n(?!\(?\d\d?[.)] |[•*o-] )", "", text)  # a code or range, broken at its hyphen
     text = _BULLET.sub("; ", text)
     # A sentence can wrap just before a dash or a figure, so one alone makes no list.
@@ -26,10 +26,3 @@ def in_one_line(lines: list[str]) -> str:
     if len(numbers) > 1 and numbers == [*range(1, len(numbers) + 1)]:
         text = _NUMBER.sub(rf"{LIST_NUMBER}\1; ", text)
     return text.replace("\n", " ")
-
-
-def _mended(broken: re.Match[str]) -> str:
-    """Left in two, "dis-agree" would hold a word of assent. Joined, "no-one" would lose its negation."""
-    start, end = broken[1], broken[2]
-    compound = is_known(f"{start}-{end}") or (start.lower() in NUMBERS and end.lower() in UNITS)
-    return start + end if is_known(start + end) and not compound else broken[0]

@@ -1,14 +1,13 @@
-"""Cut plain text into lexemes: a word, or a whole amount, date or code."""
+"""How written English is said."""
 
-import re
-from collections.abc import Iterator
+from languages.en import numbers
+from languages.en.rules import amounts, codes, dates, places, times, words
+from languages.en.rules.units import UNIT_IN_WORDS, UNITS
+from languages.en.terms import TERMS_IN_WORDS
+from languages.en.vocabulary import NUMBERS
+from languages.writing.conventions import Writing
+from speech.asr.pronunciation import is_known
 
-from compliance.statements.characters import unsayable
-from compliance.statements.locales import Locale
-from compliance.statements.rules import amounts, codes, dates, places, times, words
-from compliance.statements.ways import Lexeme
-
-# The first rule that reads the text wins, so the more particular forms come first.
 _RULES = (
     words.list_number,
     words.internet_address,
@@ -71,23 +70,21 @@ _RULES = (
     words.minus,
     words.symbol,
 )
-_SILENT = re.compile(r"""'s\b|[ .,;:!?'"()/*•#-]""")
 
 
-def scan(text: str, locale: Locale) -> Iterator[Lexeme]:
-    position = 0
-    while position < len(text):
-        if lexeme := _lexeme_at(text, position, locale):
-            yield lexeme
-            position = lexeme.span.stop
-        elif silent := _SILENT.match(text, position):
-            position = silent.end()
-        else:
-            raise unsayable(text[position])
+def _is_one_word(start: str, end: str) -> bool:
+    """Left in two, "dis-agree" would hold a word of assent. Joined, "no-one" would lose its negation."""
+    compound = is_known(f"{start}-{end}") or (start.lower() in NUMBERS and end.lower() in UNITS)
+    return is_known(start + end) and not compound
 
 
-def _lexeme_at(text: str, position: int, locale: Locale) -> Lexeme | None:
-    for rule in _RULES:
-        if (match := rule.pattern.match(text, position)) and (parts := rule.read(match, locale)):
-            return Lexeme(parts, range(*match.span()))
-    return None
+WRITING = Writing(
+    rules=_RULES,
+    terms_in_words=TERMS_IN_WORDS,
+    unit_in_words=UNIT_IN_WORDS,
+    is_one_word=_is_one_word,
+    as_ordinal={numbers.name(number): numbers.name(number, "ordinal") for number in range(1, 100)},
+    articles=("the",),
+    exactly="only",
+    silent=r"'s\b",
+)

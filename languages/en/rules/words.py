@@ -2,12 +2,8 @@
 
 import re
 
-from compliance.engine.statement import Part
-from compliance.engine.vocabulary import ASSENT, DISSENT, NEGATIONS, SMALL_WORDS
-from compliance.statements import numbers
-from compliance.statements.layout import LIST_NUMBER
-from compliance.statements.locales import Locale
-from compliance.statements.rules.abbreviations import (
+from languages.en import numbers
+from languages.en.rules.abbreviations import (
     ABBREVIATIONS,
     ALTERNATIVES,
     CONTRACTIONS,
@@ -15,11 +11,15 @@ from compliance.statements.rules.abbreviations import (
     INITIALISMS,
     SYMBOLS,
 )
-from compliance.statements.rules.codes import LABELS, digit_run, letter, spelled
-from compliance.statements.rules.dates import CALENDAR_NAME
-from compliance.statements.rules.places import STREET_NAME
-from compliance.statements.rules.units import PERIODS, UNITS
-from compliance.statements.ways import (
+from languages.en.rules.codes import LABELS, digit_run, letter, spelled
+from languages.en.rules.dates import CALENDAR_NAME
+from languages.en.rules.places import STREET_NAME
+from languages.en.rules.units import PERIODS, UNITS
+from languages.en.vocabulary import ASSENT, DISSENT, NEGATIONS, SMALL_WORDS
+from languages.locales import Locale
+from languages.parts import Part
+from languages.writing.layout import LIST_NUMBER
+from languages.writing.ways import (
     Match,
     Ways,
     among_capitals,

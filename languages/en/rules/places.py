@@ -2,11 +2,11 @@
 
 import re
 
-from compliance.engine.statement import Part
-from compliance.statements.locales import Locale
-from compliance.statements.rules.abbreviations import COMPASS, STATES, STREETS
-from compliance.statements.rules.codes import spelled
-from compliance.statements.ways import Match, among_capitals, any_of, either, follows, part, precedes, rule
+from languages.en.rules.abbreviations import COMPASS, STATES, STREETS
+from languages.en.rules.codes import spelled
+from languages.locales import Locale
+from languages.parts import Part
+from languages.writing.ways import Match, among_capitals, any_of, either, follows, part, precedes, rule
 
 _NAME = r"(?-i:[A-Z])[\w.']*"
 _HOUSE = r"\b\d+[a-z]? "

@@ -2,11 +2,11 @@
 
 import re
 
-from compliance.engine.statement import Part, StatementError
-from compliance.statements import numbers
-from compliance.statements.locales import Locale
-from compliance.statements.rules.units import CURRENCIES, MULTIPLIERS, UNITS, Currency, Unit
-from compliance.statements.ways import (
+from languages.en import numbers
+from languages.en.rules.units import CURRENCIES, MULTIPLIERS, UNITS, Currency, Unit
+from languages.locales import Locale
+from languages.parts import Part, StatementError
+from languages.writing.ways import (
     Match,
     Ways,
     any_of,

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from compliance.engine.vocabulary import word_set
-from compliance.statements.ways import Ways, any_of, either
+from languages.vocabulary import word_set
+from languages.writing.ways import Ways, any_of, either
 
 
 def _counted(ways: str) -> tuple[Ways, Ways]:

@@ -3,10 +3,10 @@
 import re
 from itertools import product
 
-from compliance.engine.statement import Part
-from compliance.statements import numbers
-from compliance.statements.locales import Locale
-from compliance.statements.ways import (
+from languages.en import numbers
+from languages.locales import Locale
+from languages.parts import Part
+from languages.writing.ways import (
     Match,
     Ways,
     either,

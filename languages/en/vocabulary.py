@@ -1,9 +1,7 @@
-"""The kinds of word that the check treats differently."""
+"""The English words that the checks treat differently."""
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from languages.vocabulary import Vocabulary, word_set
+from speech.asr.pronunciation import is_known
 
 # Readers swallow and skip these, so they are not counted.
 SMALL_WORDS = word_set("""
@@ -58,6 +56,17 @@ ORDINALS = word_set("""
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth
     fortieth fiftieth sixtieth seventieth eightieth ninetieth hundredth
 """)
+
+VOCABULARY = Vocabulary(
+    is_known=is_known,
+    small_words=SMALL_WORDS,
+    negations=NEGATIONS,
+    assent=ASSENT,
+    dissent=DISSENT,
+    numbers=NUMBERS,
+    ordinals=ORDINALS,
+    digits=("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"),
+)
 
 
 def is_content(word: str) -> bool:

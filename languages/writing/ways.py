@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
-from compliance.engine.statement import Part
-from compliance.statements.locales import Locale
+from languages.locales import Locale
+from languages.parts import Part
 
 Ways = tuple[str, ...]
 Match = re.Match[str]
@@ -86,9 +87,15 @@ class Lexeme:
 class Rule:
     """A written form and its reader, which returns no parts to leave the text to the later rules."""
 
-    pattern: re.Pattern[str]
+    source: str
+    flags: int
     read: Reader
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Compiled on first use, so that a language which nobody uses costs nothing at start-up."""
+        return re.compile(self.source, self.flags)
 
 
 def rule(pattern: str, flags: int = re.IGNORECASE) -> Callable[[Reader], Rule]:
-    return lambda read: Rule(re.compile(pattern, flags), read)
+    return lambda read: Rule(pattern, flags, read)

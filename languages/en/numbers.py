@@ -5,9 +5,9 @@ from functools import cache
 
 from num2words import num2words
 
-from compliance.engine.statement import StatementError
-from compliance.statements.locales import Locale
-from compliance.statements.ways import Ways, either, joined
+from languages.locales import Locale
+from languages.parts import StatementError
+from languages.writing.ways import Ways, either, joined
 
 ZERO = ("zero", "oh")
 SCALES = ("", "thousand", "million", "billion", "trillion")
@@ -60,7 +60,8 @@ def _groups(number: int, locale: Locale) -> list[Ways]:
 
 
 def _and(locale: Locale) -> Ways:
-    return ("and", "") if locale.says_and else ("", "and")
+    """Both "one hundred five" and "one hundred and five" are accepted everywhere."""
+    return ("", "and") if locale.country in ("US", "CA", "MX") else ("and", "")
 
 
 def _with_hundreds(number: int, locale: Locale) -> Ways:

@@ -1,11 +1,11 @@
 """Times of day."""
 
-from compliance.engine.statement import Part, StatementError
-from compliance.statements import numbers
-from compliance.statements.locales import Locale
-from compliance.statements.rules.codes import spelled
-from compliance.statements.rules.dates import CALENDAR_NAME
-from compliance.statements.ways import Match, Ways, any_of, either, follows, joined, led_by, part, rule, term
+from languages.en import numbers
+from languages.en.rules.codes import spelled
+from languages.en.rules.dates import CALENDAR_NAME
+from languages.locales import Locale
+from languages.parts import Part, StatementError
+from languages.writing.ways import Match, Ways, any_of, either, follows, joined, led_by, part, rule, term
 
 _ZONES = {"E": "eastern", "C": "central", "M": "mountain", "P": "pacific"}
 _SEASONS: dict[str, Ways] = {"": (), "S": ("standard time", "standard"), "D": ("daylight time", "daylight")}
