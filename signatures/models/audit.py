@@ -28,6 +28,8 @@ class EventKind(models.TextChoices):
     CALL_RECORDING_LOST = "call.recording_lost"
     SIGNATURE_REQUESTED = "signature.requested"
     SIGNATURE_OPENED = "signature.opened", "Ready to be signed"  # the signer's turn has come; not a viewing
+    SIGNATURE_SHOWN = "signature.shown", "Pages shown to the signer"
+    SIGNATURE_DOWNLOADED = "signature.downloaded", "Document downloaded by the signer"
     SIGNATURE_CODE_REPLACED = "signature.code_replaced"
     SIGNATURE_REWORDED = "signature.reworded", "Statement filled in again"
     SIGNATURE_PHRASES_SUPPLIED = "signature.phrases_supplied"

@@ -27,23 +27,23 @@ def behind_link(view: View) -> View:
     @csrf_exempt
     @never_cache
     @wraps(view)
-    def guarded(request: HttpRequest, token: str) -> HttpResponse:
+    def guarded(request: HttpRequest, token: str, **parts: Any) -> HttpResponse:
         # Mail programs and people add a full stop, a bracket or a slash to a link.
         signature = links.find(found[0]) if (found := re.search("[0-9a-f]{64}", token)) else None
         # Django logs the path of a request that fails, and all but the first half of a token is secret.
         request.path = re.sub("(?<=[0-9a-f]{32})[0-9a-f]+", "", request.path)
         with translation.override(_language(request, signature)):
-            response = _answer(view, request, signature)
+            response = _answer(view, request, signature, parts)
         response["X-Robots-Tag"] = "noindex"
         return response
 
     return guarded
 
 
-def _answer(view: View, request: HttpRequest, signature: Signature | None) -> HttpResponse:
+def _answer(view: View, request: HttpRequest, signature: Signature | None, parts: Any) -> HttpResponse:
     if signature:
         with suppress(CodeReplacedError):
-            response = view(request, signature)
+            response = view(request, signature, **parts)
             # A form's address is opened afresh from the history, or when a phone wakes its tab.
             return (
                 back_to_page(signature) if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED else response

@@ -2,7 +2,10 @@
 
 import io
 import zipfile
+from contextlib import suppress
 from dataclasses import asdict
+from http import HTTPStatus
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -17,6 +20,7 @@ from signatures.filenames import download_name
 from signatures.models import Signature
 from signatures.services import signing
 from signatures.storage import files
+from signatures.viewing import pages, sightings
 from telephony.call_me.limits import CannotRingError, Obstacle
 from telephony.call_me.requests import request_call
 from telephony.carriers.browser.carrier import BROWSER_PATH
@@ -24,6 +28,7 @@ from telephony.models.packs import PromptPack, nearest
 from telephony.page import content
 from telephony.page.link import back_to_page, behind_link, show
 from telephony.page.progress import Phase, progress_of
+from telephony.page.viewer import page_numbers, viewer
 
 SIGNER = "the signer, by their link"
 MAX_REASON = 1000
@@ -51,11 +56,10 @@ def page(request: HttpRequest, signature: Signature) -> HttpResponse:
 
 def _page(request: HttpRequest, signature: Signature, problem: str = "") -> HttpResponse:
     progress = progress_of(signature)
-    context = {"progress": progress, "problem": problem}
+    context: dict[str, Any] = {"progress": progress, "problem": problem}
     if progress.phase is Phase.OPEN:
-        return show(
-            request, signature, "open", **context, **_statement(signature), **content.ways_to_sign(signature)
-        )
+        context |= viewer(request, signature) | _statement(signature) | content.ways_to_sign(signature)
+        return show(request, signature, "open", **context)
     return show(request, signature, "outcome", **context)
 
 
@@ -73,12 +77,37 @@ def status(request: HttpRequest, signature: Signature) -> HttpResponse:
 
 
 @behind_link
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def document(request: HttpRequest, signature: Signature) -> HttpResponse:
     """The document as it was sent, for as long as there is something to sign or to wait for."""
     if progress_of(signature).phase in (Phase.CLOSED, Phase.COMPLETED):
         return back_to_page(signature)
-    return _file(files.read(signature.document), "application/pdf", _name(signature, "document.pdf"))
+    pdf = files.read(signature.document)
+    if request.method == "POST":  # the page's button, which no mail scanner presses
+        sightings.note_downloaded(signature)
+    return _file(pdf, "application/pdf", _name(signature, "document.pdf"))
+
+
+@behind_link
+@require_safe
+def picture(request: HttpRequest, signature: Signature, number: int) -> HttpResponse:
+    if progress_of(signature).phase is Phase.OPEN:
+        with suppress(pages.CannotShowError):
+            if png := pages.picture(files.read(signature.document), number):
+                return HttpResponse(png, content_type="image/png")
+    return HttpResponse(status=HTTPStatus.NOT_FOUND)
+
+
+@behind_link
+@require_POST
+def shown(request: HttpRequest, signature: Signature) -> HttpResponse:
+    """The page's script reports the pages that were on a person's screen."""
+    if progress_of(signature).phase is Phase.OPEN:
+        with suppress(pages.CannotShowError):
+            count = pages.outline(files.read(signature.document), most=0).count
+            reported = [each for each in page_numbers(request.POST.getlist("page")) if each <= count]
+            sightings.note_shown(signature, reported, of=count)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 @behind_link

@@ -19,6 +19,7 @@ from signatures.privacy import erasure
 from signatures.privacy.report import Report
 from signatures.reviews import flagging
 from signatures.services import calls, documents
+from signatures.viewing.pages import outline
 from tests import auditing
 from tests.programs import needs
 from tests.records import (
@@ -79,7 +80,7 @@ def test_a_partners_text_stays_text(client, organisation):
     type(signature).objects.update(statement="<i>I agree</i> to [the <u>rent</u>]", signer_name="<img src=x>")
     pages = "".join(text_at(client, signature, path) for path in ("", "/browser", "/decline"))
 
-    assert not re.search("<script>|<i>|<u>|<img", pages)
+    assert not re.search("<script>|<i>|<u>|<img src=x", pages)
     assert "to <b>the &lt;u&gt;rent&lt;/u&gt;</b>" in pages
 
 
@@ -289,6 +290,7 @@ def test_every_word_of_the_pages_can_be_translated(client, signature, settings, 
     pages = "".join(text_at(client, signature, path) for path in ("", "/browser", "/decline"))
 
     theirs = f"Test utility Tenancy agreement {signature.statement} {signature.spoken_form}"
+    theirs += f" {outline(PDF).pages[0].paragraphs}"
     english = set(re.findall("[A-Za-z]+", strip_tags(pages)))
     assert english - set(re.findall("[A-Za-z]+", theirs)) == set()
     assert pages.count('<html lang="he" dir="rtl">') == 3
