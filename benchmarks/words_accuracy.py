@@ -6,11 +6,11 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from compliance.engine.decoding.competitors import AFFIRMED, NEGATED
 from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
 from compliance.engine.verdict import Reason, Verdict
 from compliance.statements import parse_spoken
-from languages.en.vocabulary import NEGATIONS
+from languages.en.vocabulary import AFFIRMED, NEGATED, NEGATIONS
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.evaluation.word_checks import WordCheckResult, WordChecks
 from speech.audio import Samples, silence
 from speech.lines import simulate_line
@@ -111,12 +111,13 @@ def fresh_digits(readers: list[Reader], checks: WordChecks) -> Iterator[str]:
             other = f"{(int(''.join(map(str, said))) + rng.integers(1, 10_000)) % 10_000:04}"
             audio = reader.cut(first, first + 3)
             for name, asked in {"right": said, "any other four": other, "one digit wrong": near}.items():
-                verdict = judge(listen_for_digits("".join(map(str, asked)), word_model=model), audio)
+                verdict = judge(listen_for_digits("".join(map(str, asked)), ENGLISH, word_model=model), audio)
                 tally[f"Fresh digits accepted, {name}"].append(verdict.accepted)
                 if name == "right":
                     tally["Fresh digits, right, sent to an auditor"].append(verdict.may_have_objected)
             short = judge(
-                listen_for_digits("".join(map(str, said)), word_model=model), reader.cut(first, first + 2)
+                listen_for_digits("".join(map(str, said)), ENGLISH, word_model=model),
+                reader.cut(first, first + 2),
             )
             tally["Fresh digits accepted, the last left out"].append(short.accepted)
     return _shares(tally)

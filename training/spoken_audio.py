@@ -18,6 +18,7 @@ from tqdm import tqdm
 from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
 from compliance.statements import parse_spoken
 from compliance.statements.parsing import read_text
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo import cast
 from speech import audio
 from telephony import prompts
@@ -78,7 +79,7 @@ def speak_digit(voice: str, digit: str) -> audio.Samples:
             continue
         clip = np.concatenate([pause, spoken[round(heard.transcript.words[-1].start * audio.RATE) :]])
         answers = (np.concatenate([audio.silence(wait), *[clip] * 4, pause]) for wait in rng.random(6) / 2)
-        if all(judge(listen_for_digits(digit * 4), answer).accepted for answer in answers):
+        if all(judge(listen_for_digits(digit * 4, ENGLISH), answer).accepted for answer in answers):
             return clip
     raise RuntimeError(f"{voice} never said {digit} clearly.")
 

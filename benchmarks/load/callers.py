@@ -15,6 +15,7 @@ from websockets.exceptions import WebSocketException
 from compliance.engine.listening import Listener, Turn, judge, listen_for_digits, listen_for_statement
 from compliance.engine.statement import StatementError
 from compliance.statements import parse_statement
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo import cast
 from sayso.demo.partner import Json, Partner
 from speech import audio
@@ -117,7 +118,7 @@ class LoadCaller:
 
     def _listener(self, attempt: Json, word_model: WordModel | None) -> Listener:
         if attempt["step"] == "digits":
-            return listen_for_digits(attempt["asked"].replace(" ", ""), word_model=word_model)
+            return listen_for_digits(attempt["asked"].replace(" ", ""), ENGLISH, word_model=word_model)
         return listen_for_statement(parse_statement(self.script.text), word_model=word_model)
 
 

@@ -16,6 +16,8 @@ from compliance.engine.scoring.sound import is_noise, sound_fault
 from compliance.engine.statement import Part, Statement
 from compliance.engine.turn_clock import TurnClock
 from compliance.engine.verdict import Reason, Verdict
+from languages.en.vocabulary import VOCABULARY as ENGLISH
+from languages.vocabulary import Vocabulary
 from speech.asr.acoustic_model import Frames, FrameScorer, shipped_model
 from speech.asr.activity import is_speech
 from speech.asr.rescoring import Backlog, shipped_rescorer
@@ -24,7 +26,6 @@ from speech.word_model import WordModel
 
 DEFAULT_MIN_SHARE = 0.6
 
-_DIGITS = ("zero oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MISREADINGS = (Reason.STOPPED_EARLY, Reason.TOO_FEW_WORDS, Reason.TERM_MISSED)
 _OTHER_TEXT_FIT = -4.0  # words that fit worse than this, on average, were picked out of another text
 
@@ -147,11 +148,15 @@ def listen_for_term(term: Statement, *, word_model: WordModel | None = None) -> 
     return Listener(term, word_model, 1, Reason.TERM_MISSED)
 
 
-def listen_for_digits(digits: str, *, word_model: WordModel | None = None) -> Listener:
+def listen_for_digits(
+    digits: str, vocabulary: Vocabulary, *, word_model: WordModel | None = None
+) -> Listener:
     if not (digits.isascii() and digits.isdigit()):
         raise ValueError(f"{digits!r} is not a string of digits.")
-    parts = (Part(tuple((word,) for word in _DIGITS[int(digit)].split()), term=0) for digit in digits)
-    return Listener(Statement(tuple(parts)), word_model, 1, Reason.WRONG_DIGITS)
+    names = (vocabulary.digits[int(digit)] for digit in digits)
+    said = ((name, *vocabulary.other_digits.get(name, ())) for name in names)
+    parts = (Part(tuple((word,) for word in words), term=0) for words in said)
+    return Listener(Statement(tuple(parts), vocabulary), word_model, 1, Reason.WRONG_DIGITS)
 
 
 def judge(listener: Listener, samples: Samples) -> Verdict:
@@ -170,4 +175,4 @@ def judge_whole(listener: Listener, samples: Samples) -> Verdict:
 
 def warm_up(word_model: WordModel | None) -> None:
     """Load the models, so that a process's first caller does not wait for them."""
-    listen_for_digits("0", word_model=word_model).finish()
+    listen_for_digits("0", ENGLISH, word_model=word_model).finish()

@@ -1,8 +1,9 @@
 """A statement as the word check sees it: a row of parts, each with the ways of saying it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from languages.parts import Part, StatementError, Words
+from languages.vocabulary import Vocabulary
 
 __all__ = ["Part", "Statement", "StatementError", "Words"]
 
@@ -10,6 +11,7 @@ __all__ = ["Part", "Statement", "StatementError", "Words"]
 @dataclass(frozen=True)
 class Statement:
     parts: tuple[Part, ...]
+    vocabulary: Vocabulary  # of its language
 
     @property
     def term_count(self) -> int:
@@ -17,7 +19,7 @@ class Statement:
 
     def term(self, number: int) -> "Statement":
         """Just one of the terms (numbered from 0), as a statement of its own."""
-        return Statement(tuple(Part(p.ways, 0, p.guessed) for p in self.parts if p.term == number))
+        return replace(self, parts=tuple(replace(part, term=0) for part in self.parts if part.term == number))
 
     @property
     def words(self) -> Words:

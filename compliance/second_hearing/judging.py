@@ -12,11 +12,10 @@ import numpy as np
 from compliance.engine.decoding.script import Script
 from compliance.engine.scoring.classifiers import Classifiers, Features
 from compliance.engine.statement import Statement
-from compliance.second_hearing import meaning
 from compliance.second_hearing.features import FeatureExtractor
 from compliance.second_hearing.findings import UNCLEAR, Difference, SecondHearing
 from compliance.second_hearing.matching import match
-from compliance.second_hearing.meaning import Weight
+from compliance.second_hearing.meaning import Departure, Weight
 from compliance.second_hearing.mismatches import Comparison, Mismatch
 from compliance.second_hearing.transcription import Transcription
 from speech.asr.activity import is_speech
@@ -45,6 +44,7 @@ class Judgement:
 
     def __init__(self, statement: Statement, transcription: Transcription) -> None:
         self._transcription, self._end = transcription, len(statement.parts)
+        self._vocabulary = statement.vocabulary
         self._heard = [word.text for word in transcription.words]
         self.comparison = Comparison(transcription, match(Script.of(statement), self._heard))
         self._written = [word.text for word in self.comparison.written]
@@ -62,21 +62,22 @@ class Judgement:
 
     def extra(self, mismatch: Mismatch) -> dict[int, Features]:
         """Its heard words that matter, and are no false start or repeat."""
+        departure = self._departure(mismatch)
         reach = len(mismatch.heard) + _STUMBLE
         nearby = self._written[max(mismatch.written.start - reach, 0) : mismatch.written.stop + reach]
         return {
             index: self._extractor.added(mismatch, index)
             for index in mismatch.heard
-            if not meaning.is_aside(word := self._heard[index])
+            if not departure.is_aside(word := self._heard[index])
             if not any(
-                other == word or (other.startswith(word) and not meaning.is_negative(word))
+                other == word or (other.startswith(word) and not departure.is_negative(word))
                 for other in nearby
             )
         }
 
     def hearing(self, classify: Classifiers) -> SecondHearing:
         differing = [each for each in self.mismatches if self._differs(each, classify)]
-        objecting = (meaning.reverses(*self._sides(each)) for each in self.mismatches)
+        objecting = (self._departure(each).reverses for each in self.mismatches)
         return SecondHearing(
             self._transcription.recogniser.name,
             Transcript(tuple(self._vouched_for(range(len(self._heard))))),
@@ -84,21 +85,26 @@ class Judgement:
             is_plain=not (differing or any(objecting) or self._has_other_speech()),
         )
 
-    def _sides(self, mismatch: Mismatch) -> tuple[list[str], list[str]]:
-        return [self._written[i] for i in mismatch.written], [self._heard[j] for j in mismatch.heard]
+    def _departure(self, mismatch: Mismatch) -> Departure:
+        written, heard = (
+            [self._written[i] for i in mismatch.written],
+            [self._heard[j] for j in mismatch.heard],
+        )
+        return Departure(written, heard, self._vocabulary)
 
     def _is_audible(self, mismatch: Mismatch) -> bool:
-        return self._extractor.distance(mismatch) > 0 and not meaning.is_respelling(*self._sides(mismatch))
+        return self._extractor.distance(mismatch) > 0 and not self._departure(mismatch).is_respelling
 
     def _weight(self, mismatch: Mismatch, index: int) -> Weight:
-        return meaning.weight_of(self._written[index], *self._sides(mismatch))
+        return self._departure(mismatch).weight_of(self._written[index])
 
     def _differs(self, mismatch: Mismatch, classify: Classifiers) -> bool:
         for index, features in self.disputed(mismatch).items():
             if features is None or not self._was_said(features, self._weight(mismatch, index), classify):
                 return True
+        departure = self._departure(mismatch)
         for index, features in self.extra(mismatch).items():
-            negates = meaning.is_negative(self._heard[index]) and meaning.reverses(*self._sides(mismatch))
+            negates = departure.is_negative(self._heard[index]) and departure.reverses
             if classify("added", features) > _LENIENCE[Weight.REVERSAL if negates else Weight.CONTENT]:
                 return True
         return False
@@ -123,7 +129,9 @@ class Judgement:
         spans = spans or [word.frames for word in heard[max(mismatch.heard.start - 1, 0) :][:2]] or [range(0)]
         times = self._transcription.times(range(min(s.start for s in spans), max(s.stop for s in spans)))
         said = " ".join(word.text for word in self._vouched_for(mismatch.heard))
-        return Difference(" ".join(self._sides(mismatch)[0]), "" if said == UNCLEAR else said, parts, *times)
+        return Difference(
+            " ".join(self._departure(mismatch).written), "" if said == UNCLEAR else said, parts, *times
+        )
 
     def _vouched_for(self, indices: range) -> Iterator[Word]:
         """Whisper's words. One that the statement lacks must be borne out by the phone model."""

@@ -37,7 +37,7 @@ def read_text(text: str, locale: str) -> Statement:
     if run := re.search(rf"[^\W_]{{{MAX_WORD_LENGTH + 1}}}|\d(?:,?\d){{{MAX_WORD_LENGTH}}}", plain):
         raise StatementError(f"“{run[0]}…” is too long to say. The limit is {MAX_WORD_LENGTH} characters.")
     phrases = without_repeats(plain, list(scan(plain, language, conventions)), language)
-    return Statement(with_terms(plain, phrases, brackets, language.writing))
+    return Statement(with_terms(plain, phrases, brackets, language.writing), language.vocabulary)
 
 
 def _check_length(statement: Statement) -> None:

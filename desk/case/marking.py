@@ -6,7 +6,6 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from compliance.engine.statement import Part, Statement
-from languages.en.vocabulary import is_content
 from signatures.models import Attempt
 from speech.transcript import Word
 
@@ -31,7 +30,9 @@ def mark_up(statement: Statement, heard: Sequence[Word], missed_terms: Collectio
     ):
         asked, in_term = " ".join(part.ways[0]), part.term is not None
         if span is None:
-            counted = in_term or (not part.guessed and any(map(is_content, part.ways[0])))
+            counted = in_term or (
+                not part.guessed and any(map(statement.vocabulary.is_content, part.ways[0]))
+            )
             marks.append(Mark(asked, "missed" if counted else "unchecked", in_term=in_term))
             continue
         marks += _added(heard[position : span.start])

@@ -1,9 +1,13 @@
-"""The English words that the checks treat differently."""
+"""English, as the word check and the second hearing know it."""
 
-from languages.vocabulary import Vocabulary, word_set
-from speech.asr.pronunciation import is_known
+import re
 
-# Readers swallow and skip these, so they are not counted.
+from anyascii import anyascii
+
+from languages.en.accents import accented
+from languages.vocabulary import Competitors, Meanings, Vocabulary, word_set
+from speech.asr.pronunciation import is_known, pronunciations
+
 SMALL_WORDS = word_set("""
     a an the and or but if as so than that this these those then there there's
     at by for from in into of on onto to up upon with
@@ -57,7 +61,69 @@ ORDINALS = word_set("""
     fortieth fiftieth sixtieth seventieth eightieth ninetieth hundredth
 """)
 
+NEGATED = {
+    **{verb: f"{verb}n't" for verb in word_set("is are was were has have had does did could would should")},
+    "do": "don't",
+    "can": "can't",
+    "will": "won't",
+    "must": "mustn't",
+    "ever": "never",
+    "with": "without",
+}
+AFFIRMED = {negative: positive for positive, negative in NEGATED.items()} | {"cannot": "can"}
+
+_FAMILIES = (
+    NUMBERS,
+    ORDINALS,
+    word_set("january february march april may june july august september october november december"),
+    word_set("monday tuesday wednesday thursday friday saturday sunday"),
+    word_set("dollars cents pounds pence euros percent"),
+    word_set("minutes hours days weeks months years"),
+    word_set("minute hour day week month year"),
+    word_set("business working calendar"),
+    word_set("hourly daily weekly monthly quarterly yearly"),
+    frozenset(f"{letter}." for letter in "abcdefghijklmnopqrstuvwxyz"),
+)
+
+_REFUSALS = (
+    "no",
+    "nope",
+    "nah",
+    "stop",
+    "cancel",
+    "refuse",
+    "decline",
+    "disagree",
+    *(f"{negation} {verb}" for negation in ("don't", "not") for verb in ("agree", "accept", "consent")),
+    "don't want",
+)
+_FOR = ("accept", "agree", "approve", "authorize", "choose", "confirm", "consent", "keep", "renew", "want")
+_AGAINST = ("cancel", "decline", "deny", "disagree", "dispute", "refuse", "reject", "revoke", "withdraw")
+
+# Said for one another, or slipped in, without a change of meaning.
+_INTERCHANGEABLE = (
+    word_set("a an the this that these those which who whom as it its it's that's"),
+    word_set("at in into of on onto upon for with by up"),
+    word_set("am is are was were be been being do does did has have had"),
+    word_set("will would shall i'll i'd we'll we'd"),
+    word_set("i i'm i've i'll i'd"),
+    word_set("their there they're there's they"),
+)
+_ASIDES = word_set("""
+    um uh er erm ah oh hmm mm sorry pardon excuse mean again okay ok alright all right well yes yeah sure
+    hello hi here goes go let's let see ready now thank thanks please bye goodbye done finished
+""")
+
+
+def _split(text: str) -> list[str]:
+    return re.findall(r"[a-z]\.(?:'s)?(?![a-z])|'?[a-z][a-z']*", anyascii(text).lower())
+
+
 VOCABULARY = Vocabulary(
+    code="en",
+    split=_split,
+    pronunciations=pronunciations,
+    accented=accented,
     is_known=is_known,
     small_words=SMALL_WORDS,
     negations=NEGATIONS,
@@ -66,8 +132,31 @@ VOCABULARY = Vocabulary(
     numbers=NUMBERS,
     ordinals=ORDINALS,
     digits=("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"),
+    other_digits={"zero": ("oh",)},
+    competitors=Competitors(
+        refusals=_REFUSALS,
+        negations=("not", "never", "don't", "can't", "won't", "cannot", "do not", "did not"),
+        hesitations=("um", "uh", "sorry"),
+        courtesies=("okay", "yes", "yeah", "thank you", "thanks"),
+        families=_FAMILIES,
+        assenting=_FOR,
+        dissenting=_AGAINST,
+        added_numbers=tuple(sorted(NUMBERS - {"oh"})),
+        added_to_ordinals=("twenty", "thirty"),
+        negated=NEGATED,
+        affirmed=AFFIRMED,
+        particles={
+            (verb, particle): (opposite,)
+            for verb in OPTING
+            for particle, opposite in (("in", "out"), ("into", "out of"), ("out", "in"))
+        },
+        negative_particle="non",
+        halves_of_day=(("a.", "m."), ("p.", "m.")),
+    ),
+    meanings=Meanings(
+        negatives=NEGATIONS | word_set("non without nope nah unless except"),
+        negative_prefixes=("un", "in", "im", "il", "ir", "non", "dis"),
+        asides=_ASIDES,
+        interchangeable=_INTERCHANGEABLE,
+    ),
 )
-
-
-def is_content(word: str) -> bool:
-    return word not in SMALL_WORDS

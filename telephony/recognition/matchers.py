@@ -11,6 +11,8 @@ from compliance.engine import listening
 from compliance.engine.rereading import Rereading, TermOrRereading
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
+from languages.en.vocabulary import VOCABULARY as ENGLISH
+from languages.vocabulary import Vocabulary
 from signatures.models import Step
 from speech.audio import Samples
 from speech.word_model import WordModel
@@ -126,10 +128,11 @@ class DigitsMatcher(WordMatcher):
     step = Step.DIGITS
 
     digits: str
+    vocabulary: Vocabulary = ENGLISH
 
     @property
     def asked(self) -> str:
         return " ".join(self.digits)
 
     def listener(self, word_model: WordModel | None) -> MakeListener:
-        return partial(listening.listen_for_digits, self.digits, word_model=word_model)
+        return partial(listening.listen_for_digits, self.digits, self.vocabulary, word_model=word_model)

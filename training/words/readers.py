@@ -5,7 +5,7 @@ from functools import cached_property
 
 from compliance.engine.statement import Statement
 from compliance.statements import parse_spoken
-from languages.en.vocabulary import is_content
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from speech.asr.acoustic_model import FRAME_RATE, score_recording, shipped_model
 from speech.asr.pronunciation import is_known
 from speech.audio import RATE, Samples
@@ -51,4 +51,4 @@ def load_readers(corpus: Corpus, every: int = 1) -> list[Reader]:
 
 
 def could_be_term(word: str) -> bool:
-    return len(word) > 3 and is_content(word) and is_known(word)
+    return len(word) > 3 and ENGLISH.is_content(word) and is_known(word)

@@ -13,7 +13,7 @@ from compliance.second_hearing.judging import CLASSIFIERS, Judgement
 from compliance.second_hearing.matching import sounds
 from compliance.second_hearing.transcription import Transcription, transcribe
 from compliance.statements import parse_spoken
-from languages.en.vocabulary import is_content
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from speech.corpus import Corpus
 from speech.lines import simulate_line
 from speech.word_model import OpenModel, WordModel
@@ -62,7 +62,7 @@ def trials(
         if each["source"] == row["source"]
         for word in each["text"].split()
     ]
-    vocabulary = [word for word in others if is_content(word) and len(word) > 2 and word not in said]
+    vocabulary = [word for word in others if ENGLISH.is_content(word) and len(word) > 2 and word not in said]
 
     def against(words: list[str]) -> Judgement:
         return Judgement(parse_spoken(" ".join(words)), transcription)
@@ -102,7 +102,9 @@ def trials(
 
 def _spread(words: list[str], rng: np.random.Generator) -> list[int]:
     chosen: list[int] = []
-    for place in rng.permutation([n for n, word in enumerate(words) if is_content(word) and len(word) > 2]):
+    for place in rng.permutation(
+        [n for n, word in enumerate(words) if ENGLISH.is_content(word) and len(word) > 2]
+    ):
         if all(abs(place - other) > _APART for other in chosen):
             chosen.append(int(place))
     return chosen
@@ -116,7 +118,7 @@ def gather(trials: Iterable[Trial]) -> dict[str, Examples]:
             written[i].part: features
             for each in judgement.mismatches
             for i, features in judgement.disputed(each).items()
-            if features and is_content(written[i].text)
+            if features and ENGLISH.is_content(written[i].text)
         }
         candidates = [
             (heard[j].text, features)

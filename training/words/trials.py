@@ -7,13 +7,13 @@ from itertools import chain
 
 import numpy as np
 
-from compliance.engine.decoding.competitors import AFFIRMED, NEGATED
 from compliance.engine.decoding.grammar import Cost, Insertion, InsertionKind, competitor_grammar, saying
 from compliance.engine.decoding.script import Script
 from compliance.engine.decoding.second_pass import second_pass
 from compliance.engine.scoring.features import HypothesisPair
 from compliance.statements import parse_spoken
-from languages.en.vocabulary import NEGATIONS, is_content
+from languages.en.vocabulary import AFFIRMED, NEGATED, NEGATIONS
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from speech.asr.acoustic_model import AcousticModel
 from speech.asr.decoder import Decoder
 from speech.asr.pronunciation import is_known, pronunciations
@@ -63,7 +63,9 @@ class SimulatedCall:
 
     def with_wrong_words(self, vocabulary: list[str]) -> Trial:
         words = list(self.reader.words)
-        places = self._spread([n for n, word in enumerate(words) if is_known(word) and is_content(word)])
+        places = self._spread(
+            [n for n, word in enumerate(words) if is_known(word) and ENGLISH.is_content(word)]
+        )
         for place in places:
             words[place] = next(w for w in self.rng.choice(vocabulary, 50).tolist() if w not in words)
         return Trial(*self._hear(words, self._vectors), wrong_parts=frozenset(places))
@@ -110,7 +112,7 @@ class SimulatedCall:
         return [
             n
             for n, word in enumerate(words)
-            if is_content(word) and len(word) > 1 and words.count(word) == 1 and is_known(word)
+            if ENGLISH.is_content(word) and len(word) > 1 and words.count(word) == 1 and is_known(word)
             if 2 <= len(pronunciations(word)[0]) <= 4
         ]
 
@@ -131,7 +133,7 @@ class SimulatedCall:
     def _hear(self, words: list[str], vectors: Floats, *refusals: str) -> tuple[Script, HypothesisPair]:
         script = Script.of(parse_spoken(" ".join(words)))
         planted = (
-            saying(Insertion(word, InsertionKind.REFUSAL), node, node, Cost.INTERRUPTION)
+            saying(script, Insertion(word, InsertionKind.REFUSAL), node, node, Cost.INTERRUPTION)
             for word in sorted(refusals)
             for node in script.leaving
         )

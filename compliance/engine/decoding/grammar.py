@@ -6,22 +6,8 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from compliance.engine.decoding.accents import accented
-from compliance.engine.decoding.competitors import (
-    ADDED_NEGATIONS,
-    AFFIRMED,
-    COURTESIES,
-    HESITATIONS,
-    NEGATED,
-    REFUSALS,
-    is_near_miss,
-    opposites_of,
-    rivals_in,
-)
 from compliance.engine.decoding.script import Script, Slot
-from languages.en.vocabulary import DISSENT, NEGATIONS, NUMBERS, ORDINALS
 from speech.asr.decoder import PAUSE, UNKNOWN_SPEECH, Arc
-from speech.asr.pronunciation import pronunciations
 
 
 class InsertionKind(Enum):
@@ -108,19 +94,21 @@ def competitor_grammar(script: Script) -> Iterator[Arc[Token]]:
         yield from _interrupting(script, node)
 
 
-def saying(token: Token, source: int, target: int, cost: float) -> Iterator[Arc[Token]]:
-    for sounds in product(*map(pronunciations, token.text.split())):
+def saying(script: Script, token: Token, source: int, target: int, cost: float) -> Iterator[Arc[Token]]:
+    for sounds in product(*map(script.vocabulary.pronunciations, token.text.split())):
         yield Arc(source, target, sum(sounds, ()), cost, token)
 
 
 def _reading(script: Script, slot: Slot, costs: DeviationCosts) -> Iterator[Arc[Token]]:
     """The word is said, or skipped, or said past recognition."""
     guessed = script.statement.parts[slot.part].guessed
-    yield from saying(slot, slot.source, slot.target, _cost_of(script, slot))
-    for phones in accented(slot.text):
+    yield from saying(script, slot, slot.source, slot.target, _cost_of(script, slot))
+    for phones in script.vocabulary.accented(slot.text):
         yield Arc(slot.source, slot.target, phones, Cost.ACCENT + _cost_of(script, slot), slot)
     for following in script.leaving[slot.target]:
-        yield from saying(following, slot.source, following.target, costs.skip + _cost_of(script, following))
+        yield from saying(
+            script, following, slot.source, following.target, costs.skip + _cost_of(script, following)
+        )
     yield Arc(slot.source, slot.target, UNKNOWN_SPEECH, Cost.UNKNOWN_NAME if guessed else costs.unknown)
 
 
@@ -131,23 +119,34 @@ def _cost_of(script: Script, slot: Slot) -> float:
 
 def _reversing(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     """The word, or its term, has its sense reversed."""
+    vocabulary, competitors = script.vocabulary, script.vocabulary.competitors
     # "Is not" sounds much like "isn't not", which nobody says.
-    negated_next = any(following.text in NEGATIONS for following in script.leaving[slot.target])
-    if opposite := AFFIRMED.get(slot.text) or (not negated_next and NEGATED.get(slot.text)):
-        yield from saying(Insertion(opposite, InsertionKind.FLIPPED), slot.source, slot.target, Cost.FLIPPED)
+    negated_next = any(following.text in vocabulary.negations for following in script.leaving[slot.target])
+    if opposite := competitors.affirmed.get(slot.text) or (
+        not negated_next and competitors.negated.get(slot.text)
+    ):
+        yield from saying(
+            script, Insertion(opposite, InsertionKind.FLIPPED), slot.source, slot.target, Cost.FLIPPED
+        )
     term = script.statement.parts[slot.part].term
     if term is None:
         return
     if _continues_term(script, slot):
-        negation = Insertion("not", InsertionKind.NEGATION, term)
-        yield from saying(negation, slot.source, slot.source, Cost.NEGATION_IN_TERM)
+        negation = Insertion(competitors.negations[0], InsertionKind.NEGATION, term)
+        yield from saying(script, negation, slot.source, slot.source, Cost.NEGATION_IN_TERM)
     previous = script.statement.parts[slot.part - 1].ways[0][-1] if slot.part else ""
-    for text in opposites_of(slot.text, previous):
-        yield from saying(Insertion(text, InsertionKind.OPPOSITE, term), slot.source, slot.target, Cost.RIVAL)
-    if slot.text == "non":
+    for text in vocabulary.opposites_of(slot.text, previous):
+        yield from saying(
+            script, Insertion(text, InsertionKind.OPPOSITE, term), slot.source, slot.target, Cost.RIVAL
+        )
+    if slot.text == competitors.negative_particle:
         for bare in script.leaving[slot.target]:
             yield from saying(
-                Insertion(bare.text, InsertionKind.OPPOSITE, term), slot.source, bare.target, Cost.FLIPPED
+                script,
+                Insertion(bare.text, InsertionKind.OPPOSITE, term),
+                slot.source,
+                bare.target,
+                Cost.FLIPPED,
             )
 
 
@@ -156,16 +155,32 @@ def _replacing(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     term, digits = script.statement.parts[slot.part].term, script.digit_strings.get(slot.part)
     if term is None and not digits:
         return
+    vocabulary = script.vocabulary
     rival = partial(Insertion, kind=InsertionKind.RIVAL, term=term, digits=digits)
-    for text in rivals_in(script.statement.parts[slot.part], slot.text):
-        cost = Cost.NEAR_MISS if is_near_miss(slot.text, text) and not digits else Cost.RIVAL
-        yield from saying(rival(text), slot.source, slot.target, cost)
-    if slot.text in NUMBERS:
-        for number, node in product(sorted(NUMBERS - {"oh"}), (slot.source, slot.target)):
-            yield from saying(rival(number), node, node, Cost.ADDED_NUMBER)
-    if slot.text in ORDINALS:
-        for tens in ("twenty", "thirty"):
-            yield from saying(rival(tens), slot.source, slot.source, Cost.ADDED_NUMBER)
+    for text in _rivals_in(script, slot):
+        cost = Cost.NEAR_MISS if _is_near_miss(slot.text, text) and not digits else Cost.RIVAL
+        yield from saying(script, rival(text), slot.source, slot.target, cost)
+    if slot.text in vocabulary.numbers:
+        for number, node in product(vocabulary.competitors.added_numbers, (slot.source, slot.target)):
+            yield from saying(script, rival(number), node, node, Cost.ADDED_NUMBER)
+    if slot.text in vocabulary.ordinals:
+        for tens in vocabulary.competitors.added_to_ordinals:
+            yield from saying(script, rival(tens), slot.source, slot.source, Cost.ADDED_NUMBER)
+
+
+def _rivals_in(script: Script, slot: Slot) -> list[str]:
+    """In a time of day, the letters of "a.m." can give way only to those of "p.m."."""
+    vocabulary, ways = script.vocabulary, script.statement.parts[slot.part].ways
+    halves = vocabulary.competitors.halves_of_day
+    if slot.text.endswith(".") and any(way[0] in vocabulary.numbers and way[-2:] in halves for way in ways):
+        letters = {half[0] for half in halves}
+        return sorted(letters - {slot.text}) if slot.text in letters else []
+    return vocabulary.rivals_of(slot.text)
+
+
+def _is_near_miss(word: str, rival: str) -> bool:
+    """Such as fifteen and fifty, which differ in too little sound to give either much of a start."""
+    return word[:3] == rival[:3]
 
 
 def _continues_term(script: Script, slot: Slot) -> bool:
@@ -176,16 +191,19 @@ def _continues_term(script: Script, slot: Slot) -> bool:
 def _interrupting(script: Script, node: int) -> Iterator[Arc[Token]]:
     outside, part = node in (0, script.end), script.part_at(node)
     # A reader who stumbles over "I cancel" says it twice, and refuses nothing.
-    own = DISSENT & {near.ways[0][-1] for near in script.statement.parts[max(part - 2, 0) : part + 2]}
+    own = script.vocabulary.dissent & {
+        near.ways[0][-1] for near in script.statement.parts[max(part - 2, 0) : part + 2]
+    }
+    competitors = script.vocabulary.competitors
     objection = Cost.OUTSIDE if outside else Cost.INTERRUPTION
     for kind, texts, cost in (
-        (InsertionKind.REFUSAL, [text for text in REFUSALS if text not in own], objection),
-        (InsertionKind.NEGATION, ADDED_NEGATIONS, objection),
-        (InsertionKind.ASIDE, HESITATIONS, Cost.ASIDE_OUTSIDE if outside else Cost.HESITATION),
-        (InsertionKind.ASIDE, COURTESIES if outside else (), Cost.ASIDE_OUTSIDE),
+        (InsertionKind.REFUSAL, [text for text in competitors.refusals if text not in own], objection),
+        (InsertionKind.NEGATION, competitors.negations, objection),
+        (InsertionKind.ASIDE, competitors.hesitations, Cost.ASIDE_OUTSIDE if outside else Cost.HESITATION),
+        (InsertionKind.ASIDE, competitors.courtesies if outside else (), Cost.ASIDE_OUTSIDE),
     ):
         for text in texts:
-            yield from saying(Insertion(text, kind), node, node, cost)
+            yield from saying(script, Insertion(text, kind), node, node, cost)
 
 
 def _jumping(script: Script, costs: DeviationCosts) -> Iterator[Arc[Token]]:

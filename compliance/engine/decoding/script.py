@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from compliance.engine.statement import Part, Statement, Words
-from languages.en.vocabulary import NUMBERS
+from languages.vocabulary import Vocabulary
 
 
 class Slot(NamedTuple):
@@ -45,6 +45,10 @@ class Script:
         return cls(statement, tuple(slots), {**leaving, len(statement.parts): []})
 
     @property
+    def vocabulary(self) -> Vocabulary:
+        return self.statement.vocabulary
+
+    @property
     def end(self) -> int:
         return len(self.statement.parts)
 
@@ -70,12 +74,13 @@ class Script:
     def digit_strings(self) -> dict[int, range]:
         """By part, the row of numbers outside any term that it belongs to. One among other words is none."""
         strings: dict[int, range] = {}
-        for is_number, group in groupby(enumerate(self.statement.parts), lambda item: _loose_number(item[1])):
+        for is_number, group in groupby(
+            enumerate(self.statement.parts), lambda item: self._is_loose_number(item[1])
+        ):
             indices = [index for index, _ in group]
             if is_number and len(indices) >= min(2, self.end):
                 strings |= dict.fromkeys(indices, range(indices[0], indices[-1] + 1))
         return strings
 
-
-def _loose_number(part: Part) -> bool:
-    return part.term is None and NUMBERS.issuperset(part.ways[0])
+    def _is_loose_number(self, part: Part) -> bool:
+        return part.term is None and self.vocabulary.numbers.issuperset(part.ways[0])

@@ -13,7 +13,6 @@ from compliance.engine.decoding.grammar import (
 from compliance.engine.decoding.heard import Heard, Path, aligned, evidence
 from compliance.engine.decoding.script import Script, Slot
 from compliance.engine.scoring.features import HypothesisPair
-from languages.en.vocabulary import is_content
 from speech.asr.acoustic_model import AcousticModel
 from speech.asr.decoder import Segment
 from speech.audio import Floats
@@ -41,7 +40,9 @@ def _is_plain(script: Script, path: Path) -> bool:
     """Whether it is the statement's words in their order, with at most a small one skipped at a time."""
     node = 0
     for item in path:
-        skipping = [slot.target for slot in script.leaving[node] if not is_content(slot.text)]
+        skipping = [
+            slot.target for slot in script.leaving[node] if not script.vocabulary.is_content(slot.text)
+        ]
         if not isinstance(item.token, Slot) or item.token.source not in (node, *skipping):
             return False
         node = item.token.target

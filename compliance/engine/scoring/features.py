@@ -10,7 +10,6 @@ from compliance.engine.decoding.grammar import Insertion, InsertionKind
 from compliance.engine.decoding.heard import UNKNOWN_FIT, Heard, Path, evidence, touching
 from compliance.engine.decoding.script import Script, Slot
 from compliance.engine.scoring.classifiers import Features
-from speech.asr.pronunciation import pronunciations
 
 _CLEAR_FIT = -2.0
 _REPEAT_FIT = -4.0  # a word that comes twice is a true repeat only if it fits this well
@@ -128,7 +127,9 @@ def reading_features(script: Script, path: Path) -> Features:
     words = [item for slot, item in best.items() if not parts[slot.part].guessed]
     unheard = {index for index, part in enumerate(parts) if not part.guessed} - {item.part for item in words}
     heard = sum(len(word.phones) for word in words)
-    missing = sum(len(pronunciations(word)[0]) for index in unheard for word in parts[index].ways[0])
+    missing = sum(
+        len(script.vocabulary.pronunciations(word)[0]) for index in unheard for word in parts[index].ways[0]
+    )
     within, around = _other_speech(script, path, best)
     return {
         "evidence": evidence(words),

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from statistics import fmean
 
-from compliance.engine.decoding.competitors import rivals_of
 from compliance.engine.decoding.grammar import Insertion, InsertionKind
 from compliance.engine.decoding.heard import Path
 from compliance.engine.decoding.script import Script, Slot
@@ -14,7 +13,6 @@ from compliance.engine.scoring.classifiers import Classifiers, Question
 from compliance.engine.scoring.features import SpeakingStyle, reading_features, word_features
 from compliance.engine.statement import Part
 from compliance.engine.verdict import Reason, TermResult, Verdict
-from languages.en.vocabulary import ASSENT, DISSENT, NEGATIONS, NUMBERS, is_content
 from speech.transcript import Transcript, Word
 
 _UNREAD_WORDS = 3  # more than this, left off the end, is stopping early
@@ -33,7 +31,7 @@ class Reading:
 
     def __init__(self, script: Script, heard: Path, classifiers: Classifiers) -> None:
         self._classifiers = classifiers
-        self._script = script
+        self._script, self._vocabulary = script, script.vocabulary
         self._parts = script.statement.parts
         self._heard = heard
         self._style = SpeakingStyle.of(heard)
@@ -52,7 +50,9 @@ class Reading:
 
     def verdict(self, min_share: float) -> Verdict:
         checked = [index for index, part in enumerate(self._parts) if not part.guessed]
-        content = [index for index in checked if any(map(is_content, self._parts[index].ways[0]))] or checked
+        content = [
+            index for index in checked if any(map(self._vocabulary.is_content, self._parts[index].ways[0]))
+        ] or checked
         count = sum(map(self._part_heard, content))
         missed = {term for term, *nodes in self._script.checked_stretches() if not self._exact(term, *nodes)}
         statement = self._script.statement
@@ -77,13 +77,13 @@ class Reading:
         first = min(self._read, default=len(self._heard))
         last = max((i for i, slot in self._read.items() if slot.target == self._script.end), default=math.inf)
         for index, insertion in self._insertions.items():
-            before_assent = index + 1 in self._read and self._read[index + 1].text in ASSENT
+            before_assent = index + 1 in self._read and self._read[index + 1].text in self._vocabulary.assent
             refusing = insertion.kind is InsertionKind.NEGATION and (
                 before_assent or not first < index < last
             )
             if refusing or insertion.kind is InsertionKind.REFUSAL:
                 return True
-        return not DISSENT.isdisjoint(self._opposites())
+        return not self._vocabulary.dissent.isdisjoint(self._opposites())
 
     def _plainly_said(self, index: int) -> bool:
         return self._heard[index].fit >= self._style.fit - _PLAINLY
@@ -132,11 +132,13 @@ class Reading:
         """The whole must stand, and so must each word, unless it is a small one or has beaten its rivals."""
         texts = [self._read[index].text for index in run]
         for index, text in zip(run, texts, strict=True):
-            lenience = _LENIENCE if rivals_of(text) or not is_content(text) else 0
+            lenience = (
+                _LENIENCE if self._vocabulary.rivals_of(text) or not self._vocabulary.is_content(text) else 0
+            )
             if len(run) > 1 and self._log_odds(range(index, index + 1)) + lenience <= 0:
                 return False
         # Said alone, any word can be stretched to fit: no neighbour holds it in its place.
-        lone = all(part.term == 0 for part in self._parts) and not all(map(rivals_of, texts))
+        lone = all(part.term == 0 for part in self._parts) and not all(map(self._vocabulary.rivals_of, texts))
         fit = fmean(self._heard[index].fit for index in run)
         return self._log_odds(run, "lone term" if lone else "word") > 0 and fit > _WORST_TERM_FIT
 
@@ -147,7 +149,7 @@ class Reading:
         """Saying "five five one" may be a stammer, but it is not "five one"."""
         joints = ((run.start - 1, run.start), (run.stop - 1, run.stop))
         pairs = [(self._read[a], self._read[b]) for a, b in joints if a in self._read and b in self._read]
-        return any({a.text, b.text} <= NUMBERS and b.part <= a.part for a, b in pairs)
+        return any({a.text, b.text} <= self._vocabulary.numbers and b.part <= a.part for a, b in pairs)
 
     def _negation_changed(self) -> bool:
         added = any(
@@ -158,9 +160,9 @@ class Reading:
     @cached_property
     def _faintest_negation(self) -> float:
         """The odds of the statement's own negation that was heard worst."""
-        best = {index: -math.inf for index, part in enumerate(self._parts) if _negates(part)}
+        best = {index: -math.inf for index, part in enumerate(self._parts) if self._negates(part)}
         for index, slot in self._read.items():
-            if slot.part in best and slot.text in NEGATIONS:
+            if slot.part in best and slot.text in self._vocabulary.negations:
                 best[slot.part] = max(best[slot.part], self._log_odds(range(index, index + 1)))
         return min(best.values(), default=math.inf)
 
@@ -195,6 +197,5 @@ class Reading:
             return False
         return all(part.term != insertion.term for part in self._parts[: self._read[first].part + 1])
 
-
-def _negates(part: Part) -> bool:
-    return all(not NEGATIONS.isdisjoint(way) for way in part.ways)
+    def _negates(self, part: Part) -> bool:
+        return all(not self._vocabulary.negations.isdisjoint(way) for way in part.ways)

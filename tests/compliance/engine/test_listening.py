@@ -18,6 +18,7 @@ from compliance.engine.listening import (
 )
 from compliance.engine.verdict import Reason
 from compliance.statements import parse_spoken, parse_statement
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo import cast
 from speech import audio
 from speech.audio import RATE, silence
@@ -42,7 +43,7 @@ class Listen:
         return listen_for_term(term, word_model=self.word_model)
 
     def digits(self, digits):
-        return listen_for_digits(digits, word_model=self.word_model)
+        return listen_for_digits(digits, ENGLISH, word_model=self.word_model)
 
     def verdict(self, text, samples):
         return judge(self.statement(parse_statement(text, "en-US")), samples)

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from compliance.engine.decoding.script import Script
 from compliance.second_hearing.features import phone_distance
 from compliance.second_hearing.matching import match
-from compliance.second_hearing.meaning import Weight, is_respelling, reverses, weight_of
+from compliance.second_hearing.meaning import Departure, Weight
 from compliance.statements import parse_spoken, parse_statement
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 
 WORDS = st.lists(st.sampled_from(["i", "agree", "pay", "rent", "month", "five"]), max_size=12)
 PAYMENT = Script.of(parse_statement("I do not agree to pay $1,200 on 3 March 2027 or on any other day."))
@@ -57,7 +58,7 @@ def test_words_that_sound_alike_match_however_they_are_spelt():
     ],
 )
 def test_a_reversal_is_a_negation_on_one_side_only(written, heard, expected):
-    assert reverses(written.split(), heard.split()) == expected
+    assert Departure(written.split(), heard.split(), ENGLISH).reverses == expected
 
 
 @pytest.mark.parametrize(
@@ -76,12 +77,12 @@ def test_a_reversal_is_a_negation_on_one_side_only(written, heard, expected):
     ],
 )
 def test_how_much_a_change_matters(written, heard, weight):
-    assert weight_of(written.split()[0], written.split(), heard.split()) is weight
+    assert Departure(written.split(), heard.split(), ENGLISH).weight_of(written.split()[0]) is weight
 
 
 def test_the_same_letters_spaced_otherwise_are_no_change():
-    assert is_respelling(["non", "smoker"], ["nonsmoker"])
-    assert not is_respelling(["non", "smoker"], ["smoker"])
+    assert Departure(["non", "smoker"], ["nonsmoker"], ENGLISH).is_respelling
+    assert not Departure(["non", "smoker"], ["smoker"], ENGLISH).is_respelling
 
 
 def test_phones_of_one_manner_are_nearer_than_others():

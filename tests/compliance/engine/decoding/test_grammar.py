@@ -6,6 +6,7 @@ from compliance.engine.decoding.script import Script
 from compliance.engine.statement import Part, Statement
 from compliance.statements import parse_spoken
 from compliance.statements.parsing import read_text
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 
 WAYS = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map(tuple), min_size=1, max_size=4)
 
@@ -18,7 +19,7 @@ def paths(script, node, last):
 
 @given(st.lists(WAYS, min_size=1, max_size=4))
 def test_the_script_allows_exactly_the_ways_of_each_part(parts):
-    script = Script.of(Statement(tuple(Part(tuple(ways)) for ways in parts)))
+    script = Script.of(Statement(tuple(Part(tuple(ways)) for ways in parts), ENGLISH))
     assert [paths(script, n, n + 1) for n in range(len(parts))] == [set(ways) for ways in parts]
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from compliance.engine.decoding.accents import accented
 from compliance.engine.decoding.grammar import Insertion, InsertionKind
 from compliance.engine.decoding.heard import Heard
 from compliance.engine.decoding.script import Script
@@ -12,6 +11,7 @@ from compliance.engine.scoring.combination import combine
 from compliance.engine.scoring.features import HypothesisPair
 from compliance.engine.scoring.remarks import has_unexplained_remark
 from compliance.statements import parse_spoken
+from languages.en.accents import accented
 from speech.asr.acoustic_model import FRAME_RATE, Frames
 from speech.transcript import Phone
 

@@ -12,6 +12,7 @@ from compliance.engine.scoring.judging import Reading
 from compliance.engine.statement import Part, Statement
 from compliance.engine.verdict import Reason
 from compliance.statements import parse_spoken
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from speech.transcript import Phone
 
 RENT = "[i agree] to pay [five one] dollars rent each month for the small flat near station road"
@@ -111,7 +112,7 @@ def test_the_statements_own_negation_is_no_refusal_but_must_be_said():
 
 
 def test_any_one_way_of_saying_a_part_will_do_but_not_a_mixture():
-    amount = Statement((Part((("twelve", "fifty"), ("one", "thousand")), term=0),))
+    amount = Statement((Part((("twelve", "fifty"), ("one", "thousand")), term=0),), ENGLISH)
     assert verdict(amount, 0, 1).accepted
     assert verdict(amount, 2, 3).accepted
     assert not verdict(amount, 0, 3).accepted

@@ -1,0 +1,33 @@
+"""Spanish words in the acoustic model's phones, which are English ones."""
+
+import re
+from functools import lru_cache
+
+from speech.asr.letter_sounds import Phones
+from speech.asr.pronunciation import pronunciations as english_pronunciations
+from speech.spanish_sounds import STRESS, phonemes
+
+_FOREIGN = re.compile(
+    r"[^a-záéíóúüñ]|w|[tsp]h|ck|([bdfgkmpstz])\1|^[^aeiouáéíóúy]+$"
+)
+_NEAREST = {
+    "a": "AA", "e": "EH", "i": "IY", "o": "OW", "u": "UW", "j": "Y", "w": "W",
+    "p": "P", "t": "T", "k": "K", "b": "B", "d": "D", "ɡ": "G", "β": "V", "ð": "DH", "ɣ": "G",
+    "f": "F", "s": "S", "θ": "TH", "x": "HH", "ʃ": "SH", "ʧ": "CH", "ʝ": "Y",
+    "m": "M", "n": "N", "ɲ": "N Y", "ŋ": "NG", "l": "L", "ɾ": "R", "r": "R",
+}  # fmt: skip
+
+
+def is_known(word: str) -> bool:
+    """Whether it is spelt as Spanish words are, so that the rules give its sounds."""
+    return not _FOREIGN.search(word.lower())
+
+
+@lru_cache(maxsize=4096)
+def pronunciations(word: str) -> tuple[Phones, ...]:
+    usual = tuple(" ".join(_NEAREST[sound] for sound in phonemes(word) if sound != STRESS).split())
+    return (usual,) * bool(usual) + (() if is_known(word) else english_pronunciations(word))
+
+
+def accented(word: str) -> list[Phones]:
+    return []
