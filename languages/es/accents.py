@@ -7,9 +7,7 @@ from speech.asr.letter_sounds import Phones
 from speech.asr.pronunciation import pronunciations as english_pronunciations
 from speech.spanish_sounds import STRESS, phonemes
 
-_FOREIGN = re.compile(
-    r"[^a-záéíóúüñ]|w|[tsp]h|ck|([bdfgkmpstz])\1|^[^aeiouáéíóúy]+$"
-)
+_FOREIGN = re.compile(r"[^a-záéíóúüñ]|w|[tsp]h|ck|([bdfgkmpstz])\1|^[^aeiouáéíóúy]+$")
 _NEAREST = {
     "a": "AA", "e": "EH", "i": "IY", "o": "OW", "u": "UW", "j": "Y", "w": "W",
     "p": "P", "t": "T", "k": "K", "b": "B", "d": "D", "ɡ": "G", "β": "V", "ð": "DH", "ɣ": "G",
