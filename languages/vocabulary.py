@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from languages.answers import Answers
 from languages.parts import Words
 from speech.asr.letter_sounds import Phones
 
@@ -61,6 +62,7 @@ class Vocabulary:
     digits: Words  # from 0 to 9
     competitors: Competitors
     meanings: Meanings
+    answers: Answers
     other_digits: Mapping[str, Words] = field(default_factory=dict)  # "oh" for "zero"
 
     def is_content(self, word: str) -> bool:

@@ -1,10 +1,11 @@
 """The word check's front door: listen to one turn of a call, and judge it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import StrEnum
 
 from compliance.engine.decoding.following import Follower
-from compliance.engine.decoding.grammar import competitor_grammar, is_objection
+from compliance.engine.decoding.grammar import Token, competitor_grammar, is_objection
 from compliance.engine.decoding.script import Script
 from compliance.engine.decoding.second_pass import second_pass
 from compliance.engine.scoring.classifiers import shipped_classifiers
@@ -20,6 +21,7 @@ from languages.en.vocabulary import VOCABULARY as ENGLISH
 from languages.vocabulary import Vocabulary
 from speech.asr.acoustic_model import Frames, FrameScorer, shipped_model
 from speech.asr.activity import is_speech
+from speech.asr.decoder import Arc
 from speech.asr.rescoring import Backlog, shipped_rescorer
 from speech.audio import Samples, chunks
 from speech.word_model import WordModel
@@ -53,7 +55,7 @@ class Listener:
         self._classifiers = shipped_classifiers("rescorer" if word_model else "network")
         self._scorer = FrameScorer(self._model)
         self._backlog = Backlog(shipped_rescorer(word_model) if word_model else None)
-        self._follower = Follower(self._model, self._script, competitor_grammar(self._script))
+        self._follower = Follower(self._model, self._script, self._grammar())
         self._heard: list[Frames] = []
         self._clock = TurnClock(self._script)
         self._verdict: Verdict | None = None  # once the turn is over
@@ -91,6 +93,9 @@ class Listener:
         misreading = Reason.TOO_FEW_WORDS if self._is_other_text else self._verdict.reason
         reason = sound_fault(Frames.join(self._heard)) or self._misread or misreading
         return replace(self._verdict, reason=reason)
+
+    def _grammar(self) -> Iterator[Arc[Token]]:
+        return competitor_grammar(self._script)
 
     def _hear(self, block: Frames) -> None:
         self._backlog.add(block)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from languages.answers import Answer
 from speech.transcript import Transcript
 
 
@@ -33,6 +34,7 @@ class Verdict:
     content_total: int = 0
     terms: tuple[TermResult, ...] = ()  # in the statement's order
     may_have_objected: bool = False  # too unclear to turn the caller back, so a person must listen
+    answer: Answer | None = None  # to a question of yes or no
 
     @property
     def accepted(self) -> bool:

@@ -5,6 +5,7 @@ import re
 from anyascii import anyascii
 
 from languages.en.accents import accented
+from languages.en.answers import ANSWERS
 from languages.vocabulary import Competitors, Meanings, Vocabulary, word_set
 from speech.asr.pronunciation import is_known, pronunciations
 
@@ -153,6 +154,7 @@ VOCABULARY = Vocabulary(
         negative_particle="non",
         halves_of_day=(("a.", "m."), ("p.", "m.")),
     ),
+    answers=ANSWERS,
     meanings=Meanings(
         negatives=NEGATIONS | word_set("non without nope nah unless except"),
         negative_prefixes=("un", "in", "im", "il", "ir", "non", "dis"),

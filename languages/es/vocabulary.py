@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from languages.es.accents import accented, is_known, pronunciations
+from languages.es.answers import ANSWERS
 from languages.vocabulary import Competitors, Meanings, Vocabulary, WordSet, word_set
 
 
@@ -97,6 +98,7 @@ VOCABULARY = Vocabulary(
         negated={"con": "sin"},
         affirmed={"sin": "con"},
     ),
+    answers=ANSWERS,
     meanings=Meanings(
         negatives=_NEGATIONS | word_set("sin salvo excepto"),
         negative_prefixes=("in", "im", "des", "dis"),

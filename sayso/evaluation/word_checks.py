@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from compliance.engine.answers import AnswerListener
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
@@ -27,11 +28,21 @@ class WordChecks:
 
     def __call__(self, statement: Statement, samples: Samples) -> WordCheckResult:
         """The sound comes in the chunks of a call, and is cut off wherever a call would end the turn."""
-        listener = listen_for_statement(statement, word_model=self.word_model)
+        answers = statement.vocabulary.answers
+        is_question = statement.term_count == 1 and statement.words == answers.yes[:1]  # "[yes]"
+        listener = (
+            AnswerListener(statement.vocabulary, accepts_no=False, word_model=self.word_model)
+            if is_question
+            else listen_for_statement(statement, word_model=self.word_model)
+        )
         verdict = judge(listener, samples)
         if not (verdict.accepted and self.open_model):
             return WordCheckResult(verdict, stands=False)
-        hearing = compare(statement, self._transcribed(samples[: listener.length].tobytes()))
+        transcription = self._transcribed(samples[: listener.length].tobytes())
+        if is_question:
+            words = [word.text for word in transcription.words]
+            return WordCheckResult(verdict, answers.meaning_of(words) is verdict.answer)
+        hearing = compare(statement, transcription)
         return WordCheckResult(
             verdict, hearing.is_plain if verdict.may_have_objected else not hearing.differences
         )

@@ -1,0 +1,21 @@
+from languages.answers import Answers, phrases
+
+ANSWERS = Answers(
+    yes=phrases("""
+        yes, yeah, yep, sí, i do, i agree, i understand, i do understand, i accept, i confirm, i consent,
+        i am, i have, i will, it is, that's right, that is right, that's correct, that is correct, correct,
+        of course, absolutely
+    """),
+    no=phrases("""
+        no, nope, nah, i don't, i do not, i disagree, i refuse, i decline, i don't agree, i do not agree,
+        i don't understand, i do not understand, i'm not, i am not, i won't, i will not, i haven't,
+        i have not, it isn't, it is not, that's wrong, that's not right, of course not, absolutely not
+    """),
+    harmless=phrases("um, uh, oh, okay, sure, please, thank you, thanks, sir, ma'am"),
+    hedges=phrases("""
+        but, except, unless, if, maybe, just, wait, what, why, do i, not, stop, i guess, i think,
+        i don't know, sorry
+    """),
+    # The telephone's band leaves little of an s, and many Spanish speakers say "jes".
+    clipped={"yes": ("Y EH", "Y EY", "Y AH", "Y AE S", "Y AH S", "Y IH S", "JH EH S")},
+)

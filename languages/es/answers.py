@@ -1,0 +1,18 @@
+from languages.answers import Answers, phrases
+
+ANSWERS = Answers(
+    yes=phrases("""
+        sí, si, yes, acepto, lo acepto, confirmo, lo confirmo, entiendo, lo entiendo, los entiendo,
+        de acuerdo, estoy de acuerdo, correcto, es correcto, así es, claro, claro que sí, por supuesto
+    """),
+    no=phrases("""
+        no, no acepto, no lo acepto, no confirmo, no entiendo, no lo entiendo, no los entiendo, no quiero,
+        no estoy de acuerdo, no es correcto, incorrecto, me niego, claro que no, por supuesto que no,
+        para nada
+    """),
+    harmless=phrases("eh, bueno, pues, vale, okay, por favor, gracias, señor, señora, señorita"),
+    hedges=phrases("""
+        pero, excepto, salvo, menos, quizás, tal vez, depende, espere, qué, cómo, mande, por qué, creo, no sé,
+        perdón
+    """),
+)
