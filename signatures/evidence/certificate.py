@@ -1,106 +1,166 @@
 """The pages that a person reads: a document's certificate, and addenda to it."""
 
 from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Literal
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from signatures.evidence.account import Row, account_of, finding_in, moment, review_of, voice_result
+from signatures.evidence.summary import doubts_about, summary_of
 from signatures.evidence.typesetting import typeset
-from signatures.models import AuditEvent, Document, SignatureState
+from signatures.models import AuditEvent, Document, Signature, SignatureState
 
 TEMPLATE = "pdf/certificate.typ"
 
-_LIMITS = (
-    (
-        "Identity",
-        "Names are as the sender gave them. Sayso saw no proof of identity. It records that someone used the "
-        "code, link or number given for that signer, or that the sender uploaded a recording as theirs.",
-    ),
-    (
-        "Words",
-        "A turn is accepted at the time by software that listens only for the words asked. “Heard” is what "
-        "an open recogniser, which is free to hear any word, made out afterwards. Either can be wrong. The "
-        "recording is the evidence.",
-    ),
-    (
-        "Voice",
-        "A voice check can err either way. A match shows that two voices are alike, not whose they are.",
-    ),
-    (
-        "Checking",
-        "The recordings and the audit trail are in this document's evidence bundle. A file is the one named "
-        "here if its SHA-256 is the same. Any later finding is issued as a separate, sealed addendum.",
-    ),
-)
-_FINDINGS = {
-    "signature.rejected": "An auditor has REJECTED this signature, as someone else's voice.",
-    "signature.unconfirmed": "An auditor could not confirm this signature. That is no finding of fraud.",
-    "signature.reopened": "This signature is in doubt, and has been sent to an auditor.",
-    "signature.confirmed": "An auditor has confirmed this signature.",
-}
-_SUPERSEDED = "A later signature took its place, and the sealed document rests on that one."
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    rows: list[Row]
+    style: Literal["clear", "doubtful", "detail"] = "detail"  # the first two are for the opening's boxes
 
 
 def certificate(document: Document, *, seal: str, last_event: str) -> bytes:
     """`seal` is the seal's fingerprint, and `last_event` the digest of the audit chain so far."""
-    signatures = document.signatures.filter(state=SignatureState.SIGNED).select_related(
-        "reading", "supersedes", "signed_in__recording"
+    signatures = list(
+        document.signatures.filter(state=SignatureState.SIGNED).select_related(
+            "reading", "supersedes", "signed_in__recording"
+        )
     )
-    sections = [("The document", _about(document))]
+    opening = list(map(_in_short, signatures))
+    sections = [*opening, Section(_("The document"), _about(document))]
     for number, signature in enumerate(signatures, 1):
-        sections.append((f"Signer {number} of {len(signatures)}", list(account_of(signature))))
-    trail = f"{document.event_count} events before this certificate. The digest of the last:\n{last_event}"
-    sections.append(("The seal", [*_sealed(seal), ("Audit trail", trail)]))
-    sections.append(("What this does and does not show", list(_LIMITS)))
-    summary = "This records how each person below signed the document, and what was checked when they did."
-    return _pages(document, "Certificate of signing", summary, sections)
+        heading = _("Signer %(number)s of %(all)s, in detail") % {"number": number, "all": len(signatures)}
+        sections.append(Section(heading, [(_("Name"), signature.signer_name), *account_of(signature)]))
+    trail = _("%(count)s events before this certificate. The digest of the last:") % {
+        "count": document.event_count
+    }
+    sections.append(Section(_("The seal"), [*_sealed(seal), (_("Audit trail"), f"{trail}\n{last_event}")]))
+    sections.append(Section(_("What this does and does not show"), _limits()))
+    return _pages(document, _("Certificate of signing"), _lead(document, opening), sections)
 
 
 def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str) -> bytes:
     signature, document = finding.signature, finding.document
     assert signature
     assert document
-    found = [("Name", signature.signer_name), ("Signed", moment(signature.signed_at))]
+    found = [(_("Name"), signature.signer_name), (_("Signed"), moment(signature.signed_at))]
     if signature.state == SignatureState.SUPERSEDED:
-        found += [("Superseded", _SUPERSEDED)]
-    found += [("Finding", _FINDINGS[finding_in(finding)]), ("Found", moment(finding.at))]
-    found += [("Voice, as it now stands", voice_result(signature)), ("Review so far", review_of(signature))]
-    found += [("Audit trail", f"Event {finding.sequence}, with the digest:\n{finding.digest}")]
-    sections = [
-        ("The finding", found),
-        ("The document", [*_about(document), ("SHA-256 as sealed", sealed_sha256)]),
-        ("The seal", _sealed(seal)),
+        told = _("A later signature took its place, and the sealed document rests on that one.")
+        found.append((_("Superseded"), told))
+    event = _("Event %(number)s, with the digest:") % {"number": finding.sequence}
+    found += [
+        (_("Finding"), _worded(finding)),
+        (_("Found"), moment(finding.at)),
+        (_("Voice, as it now stands"), voice_result(signature)),
+        (_("Review so far"), review_of(signature)),
+        (_("Audit trail"), f"{event}\n{finding.digest}"),
     ]
-    summary = (
+    sections = [
+        Section(_("The finding"), found),
+        Section(_("The document"), [*_about(document), (_("SHA-256 as sealed"), sealed_sha256)]),
+        Section(_("The seal"), _sealed(seal)),
+    ]
+    summary = _(
         "This finding was made after the document was sealed. The sealed document has not been changed, "
         "and should be read with this addendum and any later one. The latest finding on a signature holds."
     )
-    return _pages(document, f"Addendum {number} to a certificate of signing", summary, sections)
+    title = _("Addendum %(number)s to a certificate of signing") % {"number": number}
+    return _pages(document, title, summary, sections)
+
+
+def _in_short(signature: Signature) -> Section:
+    heading = _("Signed by %(name)s") % {"name": signature.signer_name}
+    rows = list(summary_of(signature))
+    return Section(heading, rows, "doubtful" if any(doubts_about(signature)) else "clear")
+
+
+def _lead(document: Document, opening: list[Section]) -> str:
+    signed = ngettext(
+        "“%(title)s”, from %(sender)s, was signed by one person.",
+        "“%(title)s”, from %(sender)s, was signed by %(count)s people.",
+        len(opening),
+    ) % {"title": document.title, "sender": document.organisation.name, "count": len(opening)}
+    if not (doubted := sum(each.style == "doubtful" for each in opening)):
+        return "\n".join([signed, _("No check raised a doubt.")])
+    doubts = ngettext(
+        "Something was in doubt about one signature, as told below.",
+        "Something was in doubt about %(count)s signatures, as told below.",
+        doubted,
+    )
+    return "\n".join([signed, doubts % {"count": doubted}])
+
+
+def _worded(finding: AuditEvent) -> str:
+    return {
+        "signature.rejected": _("An auditor has REJECTED this signature, as someone else's voice."),
+        "signature.unconfirmed": _(
+            "An auditor could not confirm this signature. That is no finding of fraud."
+        ),
+        "signature.reopened": _("This signature is in doubt, and has been sent to an auditor."),
+        "signature.confirmed": _("An auditor has confirmed this signature."),
+    }[finding_in(finding)]
 
 
 def _about(document: Document) -> list[Row]:
     return [
-        ("Title", document.title),
-        ("Sent by", document.organisation.name),
-        ("Sent", moment(document.created_at)),
-        ("SHA-256 as sent", document.sha256),
+        (_("Title"), document.title),
+        (_("Sent by"), document.organisation.name),
+        *([(_("Sender's reference"), document.external_id)] if document.external_id else []),
+        (_("Sent"), moment(document.created_at)),
+        (_("SHA-256 as sent"), document.sha256),
     ]
 
 
 def _sealed(seal: str) -> list[Row]:
-    return [("Sealed", f"{moment(timezone.now())}, by the operator's clock"), ("Seal's fingerprint", seal)]
+    when = _("%(when)s, by the operator's clock") % {"when": moment(timezone.now())}
+    return [(_("Sealed"), when), (_("Seal's fingerprint"), seal)]
 
 
-def _pages(document: Document, title: str, summary: str, sections: Iterable[tuple[str, list[Row]]]) -> bytes:
+def _limits() -> list[Row]:
+    identity = _(
+        "Names are as the sender gave them. Sayso saw no proof of identity. It records that someone used the "
+        "code, link or number given for that signer, or that the sender uploaded a recording as theirs."
+    )
+    shown = _(
+        "“Shown” means that a browser with the signer's link reported those pages on its screen. It does not "
+        "mean that they were read."
+    )
+    words = _(
+        "A turn is accepted at the time by software that listens only for the words asked. “Heard” is what "
+        "an open recogniser, which is free to hear any word, made out afterwards. Either can be wrong. The "
+        "recording is the evidence."
+    )
+    voice = _(
+        "A voice check can err either way. A match shows that two voices are alike, not whose they are."
+    )
+    checking = _(
+        "The recordings and the audit trail are in this document's evidence bundle. A file is the one named "
+        "here if its SHA-256 is the same. Any later finding is issued as a separate, sealed addendum."
+    )
+    return [
+        (_("Identity"), identity),
+        (_("The document"), shown),
+        (_("Words"), words),
+        (_("Voice"), voice),
+        (_("Checking"), checking),
+    ]
+
+
+def _pages(document: Document, title: str, summary: str, sections: Iterable[Section]) -> bytes:
     if document.is_test:
-        title = f"TEST: {title}"
-        summary = "This was made with a test key. It binds nobody, and is evidence of nothing."
+        title = _("TEST: %(title)s") % {"title": title}
+        summary = _("This was made with a test key. It binds nobody, and is evidence of nothing.")
     content = {
         "title": title,
         "summary": summary,
         "is_test": document.is_test,
+        "test_mark": _("TEST: NOT A REAL SIGNATURE"),
         "paper": document.organisation.paper,
-        "footer": f"Sayso document {document.pk}",
-        "sections": [{"heading": heading, "rows": rows} for heading, rows in sections],
+        "footer": _("Sayso document %(id)s") % {"id": document.pk},
+        "sections": [asdict(section) for section in sections],
     }
     return typeset(TEMPLATE, content)

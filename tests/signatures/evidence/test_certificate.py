@@ -10,6 +10,7 @@ from signatures.models import Call, EvidenceKind, Manner, Phrase, Signature, Spe
 from signatures.reviews import flagging
 from signatures.services import calls, signing
 from signatures.storage import files
+from signatures.viewing import sightings
 from speech import audio
 from tests import auditing
 from tests.records import (
@@ -142,6 +143,38 @@ def test_a_flags_reason_and_an_auditors_name_and_note_are_in_the_bundle_and_not_
     for secret in ("The check had doubts.", "second-floor", "I rang the signer."):
         assert secret in trail
         assert secret not in text
+
+
+def test_it_opens_with_who_signed_what_when_and_how_before_any_hash(organisation):
+    signature = sign(make_signature(organisation))
+    opening = certified(signature).partition("SHA-256")[0]
+
+    assert "“Tenancy agreement”, from Test utility, was signed by one person. No check raised" in opening
+    assert f"Signed by Signer a Signed {signature.signed_at:%-d %B %Y}" in opening
+    assert "How Read the statement" in opening
+    assert "NO record that it was shown" in opening
+
+
+def test_a_doubt_is_in_the_opening_and_a_review_by_chance_is_none(organisation):
+    opening = certified(sign(make_signature(organisation)), VoiceCheck.MISMATCH).partition("SHA-256")[0]
+    assert "in doubt about one signature" in opening
+    assert "held for an auditor, who confirmed it" in opening
+
+    organisation.review_sample_share = 1
+    organisation.save()
+    sampled = certified(sign(make_signature(organisation, "b")), VoiceCheck.MATCH)
+    assert "Confirmed by an auditor" in sampled
+    assert "In doubt Nothing." in sampled
+
+
+def test_it_says_which_pages_were_shown_and_that_the_file_was_downloaded(organisation):
+    sightings.note_shown(signature := make_signature(organisation), [1, 2, 3, 7], of=9)
+    sightings.note_downloaded(signature)
+    text = certified(sign(signature))
+
+    assert "Pages shown: 1–3, 7 of 9." in text
+    assert "Downloaded from the signing page on" in text
+    assert "NO record" not in text
 
 
 def test_assent_by_keypad_claims_no_words_or_voice(organisation):
