@@ -88,12 +88,16 @@ def ready_to_seal(organisation_id: UUID, pdf: bytes, signers: int) -> UUID:
     """A document whose signatures all stand, each with a reading, digits and a whole call of speech."""
     from signatures.models import Organisation, Step, VoiceCheck
     from signatures.reviews import flagging
+    from signatures.scripts import of_statement
     from signatures.services import calls, documents, hearings, signing
     from speech import audio
 
     reading, text = TENANCY.samples(), TENANCY.text
     whole = np.resize(reading, (2, CALL_SECONDS * audio.RATE)).T.copy()
-    requests = [documents.SignerRequest(uuid4().hex, "Sample Signer", text, text) for _ in range(signers)]
+    requests = [
+        documents.SignerRequest(uuid4().hex, "Sample Signer", of_statement(text, text))
+        for _ in range(signers)
+    ]
     organisation = Organisation.objects.get(pk=organisation_id)
     document = documents.create(organisation, title="Agreement", pdf=pdf, signers=requests, by="benchmark")
     for signature in document.signatures.all():

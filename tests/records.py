@@ -6,7 +6,7 @@ import numpy as np
 from django.utils import timezone
 
 from compliance.handlers import HEAR_AGAIN
-from compliance.statements import parse_statement, spoken_form
+from partners.documents import drafts, script_checks, sending
 from sayso.demo.partner import sample_pdf
 from signatures import access_codes
 from signatures.background import jobs
@@ -17,6 +17,14 @@ from speech import audio
 
 PDF = sample_pdf("Tenancy agreement")
 STATEMENT = "I have read the tenancy agreement, and I agree to pay the rent of $950 each month."
+SCRIPT = [
+    {"say": "You must tell us within ten days if your income changes."},
+    {"ask": "Do you understand your rights and duties?", "answer": "yes"},
+    {"ask": "Do you want your notices by email?", "answer": "yes_or_no", "id": "email_notices"},
+    {"ask": "Please say your full name.", "answer": "name"},
+    {"key": "Key in your date of birth, as eight digits.", "equals": "07041956"},
+    {"repeat": "I agree to pay $950 each month."},
+]
 ALL_CONSENTS = {"recording": True, "signing": True, "voiceprint": True}
 ACCEPT_FOR_DECLINE = hearings.HearingReport(
     "a stand-in",
@@ -30,9 +38,11 @@ ACCEPT_FOR_DECLINE = hearings.HearingReport(
 )
 
 
-def make_document(organisation, *signers, statement=STATEMENT, **options):
-    spoken = spoken_form(parse_statement(statement))
-    requests = [documents.SignerRequest(who, f"Signer {who}", statement, spoken) for who in signers or ["a"]]
+def make_document(organisation, *signers, statement=STATEMENT, script=None, **options):
+    """`script` is as a partner writes it."""
+    steps = script and [drafts.read(drafts.StepDraft, **step) for step in script]
+    steps = sending.checked(*script_checks.read(None if script else statement, steps), "en-US", "en", False)
+    requests = [documents.SignerRequest(who, f"Signer {who}", steps) for who in signers or ["a"]]
     options = {"title": "Tenancy agreement", "pdf": PDF, "by": "test"} | options
     return documents.create(organisation, signers=requests, **options)
 

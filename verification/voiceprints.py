@@ -6,9 +6,10 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from signatures.models import Attempt, Signature, Withdrawal
+from signatures.models import Signature, Withdrawal
 from signatures.privacy import voice_consent
-from signatures.storage import files, vault
+from signatures.services.steps import speech_of
+from signatures.storage import vault
 from speech import audio
 from speech.transcript import Transcript
 from verification.backfill import Backfill
@@ -23,10 +24,6 @@ MAX_OTHERS = 200
 _MEASURED_FIELDS = ("engine_version", "usable", "encrypted_analysis", "encrypted_vector", "changed_at")
 
 _others = ExpiringCache[dict[UUID, Analysis]]()
-
-
-def speech_of(attempt: Attempt) -> tuple[audio.Samples, Transcript]:
-    return audio.decode(files.read(attempt.recording)), Transcript.from_json(attempt.words)
 
 
 @dataclass(frozen=True)

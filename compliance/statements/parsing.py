@@ -17,10 +17,10 @@ MAX_CHARACTERS = 6000
 MAX_WORD_LENGTH = 40
 
 
-def parse_statement(text: str, locale: str = "en-US") -> Statement:
+def parse_statement(text: str, locale: str = "en-US", min_words: int = MIN_WORDS) -> Statement:
     """The statement with every usual way of saying it. Raises StatementError if it could not be checked."""
     statement = read_text(text, locale)
-    _check_length(statement)
+    _check_length(statement, min_words)
     _check_terms(statement)
     _check_language(statement, text, languages.of(locale))
     return statement
@@ -40,13 +40,13 @@ def read_text(text: str, locale: str) -> Statement:
     return Statement(with_terms(plain, phrases, brackets, language.writing), language.vocabulary)
 
 
-def _check_length(statement: Statement) -> None:
+def _check_length(statement: Statement, min_words: int) -> None:
     count = len(statement.words)
     if count == 0:
         raise StatementError("The statement is empty.")
-    if count < MIN_WORDS:
+    if count < min_words:
         raise StatementError(
-            f"The statement is too short to carry a voice: it needs {MIN_WORDS} spoken words and has {count}."
+            f"The statement is too short to carry a voice: it needs {min_words} spoken words and has {count}."
         )
     if count > MAX_WORDS:
         raise StatementError(

@@ -8,9 +8,8 @@ from django.utils.safestring import SafeString
 
 from compliance.engine.statement import StatementError
 from compliance.statements import spoken_form
-from compliance.statements.parsing import read_text
+from compliance.statements.parsing import MIN_WORDS, read_text
 from partners.documents import sending, variables
-from signatures.errors import InvalidError
 from telephony.page.content import with_terms_marked
 
 _STAND_IN = "whatnot"  # a word that the reader knows, and that no statement has
@@ -37,8 +36,10 @@ def preview(statement: str, locale: str, values: Mapping[str, str]) -> Spoken:
         statement = variables.without_sign(statement, name)
     text = variables.fill_statement(statement, {**values, **dict.fromkeys(blanks, _STAND_IN)})
     try:
-        form = spoken_form(read_text(text, locale)) if blanks else sending.spoken(text, locale)
-    except (InvalidError, StatementError) as error:
+        form = (
+            spoken_form(read_text(text, locale)) if blanks else sending.spoken(text, MIN_WORDS, locale=locale)
+        )
+    except StatementError as error:
         return Spoken(problem=str(error).replace(_STAND_IN, "…"))
     for name in blanks:
         form = form.replace(_STAND_IN, f"{{{{{name}}}}}", 1)

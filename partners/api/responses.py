@@ -77,13 +77,27 @@ class ReviewOut(Out):
     decisions: list[DecisionOut]
 
 
+class WarningOut(Out):
+    field: str = Field(examples=["signers.0"])
+    detail: str
+
+
 class SignatureOut(Out):
     id: UUID
     document_id: UUID
     signer: SignerOut
     state: SignatureState
     decline_reason: str | None = Field(description="If the signer declined, and said why.", examples=[None])
-    statement: str = Field(examples=[STATEMENT])
+    statement: str = Field(description="Or a script's texts, one to a line.", examples=[STATEMENT])
+    script: list[dict[str, str]] = Field(
+        description="Its steps, without any secret. A statement is one `read` step.",
+        examples=[[{"read": STATEMENT}]],
+    )
+    answers: dict[str, str] = Field(
+        description="By each question's `id`. `yes` or `no` comes with signing, and any other answer with "
+        "the second hearing.",
+        examples=[{"email_notices": "yes"}],
+    )
     spoken_form: str = Field(
         description="The statement as Sayso expects to hear it, with its terms in brackets."
     )
@@ -140,6 +154,7 @@ class DocumentOut(Out):
     expires_at: datetime
     finished_at: datetime | None
     signatures: list[SignatureOut]
+    warnings: list[WarningOut] = Field(description="What may go badly with a script.", examples=[[]])
     evidence: list[EvidenceOut] = Field(description="What can be fetched, once the document is completed.")
 
 
@@ -174,6 +189,7 @@ class AttemptOut(Out):
     call_id: UUID
     created_at: datetime
     step: Step
+    script_step: int | None = Field(description="The number of the script's step, from 1.")
     asked: str
     heard: str = Field(description="What the open recogniser heard. Empty unless `heard_by` names one.")
     heard_by: str | None = Field(description="Null unless the second hearing has heard this attempt.")

@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db.models import F, Model, QuerySet
 
 from partners.api.access import PartnerRequest
+from partners.documents import script_checks
 from partners.models import Message, Scope
 from signatures import access_codes, links
 from signatures.models import (
@@ -22,6 +23,7 @@ from signatures.models import (
     Signature,
     SignatureState,
 )
+from signatures.models.signatures import UNSIGNED
 from signatures.reviews.later_findings import later_findings
 from signatures.services.documents import reasons_for_ending
 from telephony.numbers import numbers_of
@@ -47,6 +49,11 @@ def documents(request: PartnerRequest, rows: Sequence[Document]) -> list[Shown]:
             "reason": reasons.get(row.pk),
             "later_finding": findings.get(row.pk) or None,
             "signatures": signatures[row.pk],
+            "warnings": [
+                {"field": f"signers.{each['position']}", "detail": warning}
+                for each in signatures[row.pk]
+                for warning in each["warnings"]
+            ],
             "evidence": evidence[row.pk],
         }
         for row in rows
@@ -79,6 +86,8 @@ def _signatures(request: PartnerRequest, found: QuerySet[Any], reasons: dict[UUI
             "signer": vars(row.signer)
             | {"name": row.signer_name, "phone": row.signer.phone or None, "email": row.signer.email or None},
             "decline_reason": reasons.get(row.document_id) if row.state == SignatureState.DECLINED else None,
+            "script": [step.published for step in row.steps],
+            "warnings": script_checks.warnings(row.steps) if row.state in UNSIGNED else [],
             "require_passphrase": row.needs_passphrase,
             "repeat_after_me": row.by_repetition,
             "access_code": access_codes.reveal(row) if may_invite else None,

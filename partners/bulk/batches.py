@@ -15,6 +15,7 @@ from partners.bulk import WORK_ON_BATCH, duplicates, rows, sheets
 from partners.documents import drafts, sending, templating
 from partners.models import Batch, BatchRow, BatchState, Template
 from partners.models.bulk import ENDED
+from signatures import scripts
 from signatures.background import jobs
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import Document, EventKind
@@ -72,7 +73,12 @@ def shown(row: BatchRow) -> dict[str, Any] | None:
     draft = templating.fill(template, rows.filled(row))
     organisation = template.organisation
     people = [
-        vars(request) | {"phone": signers.read_phone(request.phone, organisation)}
+        vars(request.contact)
+        | {
+            "phone": signers.read_phone(request.phone, organisation),
+            "statement": scripts.text_of(request.script),
+            "spoken_form": scripts.spoken_form_of(request.script),
+        }
         for request in sending.signer_requests(draft, organisation.locale)
     ]
     return draft.model_dump(include={"title", "statement", "external_id", "metadata"}) | {"signers": people}

@@ -2,7 +2,7 @@
 
 import unicodedata
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from django.core import exceptions, validators
 from pydantic import (
@@ -13,15 +13,18 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 
 from partners.documents import variables
 from partners.messages import smtp
 from signatures.errors import InvalidError
+from signatures.scripts import StepKind
 from signatures.text import is_blank, without_invisibles
 
 MAX_SIGNERS = 50
+MAX_STEPS = 40
 STATEMENT = "I have read the tenancy agreement, and I agree to pay the rent of $950 each month."
 
 
@@ -99,6 +102,56 @@ class Draft(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
 
 
+class StepDraft(Draft):
+    """One step of a script. It has just one of `say`, `ask`, `key`, `repeat` and `read`."""
+
+    say: Text | None = Field(None, description="A notice, which is played to its end.")
+    ask: Text | None = Field(None, description="A question.")
+    answer: Literal["yes", "yes_or_no", "name", "today", "free"] | None = Field(
+        None, description="With `ask`: what the signer must answer."
+    )
+    id: str | None = Field(
+        None,
+        pattern=r"^[A-Za-z][A-Za-z0-9_.-]{0,63}$",
+        description="With `ask`: the name under which the answer comes back. `yes_or_no` needs one.",
+    )
+    key: Text | None = Field(None, description="A request to key in a secret.")
+    equals: Value | None = Field(
+        None, repr=False, description="With `key`: its 4 to 20 digits. They are never shown again."
+    )
+    repeat: Text | None = Field(None, description="Words that the signer hears and repeats, in phrases.")
+    read: Text | None = Field(None, description="Words that the signer reads aloud.")
+
+    @model_validator(mode="after")
+    def _is_one_step(self) -> Self:
+        if len(self._texts) != 1:
+            raise ValueError("A step has just one of say, ask, key, repeat and read")
+        if (self.ask is None) != (self.answer is None):
+            raise ValueError("An ask step needs an answer, and no other step takes one")
+        if (self.key is None) != (self.equals is None):
+            raise ValueError("A key step needs equals, and no other step takes it")
+        if self.id and self.ask is None:
+            raise ValueError("Only an ask step takes an id")
+        if self.answer == "yes_or_no" and not self.id:
+            raise ValueError("A yes_or_no question needs an id, under which its answer comes back")
+        return self
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        return self.model_dump(include={"say", "ask", "key", "repeat", "read"}, exclude_none=True)
+
+    @property
+    def kind(self) -> StepKind:
+        return StepKind(self.answer or next(iter(self._texts)))
+
+    @property
+    def text(self) -> str:
+        return next(iter(self._texts.values()))
+
+
+Steps = Annotated[list[StepDraft], Field(min_length=1, max_length=MAX_STEPS)]
+
+
 class SignerDraft(Draft):
     external_id: ExternalId = Field(
         description="Your own id for this person. Use the same one each time they sign.",
@@ -122,6 +175,7 @@ class SignerWithStatement(SignerDraft):
     statement: Text | None = Field(
         None, description="Replaces the document's statement for this signer.", examples=[None]
     )
+    script: Steps | None = Field(None, description="In place of `statement`.", examples=[None])
 
 
 class Options(Draft):
@@ -147,9 +201,13 @@ class Particulars(Options):
 
 class DocumentDraft(Particulars):
     title: Label = Field(examples=["Tenancy agreement"])
-    statement: Text = Field(
+    statement: Text | None = Field(
+        None,
         description="What each signer reads aloud. Words in [brackets] must be heard exactly.",
         examples=[STATEMENT],
+    )
+    script: Steps | None = Field(
+        None, description="In place of `statement`: what each signer hears and answers.", examples=[None]
     )
     signers: list[SignerWithStatement] = Field(min_length=1, max_length=MAX_SIGNERS)
 
@@ -157,9 +215,13 @@ class DocumentDraft(Particulars):
 class TemplateDraft(Draft):
     name: Label = Field(examples=["Tenancy"])
     title: Annotated[Label, AfterValidator(variables.check)] = Field(examples=["Tenancy of {{address}}"])
-    statement: Annotated[Text, AfterValidator(variables.check)] = Field(
+    statement: Annotated[Text, AfterValidator(variables.check)] | None = Field(
+        None,
         description="A statement with {{variables}}. {{name}} is the signer's name.",
         examples=["I, {{name}}, agree to rent {{address}}, and to pay [{{rent}}] each month."],
+    )
+    script: Steps | None = Field(
+        None, description="In place of `statement`. Every text, and `equals`, takes them.", examples=[None]
     )
 
 

@@ -1,15 +1,16 @@
 """From a draft to a document."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from compliance.engine.statement import StatementError
 from compliance.statements import parse_statement, spoken_form
 from compliance.statements.parsing import MAX_CHARACTERS
 from languages import primary
+from partners.documents import script_checks, variables
 from partners.documents.drafts import DocumentDraft
-from signatures.errors import InvalidError
 from signatures.models import Document, Organisation
+from signatures.scripts import Script, is_statement
 from signatures.services import documents
 from signatures.storage.files import HasFile
 
@@ -24,33 +25,45 @@ def send(
         signers=signer_requests(draft, organisation.locale),
         by=by,
         external_id=draft.external_id or "",
-        **draft.model_dump(exclude={"statement", "signers", "external_id"}),
+        **draft.model_dump(exclude={"statement", "script", "signers", "external_id"}),
         **fields,
     )
 
 
 def signer_requests(draft: DocumentDraft, locale: str) -> list[documents.SignerRequest]:
+    given = (draft.statement, draft.script)
+    shared = script_checks.read(*given) if given != (None, None) else None
     requests = []
     for index, signer in enumerate(draft.signers):
-        statement, field = draft.statement, "statement"
-        if signer.statement not in (None, statement):
-            statement, field = signer.statement or "", f"signers.{index}.statement"
-        by_sound = signer.repeat_after_me and primary(signer.language or locale) != primary(locale)
-        if by_sound and not 0 < len(statement) <= MAX_CHARACTERS:
-            raise InvalidError(field, f"A statement has from 1 to {MAX_CHARACTERS:,} characters.")
+        if (own := (signer.statement, signer.script)) in (given, (None, None)):
+            script, field = shared or script_checks.read(*given)
+        else:
+            script, field = script_checks.read(*own, prefix=f"signers.{index}.")
         requests.append(
             documents.SignerRequest(
-                statement=statement,
-                spoken_form=statement if by_sound else spoken(statement, locale, field),
-                **signer.model_dump(exclude={"statement"}, exclude_none=True),
+                script=checked(script, field, locale, signer.language or locale, signer.repeat_after_me),
+                **signer.model_dump(exclude={"statement", "script"}, exclude_none=True),
             )
         )
     return requests
 
 
-@lru_cache(maxsize=16)  # a document's signers mostly share one statement
-def spoken(statement: str, locale: str, field: str = "statement") -> str:
-    try:
-        return spoken_form(parse_statement(statement, locale))
-    except StatementError as error:
-        raise InvalidError(field, str(error)) from error
+def checked(script: Script, field: str, locale: str, language: str, by_repetition: bool) -> Script:
+    """The script with its spoken forms. Raises InvalidError if this signer could not go through it."""
+    for step in script:
+        if variables.is_one(step.secret):
+            raise script_checks.refusal(field, step, "Only a template has variables.")
+    by_sound = by_repetition and is_statement(script) and primary(language) != primary(locale)
+    speak = _as_written if by_sound else partial(spoken, locale=locale)
+    return script_checks.with_spoken_forms(script, field, speak)
+
+
+@lru_cache(maxsize=256)  # a document's signers, and a batch's rows, share most of their texts
+def spoken(text: str, min_words: int, *, locale: str) -> str:
+    return spoken_form(parse_statement(text, locale, min_words))
+
+
+def _as_written(text: str, min_words: int) -> str:
+    if not 0 < len(text) <= MAX_CHARACTERS:
+        raise StatementError(f"A statement has from 1 to {MAX_CHARACTERS:,} characters.")
+    return text

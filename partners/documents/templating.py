@@ -1,16 +1,21 @@
 """Keeping templates, and making documents from them."""
 
-from dataclasses import asdict
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 
 from compliance.engine.statement import StatementError
+from compliance.statements import spoken_form
 from compliance.statements.parsing import read_text
-from partners.documents import drafts, sending, variables
+from partners.documents import drafts, script_checks, sending, variables
 from partners.documents.drafts import DocumentDraft, FilledTemplate, TemplateDraft
 from partners.models import BatchState, Template, Wording
 from partners.models.bulk import ENDED
+from signatures import known_secrets, scripts
 from signatures.errors import ConflictError, InvalidError
 from signatures.evidence.pdf import pdfs
 from signatures.models import Document, EventKind, Organisation, Signature
@@ -22,27 +27,41 @@ from signatures.trail import audit
 def create(
     organisation: Organisation, draft: TemplateDraft, pdf: bytes, *, by: str, **fields: Any
 ) -> Template:
-    _check_statement(draft.statement, organisation.locale)
+    script = _checked(draft, organisation.locale)
     pdfs.check(pdf)
     with files.storing(pdf, folder="templates") as stored, transaction.atomic():
         template = Template.objects.create(
-            organisation=organisation, **draft.model_dump(), **asdict(stored), **fields
+            organisation=organisation,
+            statement=scripts.text_of(script),
+            script=scripts.to_json(script),
+            **draft.model_dump(exclude={"statement", "script"}),
+            **asdict(stored),
+            **fields,
         )
         _record(template, "created", by)
     return template
 
 
-def _check_statement(statement: str, locale: str) -> None:
+def _checked(draft: TemplateDraft, locale: str) -> scripts.Script:
     """Refuse now what no values could mend."""
-    names = [*variables.names_in(statement), variables.SIGNERS_NAME]
-    sample = variables.fill(statement, dict.fromkeys(names, "one"))
-    if sample == statement:
-        sending.spoken(statement, locale)
-        return
+    script, field = script_checks.read(draft.statement, draft.script)
+    shown = {variables.SIGNERS_NAME, *variables.names_in(draft.title, scripts.text_of(script))}
+    for step in script:
+        if given_away := shown.intersection(variables.each_in(step.secret)):
+            reason = f"{{{{{given_away.pop()}}}}} is shown to the signer, so it cannot be a secret."
+            raise script_checks.refusal(field, step, reason)
+    script_checks.with_spoken_forms(script, field, partial(_spoken_sample, locale=locale))
+    return script
+
+
+def _spoken_sample(text: str, min_words: int, *, locale: str) -> str:
     try:
-        read_text(sample, locale)
-    except StatementError as error:
-        raise InvalidError("statement", str(error)) from error
+        sample = variables.fill(variables.check(text), defaultdict(lambda: "one"))
+    except ValueError as error:
+        raise StatementError(drafts.sentence(str(error))) from None
+    if sample == text:
+        return sending.spoken(text, min_words, locale=locale)
+    return spoken_form(read_text(sample, locale))
 
 
 def pdf_of(template: Template, *, by: str) -> bytes:
@@ -78,11 +97,12 @@ def send(template: Template, filled: FilledTemplate, *, by: str, **fields: Any) 
         **fields,
     )
     title = [variables.fill(each, filled.variables) for each in variables.around_name(template.title)]
-    pieces = [
-        variables.fill_statement(each, filled.variables) for each in variables.around_name(template.statement)
+    texts = [
+        [variables.fill_statement(each, filled.variables) for each in variables.around_name(step.text)]
+        for step in template.steps
     ]
-    if title[1:] or pieces[1:]:
-        Wording.objects.create(document=document, title=title, statement=pieces)
+    if any(pieces[1:] for pieces in (title, *texts)):
+        Wording.objects.create(document=document, title=title, texts=texts)
     return document
 
 
@@ -91,24 +111,21 @@ def fill_in_again(signature: Signature) -> None:
     document, name = signature.document, signature.signer_name
     if not (wording := Wording.objects.filter(document=document).first()):
         return
-    signer = {
-        "external_id": signature.signer.external_id,
-        "name": name,
-        "language": signature.signer.language,
-    }
+    script = tuple(
+        replace(step, text=variables.as_value(name).join(pieces))
+        for step, pieces in zip(signature.steps, wording.texts, strict=True)
+    )
+    title = document.title if signature.position else name.join(wording.title)
+    field = "script" if signature.has_script else "statement"
     try:
-        draft = drafts.read(
-            DocumentDraft,
-            title=document.title if signature.position else name.join(wording.title),
-            statement=variables.as_value(name).join(wording.statement),
-            signers=[signer | {"repeat_after_me": signature.by_repetition}],
+        signer = {"external_id": signature.signer.external_id, "name": name}
+        title = drafts.read(DocumentDraft, title=title, signers=[signer]).title
+        script = sending.checked(
+            script, field, signature.locale, signature.signer.language, signature.by_repetition
         )
-        [request] = sending.signer_requests(draft, signature.locale)
     except InvalidError as error:
         raise InvalidError("name", f"This name does not fit the wording of “{document}”. {error}") from error
-    documents.reword(
-        signature, title=draft.title, statement=request.statement, spoken_form=request.spoken_form
-    )
+    documents.reword(signature, title=title, script=script)
 
 
 def fill(template: Template, filled: FilledTemplate) -> DocumentDraft:
@@ -124,18 +141,36 @@ def fill(template: Template, filled: FilledTemplate) -> DocumentDraft:
             raise InvalidError(
                 f"variables.{name}", "The template has the currency's sign, so give only the number."
             )
-    values = [filled.variables | {variables.SIGNERS_NAME: signer.name} for signer in filled.signers]
-    statements = [variables.fill_statement(template.statement, each) for each in values]
+    given = filled.variables | {name: _hashed(name, filled.variables) for name in template.secret_variables}
+    values = [given | {variables.SIGNERS_NAME: signer.name} for signer in filled.signers]
+    wordings = [_wording(template, each) for each in values]
     return drafts.read(
         DocumentDraft,
         title=variables.fill(template.title, values[0]),
-        statement=statements[0],
-        signers=[
-            signer.model_dump() | {"statement": statement}
-            for signer, statement in zip(filled.signers, statements, strict=True)
-        ],
+        **wordings[0],
+        signers=[signer.model_dump() | own for signer, own in zip(filled.signers, wordings, strict=True)],
         **filled.model_dump(exclude={"variables", "signers"}),
     )
+
+
+def _hashed(name: str, values: Mapping[str, str]) -> str:
+    try:
+        return known_secrets.hashed(values[name])
+    except ValueError as error:
+        raise InvalidError(f"variables.{name}", str(error)) from None
+
+
+def _wording(template: Template, values: Mapping[str, str]) -> dict[str, Any]:
+    """A draft's statement or script."""
+    if not template.script:
+        return {"statement": variables.fill_statement(template.statement, values)}
+    return {
+        "script": [
+            replace(step, text=variables.fill_statement(step.text, values)).published
+            | ({"equals": variables.fill(step.secret, values)} if step.secret else {})
+            for step in template.steps
+        ]
+    }
 
 
 def _record(template: Template, change: str, by: str) -> None:

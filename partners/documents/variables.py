@@ -1,4 +1,4 @@
-"""The {{variables}} in a template's title and statement."""
+"""The {{variables}} in a template's title and script."""
 
 import re
 from collections.abc import Mapping
@@ -14,6 +14,10 @@ _ROUND = str.maketrans("[]", "()")
 def each_in(text: str) -> list[str]:
     """In order, with repeats and with the signer's name."""
     return _VARIABLE.findall(text)
+
+
+def is_one(text: str) -> bool:
+    return bool(_VARIABLE.fullmatch(text))
 
 
 def names_in(*texts: str) -> list[str]:

@@ -26,9 +26,14 @@ EVENT_TYPES = {
     Kind.SIGNATURE_CODE_REPLACED: EventType("The signer has a new code and link."),
     Kind.SIGNATURE_REWORDED: EventType("A corrected name was filled into the statement or the title."),
     Kind.SIGNATURE_COOLING_OFF: EventType("Three tries failed, and the signer must wait.", ("until",)),
-    Kind.SIGNATURE_SIGNED: EventType("The signer signed. The checks follow.", ("manner", "speaker")),
+    Kind.SIGNATURE_SIGNED: EventType(
+        "The signer signed. The checks follow.", ("manner", "speaker", "answers")
+    ),
+    Kind.SIGNATURE_LOCKED: EventType("A secret was keyed wrongly six times. A new code gives new tries."),
     Kind.SIGNATURE_DECLINED: EventType("The signer declined.", ("reason",)),
-    Kind.SIGNATURE_CHECKED: EventType("Every check has finished, the voice check last.", ("outcome",)),
+    Kind.SIGNATURE_CHECKED: EventType(
+        "Every check has finished, the voice check last.", ("outcome", "answers")
+    ),
     Kind.SIGNATURE_REOPENED: EventType("The voice is being checked again.", ("reason",)),
     Kind.SIGNATURE_FLAGGED: EventType("The signature waits for an auditor.", ("reasons",)),
     Kind.SIGNATURE_CONFIRMED: EventType("An auditor confirmed the signature."),

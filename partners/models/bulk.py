@@ -3,6 +3,7 @@ from uuid import UUID
 from django.db import models
 
 from partners.documents import variables
+from signatures import scripts
 from signatures.errors import ConflictError
 from signatures.models import Signer
 from signatures.models.base import Owned
@@ -10,11 +11,12 @@ from signatures.storage import vault
 
 
 class Template(Owned):
-    """A PDF, a title and a statement with {{variables}}. It never changes, so previews hold true."""
+    """A PDF, a title and a script with {{variables}}. It never changes, so previews hold true."""
 
     name = models.CharField(max_length=200)
     title = models.CharField(max_length=200)
-    statement = models.TextField()
+    statement = models.TextField()  # or a script's texts, one to a line
+    script = models.JSONField(default=list, blank=True)  # read it through `steps`
     file = models.CharField(max_length=100)
     sha256 = models.CharField("SHA-256", max_length=64)
     is_test = models.BooleanField(default=False)
@@ -23,8 +25,17 @@ class Template(Owned):
         return self.name
 
     @property
+    def steps(self) -> scripts.Script:
+        return scripts.from_json(self.script) or scripts.of_statement(self.statement)
+
+    @property
+    def secret_variables(self) -> list[str]:
+        """Those that a `key` step asks for. Their values are hashed as soon as they arrive."""
+        return variables.names_in(*(step.secret for step in self.steps))
+
+    @property
     def variables(self) -> list[str]:
-        return variables.names_in(self.title, self.statement)
+        return [*variables.names_in(self.title, self.statement), *self.secret_variables]
 
     @classmethod
     def hold(cls, template_id: UUID) -> None:
@@ -34,11 +45,11 @@ class Template(Owned):
 
 
 class Wording(models.Model):
-    """A document's title and statement as the pieces around {{name}}, so that a corrected name can go in."""
+    """A document's title and texts as the pieces around {{name}}, so that a corrected name can go in."""
 
     document = models.OneToOneField("signatures.Document", models.PROTECT, primary_key=True, related_name="+")
     title = models.JSONField()
-    statement = models.JSONField()
+    texts = models.JSONField()  # of each step
 
     def __str__(self) -> str:
         return "…".join(self.title)

@@ -1,6 +1,6 @@
 # ruff: noqa: F401 (this module only gathers the names)
 from signatures.models.audit import AuditEvent, EventKind
-from signatures.models.calls import Attempt, Call, Recording, Step
+from signatures.models.calls import Attempt, Call, CompletedStep, Recording, Step
 from signatures.models.cases import Case, Finding, Proposal
 from signatures.models.documents import Document, DocumentState
 from signatures.models.evidence import EvidenceFile, EvidenceKind, Seal

@@ -61,11 +61,16 @@ class Step(models.TextChoices):
     PHRASE = "phrase", "Phrase, checked by the recogniser"
     PHRASE_BY_SOUND = "phrase_by_sound", "Phrase, compared by sound"
     REPETITION = "repetition", "All the phrases, joined"
+    ANSWER = "answer", "Yes or no"
+    OPEN_ANSWER = "open_answer", "Answer in the signer's words"
+    POOLED = "pooled", "All the signer's speech, joined"
     WORDS = "words", "Fresh words, compared by sound"
     OWN_WORDS = "own_words", "Fresh words, compared with the signer's enrolment"
 
 
 READINGS = (Step.STATEMENT, Step.REPETITION)
+PHRASES = (Step.PHRASE, Step.PHRASE_BY_SOUND)
+ANSWERS = (Step.ANSWER, Step.OPEN_ANSWER)
 FRESH = (Step.DIGITS, Step.WORDS, Step.OWN_WORDS)  # drawn during the call, so that no recording will do
 
 
@@ -83,6 +88,7 @@ class Attempt(Owned):
     call = models.ForeignKey(Call, models.PROTECT, related_name="attempts")
     recording = models.OneToOneField(Recording, models.PROTECT, related_name="attempt")
     step = models.CharField(max_length=20, choices=Step)
+    script_step = models.PositiveSmallIntegerField(null=True, blank=True)  # its number, if it was in one
     asked = models.TextField()
     accepted = models.BooleanField()
     reason = models.CharField(max_length=30)
@@ -120,3 +126,22 @@ class Attempt(Owned):
     @property
     def causes(self) -> list[str]:
         return [difference["cause"] for difference in self.differences]
+
+
+class CompletedStep(Owned):
+    """A notice that was played to its end, or a question that was answered. A recital has only attempts."""
+
+    signature = models.ForeignKey("Signature", models.PROTECT, related_name="completed_steps")
+    call = models.ForeignKey(Call, models.PROTECT, related_name="completed_steps")
+    number = models.PositiveSmallIntegerField()
+    answer = models.CharField(max_length=3, blank=True)  # yes or no
+    by_key = models.BooleanField(default=False)
+    start = models.FloatField()  # seconds into the call's recording
+    end = models.FloatField()
+    doubt = models.TextField(blank=True)  # why an auditor must hear it
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"Step {self.number} of {self.call}"

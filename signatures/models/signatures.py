@@ -1,6 +1,7 @@
 from django.db import models
 
 from languages import primary
+from signatures import scripts
 from signatures.models.base import Owned
 
 
@@ -27,6 +28,7 @@ class Manner(models.TextChoices):
         "Repeated the statement phrase by phrase, and confirmed by key; each phrase was compared with the "
         "partner's recording by sound, and no words were recognised",
     )
+    SCRIPTED = "scripted", "Went through every step of the script, and repeated fresh digits or words"
     SENT_TO_AUDITOR = "sent_to_auditor", "Did not pass the word check, and sent the recording to an auditor"
     KEYPAD = "keypad", "Assented by keypad, without speaking"
     UPLOADED = "uploaded", "Read the statement in the partner's own recording; no fresh digits were asked"
@@ -80,8 +82,9 @@ class Signature(Owned):
     signer = models.ForeignKey("Signer", models.PROTECT, related_name="signatures")
     signer_name = models.CharField(max_length=200)  # as it was for this document
     position = models.PositiveSmallIntegerField(default=0)
-    statement = models.TextField()
+    statement = models.TextField()  # or a script's texts, one to a line
     spoken_form = models.TextField()
+    script = models.JSONField(default=list, blank=True)  # read it through `steps`
     locale = models.CharField(max_length=10)  # in which the statement is written
     by_repetition = models.BooleanField(default=False)  # the statement is played, phrase by phrase
     needs_passphrase = models.BooleanField(default=False)
@@ -92,12 +95,15 @@ class Signature(Owned):
     encrypted_code = models.BinaryField(default=b"")
     failed_readings = models.PositiveSmallIntegerField(default=0)
     failed_digits = models.PositiveSmallIntegerField(default=0)
+    wrong_secrets = models.PositiveSmallIntegerField(default=0)
     cooling_off_until = models.DateTimeField(null=True, blank=True)
 
     signed_at = models.DateTimeField(null=True, blank=True)
     signed_in = models.OneToOneField("Call", models.PROTECT, null=True, blank=True, related_name="+")
     manner = models.CharField(max_length=20, choices=Manner, blank=True)
+    # The speech that the voice check measures.
     reading = models.OneToOneField("Attempt", models.PROTECT, null=True, blank=True, related_name="+")
+    answers = models.JSONField(default=dict, blank=True)  # by the id of each question that has one
 
     # Empty until signed, and for good if no words were checked or a version without it took the signature.
     second_hearing = models.CharField(max_length=20, choices=HearingOutcome, blank=True)
@@ -122,6 +128,20 @@ class Signature(Owned):
     def by_sound(self) -> bool:
         """Whether the repeated phrases are only compared with their recordings, and not recognised."""
         return self.by_repetition and primary(self.locale) != primary(self.signer.language)
+
+    @property
+    def steps(self) -> scripts.Script:
+        return scripts.from_json(self.script) or scripts.of_statement(self.statement, self.spoken_form)
+
+    @steps.setter
+    def steps(self, script: scripts.Script) -> None:
+        self.statement, self.spoken_form = scripts.text_of(script), scripts.spoken_form_of(script)
+        self.script = scripts.to_json(script)
+
+    @property
+    def has_script(self) -> bool:
+        """Whether there is more to it than a statement to read."""
+        return bool(self.script)
 
     @property
     def stands(self) -> bool:

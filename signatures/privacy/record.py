@@ -7,6 +7,7 @@ from signatures.models import (
     AuditEvent,
     Call,
     Case,
+    CompletedStep,
     Document,
     EvidenceFile,
     Phrase,
@@ -36,11 +37,14 @@ PERSONAL_DATA = (
         exported=(
             *("id", "document_id", "document__title", "signer_name", "statement", "state", "signed_at"),
             *("manner", "second_hearing", "voice_check", "voice_details", "review", "flag_reasons"),
+            "answers",
         ),
         blank={
             "signer_name": GONE,
             "statement": "",
             "spoken_form": "",
+            "script": [],
+            "answers": {},
             "reading": None,
             "voice_details": {},
             "flag_reasons": [],
@@ -80,6 +84,11 @@ PERSONAL_DATA = (
             "reason",
             "second_hearing",
         ),
+    ),
+    _evidence(
+        "completed steps",
+        CompletedStep,
+        exported=("signature_id", "call_id", "created_at", "number", "answer", "by_key", "doubt"),
     ),
     _evidence(
         "calls",

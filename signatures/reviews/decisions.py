@@ -138,7 +138,7 @@ def _supersede(signature: Signature) -> None:
     allow_time(signature.document, TIME_TO_SIGN_AGAIN)
     kept = (
         *("organisation_id", "document", "signer", "position", "statement", "spoken_form", "locale"),
-        *("by_repetition", "needs_passphrase"),
+        *("script", "by_repetition", "needs_passphrase"),
     )
     same = {field: getattr(signature, field) for field in kept}
     request_signature(Signature(supersedes=signature, signer_name=_name_now(signature), **same))

@@ -41,7 +41,14 @@ def record_voice_check(
         )
     signature.voice_check, signature.voice_details = outcome, details
     signature.save()
-    audit.record(EventKind.SIGNATURE_CHECKED, signature, outcome=outcome, reasons=reasons, details=details)
+    audit.record(
+        EventKind.SIGNATURE_CHECKED,
+        signature,
+        outcome=outcome,
+        reasons=reasons,
+        details=details,
+        answers=signature.answers,
+    )
     if reasons:
         flag(signature, reasons)
     elif outcome == VoiceCheck.MATCH and _drawn_for_review(signature):

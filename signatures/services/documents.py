@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from signatures import scripts
 from signatures.background import schedule
 from signatures.errors import ConflictError, InvalidError
 from signatures.evidence.pdf import pdfs
@@ -38,8 +39,7 @@ DEFAULT_LIFE = timedelta(days=30)
 class SignerRequest:
     external_id: str
     name: str
-    statement: str
-    spoken_form: str
+    script: scripts.Script
     phone: str = ""
     email: str = ""
     language: str = ""
@@ -88,8 +88,7 @@ def _signature(document: Document, signer: Signer, request: SignerRequest, posit
         signer_name=request.name,
         position=position,
         state=SignatureState.WAITING if document.in_order and position else SignatureState.PENDING,
-        statement=request.statement,
-        spoken_form=request.spoken_form,
+        steps=request.script,
         locale=document.organisation.locale,
         needs_passphrase=request.require_passphrase,
         by_repetition=request.repeat_after_me,
@@ -124,13 +123,13 @@ def extend(document_id: UUID, expires_at: datetime, *, by: str) -> None:
         audit.record(EventKind.DOCUMENT_CHANGED, document, expires_at=expires_at, was=was, by=by)
 
 
-def reword(signature: Signature, *, title: str, statement: str, spoken_form: str) -> None:
+def reword(signature: Signature, *, title: str, script: scripts.Script) -> None:
     """New words for a locked, unsigned signature. What is already recorded, or signed, keeps its words."""
     document, changes = signature.document, {}
-    if statement != signature.statement and not preconditions.phrases_of(signature).exists():
-        signature.statement, signature.spoken_form = statement, spoken_form
-        signature.save(update_fields=["statement", "spoken_form"])
-        changes["statement"] = statement
+    if scripts.text_of(script) != signature.statement and not preconditions.phrases_of(signature).exists():
+        signature.steps = script
+        signature.save(update_fields=["statement", "spoken_form", "script"])
+        changes["statement"] = signature.statement
     if title != document.title and not document.signatures.filter(state=SignatureState.SIGNED).exists():
         document.title = changes["title"] = title
         document.save(update_fields=["title"])

@@ -52,13 +52,18 @@ def request_signature(signature: Signature) -> None:
         name=signature.signer_name,
         statement=signature.statement,
         supersedes=signature.supersedes_id,
+        **{"script": [step.published for step in signature.steps]} if signature.has_script else {},
     )
     if signature.state == SignatureState.PENDING:
         audit.record(EventKind.SIGNATURE_OPENED, signature)
 
 
 def awaits_phrases(signature: Signature) -> bool:
-    return signature.by_repetition and not preconditions.phrases_of(signature).exists()
+    return (
+        signature.by_repetition
+        and not signature.has_script
+        and not preconditions.phrases_of(signature).exists()
+    )
 
 
 def advance(document: Document) -> None:

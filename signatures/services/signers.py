@@ -154,10 +154,11 @@ def _names(text: str, name: str, *, instead_of: str) -> bool:
 
 @transaction.atomic
 def replace_code(signature_id: UUID, *, by: str) -> None:
-    """Make the old code and link useless. Failed tries and any cool-off stand."""
+    """Make the old code and link useless. Failed readings and any cool-off stand, and a lock does not."""
     signature = lock_signature(signature_id)
     if signature.state not in UNSIGNED:
         raise ConflictError(f"The signature is {signature.state}, so it has no code to replace.")
     access_codes.issue(signature)
-    signature.save(update_fields=["code_digest", "encrypted_code"])
+    signature.wrong_secrets = 0
+    signature.save(update_fields=["code_digest", "encrypted_code", "wrong_secrets"])
     audit.record(EventKind.SIGNATURE_CODE_REPLACED, signature, by=by)

@@ -1,14 +1,10 @@
 """Repeat after me: the statement is played phrase by phrase, for a signer who cannot read it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from compliance.engine.verdict import Reason, Verdict
 from signatures.models import Manner, Step
-from speech import audio
-from speech.transcript import Transcript, Word
+from speech import transcript
 from telephony.dialogue.actions import Flow, KeepAttempt, Listen, Say
 from telephony.dialogue.context import PlayedPhrase, SigningContext
 from telephony.dialogue.turns import Turns, menu
@@ -17,8 +13,6 @@ from telephony.prompts import Prompt
 from telephony.recognition.acoustic_matchers import RecordingMatcher
 from telephony.recognition.matchers import PhraseMatcher
 from telephony.recognition.replies import Reply
-
-_PAUSE = 0.3  # seconds kept on each side of a phrase's speech
 
 
 def hear_phrases(turns: Turns, context: SigningContext) -> Flow[Manner]:
@@ -44,21 +38,11 @@ def _turn_for(phrase: PlayedPhrase, context: SigningContext) -> Listen[Reply]:
 
 def joined(replies: Sequence[Reply]) -> Reply:
     """The phrases as one reading, which is what the voice check measures and the auditor hears."""
-    pieces, words, elapsed = [audio.silence(0)], [], 0.0
-    for reply in replies:
-        said = reply.verdict.transcript.words
-        start, end = (
-            (max(0, said[0].start - _PAUSE), said[-1].end + _PAUSE)
-            if said
-            else (0, audio.seconds(reply.samples))
-        )
-        pieces.append(reply.samples[round(start * audio.RATE) : round(end * audio.RATE)])
-        words += [_moved(word, elapsed - start) for word in said]
-        elapsed += audio.seconds(pieces[-1])
+    samples, words = transcript.joined([(reply.samples, reply.verdict.transcript) for reply in replies])
     verdicts = [reply.verdict for reply in replies]
     verdict = Verdict(
         next((each.reason for each in verdicts if not each.accepted), Reason.ACCEPTED),
-        Transcript(tuple(words)),
+        words,
         sum(each.content_heard for each in verdicts),
         sum(each.content_total for each in verdicts),
         tuple(term for each in verdicts for term in each.terms),
@@ -66,9 +50,4 @@ def joined(replies: Sequence[Reply]) -> Reply:
     )
     doubt = next((reply.doubt for reply in replies if reply.doubt and verdict.accepted), None)
     asked = " ".join(reply.asked for reply in replies)
-    return Reply(Step.REPETITION, asked, verdict, np.concatenate(pieces), doubt)
-
-
-def _moved(word: Word, by: float) -> Word:
-    phones = tuple(replace(phone, start=phone.start + by, end=phone.end + by) for phone in word.phones)
-    return replace(word, start=word.start + by, end=word.end + by, phones=phones)
+    return Reply(Step.REPETITION, asked, verdict, samples, doubt)

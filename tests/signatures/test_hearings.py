@@ -101,6 +101,7 @@ def test_a_doubt_that_nothing_could_hear_goes_to_the_auditor(organisation):
 
 def test_a_doubt_is_flagged_at_once_if_no_english_was_read(organisation):
     call = open_call(signature := make_signature(organisation))
+    attempt(call, Step.PHRASE_BY_SOUND, asked=signature.statement)
     attempt(call, Step.REPETITION)
     attempt(call, Step.DIGITS, may_have_objected=True)
     signing.sign(call.pk, Manner.REPEATED_BY_SOUND)

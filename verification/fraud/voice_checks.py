@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from signatures.models import Signature, Step
 from signatures.models.calls import FRESH
-from verification import voiceprints
+from signatures.services.steps import speech_of
 from verification.engine.analysis import Analysis
 from verification.engine.fraud import search, second_voice
 from verification.engine.fraud.suspicion import Suspicion
@@ -21,7 +21,7 @@ def suspicions(
     yield second_voice.check_reading(engine, measured.samples, measured.transcript)
     answers = reading.call.attempts.filter(created_at__gt=reading.created_at, accepted=True)
     for answer in answers.filter(step__in=(Step.TERM, *FRESH)).select_related("recording"):
-        yield second_voice.check_digits(engine, measured.analysis, *voiceprints.speech_of(answer))
+        yield second_voice.check_digits(engine, measured.analysis, *speech_of(answer))
     if search.voice_vector(engine, measured.analysis) is None:
         return
     if organisation.search_other_signers:

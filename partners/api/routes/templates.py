@@ -9,11 +9,11 @@ from partners.api.access import PartnerRequest, actor, own, visible
 from partners.api.files import JSON_DETAILS, contents, download
 from partners.api.pagination import Page, PageQuery, page_of
 from partners.api.problems import documented
-from partners.api.responses import DocumentOut
+from partners.api.responses import DocumentOut, WarningOut
 from partners.api.routes.documents import DOCUMENTS
 from partners.api.routing import PartnerRouter, created
 from partners.api.serializers import Shown
-from partners.documents import templating
+from partners.documents import script_checks, templating
 from partners.documents.drafts import FilledTemplate, TemplateDraft
 from partners.models import Scope, Template
 from signatures.filenames import download_name
@@ -28,10 +28,20 @@ class TemplateOut(Schema):
     name: str
     title: str
     statement: str
+    script: list[dict[str, str]]
     variables: list[str]
+    warnings: list[WarningOut]
     sha256: str
     is_test: bool
     created_at: datetime
+
+    @staticmethod
+    def resolve_script(template: Template) -> list[dict[str, str]]:
+        return [step.published for step in template.steps]
+
+    @staticmethod
+    def resolve_warnings(template: Template) -> list[dict[str, str]]:
+        return [{"field": "script", "detail": each} for each in script_checks.warnings(template.steps)]
 
 
 @router.post("/templates", response={201: TemplateOut}, openapi_extra=JSON_DETAILS)

@@ -228,6 +228,7 @@ def test_a_repetition_by_sound_claims_no_words_and_its_prompts_are_in_the_bundle
     for step in (Step.PHRASE_BY_SOUND, Step.REPETITION, Step.WORDS):
         attempt(call, step, asked="أوافق على العقد", words=words("… …"))
     Call.objects.update(passphrase_matched=True)
+    Signature.objects.update(statement="أوافق على العقد")
     finish(call, Manner.REPEATED_BY_SOUND)
     text = certified(signature)
 

@@ -4,6 +4,7 @@ from django.apps import apps
 
 from signatures.models import Call, Signer, VoiceCheck
 from signatures.reviews import flagging
+from signatures.scripts import of_statement
 from signatures.services import documents
 from signatures.storage import files, stored_data, vault
 from signatures.trail import ledger
@@ -17,7 +18,7 @@ PHONE = "+14155550123"
 
 def request_for(who, **details):
     statement = f"Statement of {who}."
-    return documents.SignerRequest(f"id-{who}", f"Name {who}", statement, statement, **details)
+    return documents.SignerRequest(f"id-{who}", f"Name {who}", of_statement(statement, statement), **details)
 
 
 def send(organisation, *people):
