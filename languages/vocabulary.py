@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from languages.answers import Answers
+from languages.interviews import Interviews
 from languages.parts import Words
 from speech.asr.letter_sounds import Phones
 
@@ -63,6 +64,7 @@ class Vocabulary:
     competitors: Competitors
     meanings: Meanings
     answers: Answers
+    interviews: Interviews
     other_digits: Mapping[str, Words] = field(default_factory=dict)  # "oh" for "zero"
 
     def is_content(self, word: str) -> bool:

@@ -6,6 +6,7 @@ from anyascii import anyascii
 
 from languages.en.accents import accented
 from languages.en.answers import ANSWERS
+from languages.en.interviews import INTERVIEWS
 from languages.vocabulary import Competitors, Meanings, Vocabulary, word_set
 from speech.asr.pronunciation import is_known, pronunciations
 
@@ -155,6 +156,7 @@ VOCABULARY = Vocabulary(
         halves_of_day=(("a.", "m."), ("p.", "m.")),
     ),
     answers=ANSWERS,
+    interviews=INTERVIEWS,
     meanings=Meanings(
         negatives=NEGATIONS | word_set("non without nope nah unless except"),
         negative_prefixes=("un", "in", "im", "il", "ir", "non", "dis"),

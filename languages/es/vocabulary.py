@@ -5,6 +5,7 @@ import unicodedata
 
 from languages.es.accents import accented, is_known, pronunciations
 from languages.es.answers import ANSWERS
+from languages.es.interviews import INTERVIEWS
 from languages.vocabulary import Competitors, Meanings, Vocabulary, WordSet, word_set
 
 
@@ -99,6 +100,7 @@ VOCABULARY = Vocabulary(
         affirmed={"sin": "con"},
     ),
     answers=ANSWERS,
+    interviews=INTERVIEWS,
     meanings=Meanings(
         negatives=_NEGATIONS | word_set("sin salvo excepto"),
         negative_prefixes=("in", "im", "des", "dis"),
