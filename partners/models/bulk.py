@@ -17,6 +17,8 @@ class Template(Owned):
     title = models.CharField(max_length=200)
     statement = models.TextField()  # or a script's texts, one to a line
     script = models.JSONField(default=list, blank=True)  # read it through `steps`
+    fields = models.JSONField(default=dict, blank=True)  # of the PDF, each with a text that has variables
+    places = models.JSONField(default=list, blank=True)  # each signer's in turn: see `signatures.places`
     file = models.CharField(max_length=100)
     sha256 = models.CharField("SHA-256", max_length=64)
     is_test = models.BooleanField(default=False)

@@ -88,6 +88,10 @@ class Signature(Owned):
     locale = models.CharField(max_length=10)  # in which the statement is written
     by_repetition = models.BooleanField(default=False)  # the statement is played, phrase by phrase
     needs_passphrase = models.BooleanField(default=False)
+    # Where in the PDF it shows: see `signatures.places`.
+    signature_field = models.JSONField(null=True, blank=True)
+    date_field = models.JSONField(null=True, blank=True)
+    answer_fields = models.JSONField(default=dict, blank=True)
     state = models.CharField(max_length=20, choices=SignatureState, default=SignatureState.PENDING)
     supersedes = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="successor")
 

@@ -139,6 +139,7 @@ def _supersede(signature: Signature) -> None:
     kept = (
         *("organisation_id", "document", "signer", "position", "statement", "spoken_form", "locale"),
         *("script", "by_repetition", "needs_passphrase"),
+        *("signature_field", "date_field", "answer_fields"),
     )
     same = {field: getattr(signature, field) for field in kept}
     request_signature(Signature(supersedes=signature, signer_name=_name_now(signature), **same))
