@@ -26,13 +26,13 @@ _REPLACED = {
 }
 # Software that formats money keeps its thousands together with spaces that do not break.
 _THOUSANDS = r"[1-9]\d{0,2}(?:[\u00a0\u2009\u202f]\d{3}){1,4}(?!\d)"
-_THOUSANDS_IN_MONEY = re.compile(rf"[$£€]\s?{_THOUSANDS}|(?<![\d.,]){_THOUSANDS}(?:\.\d\d)?\s?[$£€](?!\d)")
+_THOUSANDS_IN_MONEY = re.compile(rf"[$£€]\s?{_THOUSANDS}|(?<![\d.,]){_THOUSANDS}(?:[.,]\d\d)?\s?[$£€](?!\d)")
 _LONG_DASH_IN_A_RANGE = re.compile(r"(?<=\d)—(?=[$£€]?\d|[A-Z][a-z]{2,8}\.? \d)")
 
 
 def plain_text(text: str, language: Language) -> str:
     """The text with one space between words. Raises StatementError for what cannot be said."""
-    text = _THOUSANDS_IN_MONEY.sub(lambda money: re.sub(r"(?<=\d)\s(?=\d)", ",", money[0]), text)
+    text = _THOUSANDS_IN_MONEY.sub(lambda money: re.sub(r"(?<=\d)\s(?=\d)", "", money[0]), text)
     text = _LONG_DASH_IN_A_RANGE.sub("-", text)
     # A soft hyphen shows only where a word breaks.
     lines = re.sub(r"\u00ad *[\r\n]\s*", "", unicodedata.normalize("NFC", text)).splitlines()

@@ -13,6 +13,8 @@ Ways = tuple[str, ...]
 Match = re.Match[str]
 Reader = Callable[[Match, Locale], list[Part]]
 
+_MOST_WAYS = 120
+
 
 def either(*choices: Ways | str) -> Ways:
     return tuple(dict.fromkeys(way for choice in choices for way in _ways(choice)))
@@ -25,6 +27,12 @@ def joined(*pieces: Ways | str) -> Ways:
 
 def _ways(choice: Ways | str) -> Ways:
     return (choice,) if isinstance(choice, str) else choice
+
+
+def table(text: str) -> dict[str, Ways]:
+    """From entries such as "dr = drive|doctor", a line or a semicolon apart."""
+    entries = (entry.split("=") for entry in text.replace("\n", ";").split(";") if entry.strip())
+    return {written.strip(): tuple(ways.strip().split("|")) for written, ways in entries}
 
 
 def part(ways: Ways | str, *, guessed: bool = False) -> Part:
@@ -60,6 +68,19 @@ def among_capitals(match: Match) -> bool:
 def led_by(links: Ways, pieces: list[Ways]) -> list[Ways]:
     """The pieces, with a word that readers may put before them. Inside their term it cannot spoil it."""
     return [joined(links, pieces[0]), *pieces[1:]]
+
+
+def kept_apart(pieces: list[Ways], runs_on: Callable[[str, str], bool]) -> list[Ways]:
+    """Join neighbours that could run on, without those pairings. If that is too many ways, drop the cause."""
+    kept = pieces[:1]
+    for piece in pieces[1:]:
+        last = kept.pop()
+        safe = tuple(way for way in last if not any(runs_on(way, following) for following in piece))
+        if safe != last and len(last) * len(piece) <= _MOST_WAYS:
+            kept.append(tuple(f"{a} {b}" for a, b in product(last, piece) if not runs_on(a, b)))
+        else:
+            kept += [safe, piece]
+    return kept
 
 
 @dataclass(frozen=True)

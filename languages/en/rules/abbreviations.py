@@ -1,15 +1,9 @@
 """Abbreviations and contractions, with the ways in which readers say them."""
 
-from languages.writing.ways import Ways
-
-
-def _table(text: str) -> dict[str, Ways]:
-    entries = (entry.split("=") for entry in text.replace("\n", ";").split(";") if entry.strip())
-    return {written.strip(): tuple(ways.strip().split("|")) for written, ways in entries}
-
+from languages.writing.ways import table
 
 # Read so with or without a full stop.
-ABBREVIATIONS = _table("""
+ABBREVIATIONS = table("""
     mr = mister; mrs = mrs; ms = ms|miss; mx = mix; prof = professor; jr = junior; sr = senior; esq = esquire
     dr = drive|doctor; st = street|saint; mt = mount; ave = avenue|ave; rd = road; blvd = boulevard
     ln = lane; hwy = highway; pkwy = parkway; ste = suite; bldg = building; sq = square; po = p. o.
@@ -32,7 +26,7 @@ ABBREVIATIONS = _table("""
 """)
 
 # Words in their own right, unless a full stop follows. The stop may also just end a sentence.
-DOTTED = _table("""
+DOTTED = table("""
     co = company|co|county; apt = apartment|apt; ct = court|c. t.; pl = place; fl = floor|f. l.
     rev = reverend|rev; hon = honorable|hon; sec = section|sec; para = paragraph|para; pp = pages
     min = minimum|min; max = max|maximum; est = estimated|established|e. s. t.; jan = jan|january
@@ -50,13 +44,13 @@ ALTERNATIVES = [
 ]
 
 # Capitals that the dictionary would take for a word.
-INITIALISMS = _table("""
+INITIALISMS = table("""
     US = u. s.|us; IT = i. t.|it; ID = i. d.; APR = a. p. r.; VAT = v. a. t.|vat; NI = n. i.; UK = u. k.
     ACH = a. c. h.; EU = e. u.; SSN = s. s. n.|social security number; IRA = i. r. a.|ira
     CR = c. r.|credit|in credit; DD = d. d.|direct debit; PO = p. o.
 """)
 
-STATES = _table("""
+STATES = table("""
     AL = alabama; AK = alaska; AZ = arizona; AR = arkansas; CA = california; CO = colorado; CT = connecticut
     DE = delaware; DC = d. c.|district of columbia; FL = florida; GA = georgia; HI = hawaii; ID = idaho
     IL = illinois; IN = indiana; IA = iowa; KS = kansas; KY = kentucky; LA = louisiana; ME = maine
@@ -71,23 +65,23 @@ STATES = _table("""
     NSW = new south wales; QLD = queensland; SA = south australia; TAS = tasmania; VIC = victoria
 """)
 
-STREETS = _table("""
+STREETS = table("""
     ct = court; pl = place; ter = terrace; terr = terrace; cir = circle; trl = trail; cres = crescent
     cl = close; gdns = gardens; wy = way; av = avenue
 """)
 
-COMPASS = _table("""
+COMPASS = table("""
     N = north; S = south; E = east; W = west; NE = northeast; NW = northwest; SE = southeast; SW = southwest
 """)
 
-SYMBOLS = _table("""
+SYMBOLS = table("""
     & = and; @ = at; # = number|hash|pound; % = percent; + = plus; × = times|by; ± = plus or minus
     § = section; §§ = sections; ¶ = paragraph; ~ = about|approximately; ≈ = about|approximately
     ≤ = at most|less than or equal to; ≥ = at least|greater than or equal to; ° = degrees
     $ = dollars; £ = pounds; € = euros
 """) | {"=": ("equals",)}
 
-CONTRACTIONS = _table("""
+CONTRACTIONS = table("""
     don't = do not; doesn't = does not; didn't = did not; won't = will not; wouldn't = would not
     can't = cannot|can not; couldn't = could not; shouldn't = should not; mustn't = must not
     isn't = is not; aren't = are not; wasn't = was not; weren't = were not

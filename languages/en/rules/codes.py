@@ -1,7 +1,6 @@
 """Policy, account and phone numbers, postcodes, clause numbers and bare digits."""
 
 import re
-from itertools import product
 
 from languages.en import numbers
 from languages.locales import Locale
@@ -12,6 +11,7 @@ from languages.writing.ways import (
     either,
     follows,
     joined,
+    kept_apart,
     led_by,
     part,
     precedes,
@@ -30,7 +30,6 @@ _AFTER_A_LABEL = (
 _OPENING_DAYS = r"(?:days?|fri|sat|sun|m-f)\.?,? "  # before "9-5"
 _CLOSING_TIME = r"-\d+(?::\d\d| ?[ap]\.?m\b)"  # after its 9
 _SUFFIXES = {"x": ("times",), "A": ("amp", "amps"), "V": ("volt", "volts"), "W": ("watt", "watts")}
-_MOST_WAYS = 120
 _MARKS = {"-": ("", "dash", "hyphen"), "/": ("", "slash", "stroke"), ".": ("point", "dot", "")}
 
 
@@ -76,19 +75,6 @@ def _runs_on(way: str, following: str) -> bool:
     return way.endswith(("ty", "thousand")) and following.split()[0] in map(numbers.name, range(1, 10))
 
 
-def _kept_apart(pieces: list[Ways]) -> list[Ways]:
-    """Join neighbours that could run on, without those pairings. If that is too many ways, drop the cause."""
-    kept = pieces[:1]
-    for piece in pieces[1:]:
-        last = kept.pop()
-        safe = tuple(way for way in last if not any(_runs_on(way, following) for following in piece))
-        if safe != last and len(last) * len(piece) <= _MOST_WAYS:
-            kept.append(tuple(f"{a} {b}" for a, b in product(last, piece) if not _runs_on(a, b)))
-        else:
-            kept += [safe, piece]
-    return kept
-
-
 def _code(text: str, locale: Locale) -> list[Ways]:
     pieces: list[Ways] = []
     runs = re.findall(r"([-/.]?)([a-zA-Z]+|\d+)", text)
@@ -104,7 +90,7 @@ def _code(text: str, locale: Locale) -> list[Ways]:
         else:
             new = [*map(letter, run)]
         pieces += led_by(_MARKS.get(mark, ("",)), new)
-    return _kept_apart(pieces)
+    return kept_apart(pieces, _runs_on)
 
 
 @rule(r"(?P<x>xx?)(?P<gap>\.? )?(?P<digits>\d{1,6})(?![\w%]|[.,/-]\w)")

@@ -1,11 +1,11 @@
 """Dates, checked against the calendar."""
 
 import calendar
-import datetime
 
 from languages.en import numbers
 from languages.locales import Locale
 from languages.parts import Part, StatementError
+from languages.writing.calendar import LEAP_YEAR, check_date, day_and_month, full_year, looks_like_a_day
 from languages.writing.ways import (
     Match,
     Ways,
@@ -29,8 +29,6 @@ _MONTH_NUMBERS = {"sept": 9} | {
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAY = any_of([*_WEEKDAYS, *(day[:3] for day in _WEEKDAYS), "tues", "thur", "thurs"])
 CALENDAR_NAME = rf"\b(?=(?-i:[A-Z]))(?:{any_of(_MONTH_NUMBERS)}|{_WEEKDAY})\b\.?"
-_LEAP_YEAR = 2000
-_LAST_CENTURY_FROM = 40  # a year typed as 39 may be said as 2039, and 40 as 1940
 
 _MONTH = rf"(?P<month>{any_of(_MONTH_NUMBERS)})(?![a-z'])"
 _END = r"(?![\w%]|[.,:/]\d| ?[ap]\.?m\b)"
@@ -58,22 +56,10 @@ def _year(written: str, locale: Locale) -> Ways:
     if len(written) == 4:
         return numbers.year(int(written), locale)
     short = numbers.two_digits(int(written)) if int(written) else ("oh oh", "zero zero")
-    return either(short, numbers.year(_full_year(written), locale))
+    return either(short, numbers.year(full_year(written), locale))
 
 
-def _full_year(written: str) -> int:
-    year = int(written)
-    return year if len(written) == 4 else year + (1900 if year >= _LAST_CENTURY_FROM else 2000)
-
-
-def _check(match: Match, year: str | None, month: int, day: int, hint: str = "") -> None:
-    try:
-        datetime.date(_full_year(year) if year else _LEAP_YEAR, month, day)
-    except ValueError:
-        raise StatementError(f"“{match[0]}” is not a date in the calendar{hint}.") from None
-
-
-def _day_and_month(day: int, month: int, *, day_first: bool) -> Ways:
+def _named(day: int, month: int, *, day_first: bool) -> Ways:
     nth, count, name = numbers.name(day, "ordinal"), numbers.name(day), MONTHS[month - 1]
     before = either(joined(("the", ""), nth, ("of", ""), name), f"{count} {name}")
     after = joined(name, (nth, f"the {nth}", count))
@@ -90,17 +76,12 @@ def _then_year(year: str | None, locale: Locale, links: Ways = ("", "of")) -> li
 
 
 def _in_figures(match: Match, year: str | None, locale: Locale) -> list[Part]:
-    first, second = int(match["first"]), int(match["second"])
-    if locale.date_order == "either" and first != second and max(first, second) <= 12:
-        raise StatementError(f"“{match[0]}” could be either of two dates. Write the month's name.")
-    day_first = first > 12 if locale.date_order == "either" else locale.date_order == "day-first"
-    day, month = (first, second) if day_first else (second, first)
-    _check(match, year, month, day, f" ({'day' if day_first else 'month'} first, in {locale.name})")
+    day, month, day_first = day_and_month(match, year, locale)
     mark = {"/": "slash", "-": "dash", ".": "dot"}[match["mark"]]
     # Without the mark, 20/1 would be "twenty one".
-    between = (mark,) if first in (20, 30) and not year else ("", mark)
+    between = (mark,) if int(match["first"]) in (20, 30) and not year else ("", mark)
     as_typed = joined(_figure(match["first"]), between, _figure(match["second"]))
-    named = _day_and_month(day, month, day_first=day_first)
+    named = _named(day, month, day_first=day_first)
     return term([either(named, as_typed), *_then_year(year, locale, ("", "of", mark))])
 
 
@@ -108,18 +89,12 @@ def _in_figures(match: Match, year: str | None, locale: Locale) -> list[Part]:
 def date_in_figures(match: Match, locale: Locale) -> list[Part]:
     if 1800 <= int(match["year"]) < 2200:
         return _in_figures(match, match["year"], locale)
-    if not _looks_like_a_day(match) or _are_limits(match) or follows(match, _AFTER_A_CODE_WORD):
+    if not looks_like_a_day(match) or _are_limits(match) or follows(match, _AFTER_A_CODE_WORD):
         return []
     # 10-11-12 may be a sort code and 4.2.10 a clause, unless they stand where a date does.
     if match["mark"] != "/" and not follows(match, _AFTER_A_DATE_WORD):
         return []
     return _in_figures(match, match["year"], locale)
-
-
-def _looks_like_a_day(match: Match) -> bool:
-    """In either order. 2/30 does, so it is refused as a slip, while 25/50 is just two numbers."""
-    low, high = sorted((int(match["first"]), int(match["second"])))
-    return 1 <= low <= 12 and high <= 31
 
 
 def _are_limits(match: Match) -> bool:
@@ -134,16 +109,16 @@ def _are_limits(match: Match) -> bool:
 def expiry(match: Match, locale: Locale) -> list[Part]:
     """Reads "valid until 03/28" as a month and year. Where it may be a day too, it is said in figures."""
     month, year = int(match["month"]), int(match["year"])
-    last_day = calendar.monthrange(_LEAP_YEAR, month)[1]
+    last_day = calendar.monthrange(LEAP_YEAR, month)[1]
     if not (follows(match, _AFTER_EXPIRY) or (year > last_day and follows(match, rf"{_AFTER_EXPIRY}on "))):
         return []
     figures = joined(_figure(match["month"])[::-1], ("", "slash"), numbers.name(year))
     named = joined(MONTHS[month - 1], ("", "of"), _year(match["year"], locale)[::-1])
-    in_full = f"{MONTHS[month - 1]} {numbers.year(_full_year(match['year']), locale)[0]}"
+    in_full = f"{MONTHS[month - 1]} {numbers.year(full_year(match['year']), locale)[0]}"
     like_a_day = year == last_day or len(match["month"]) == 1 or follows(match, _ENDS_ON_A_DAY)  # 12/31, 3/28
     may_be_a_day = like_a_day and year <= last_day
     if may_be_a_day and locale.date_order != "day-first" and not follows(match, r"\bcard\b.*"):
-        return term([either(figures, named, _day_and_month(year, month, day_first=False))])
+        return term([either(figures, named, _named(year, month, day_first=False))])
     return term([either(in_full, named, figures)])
 
 
@@ -155,7 +130,7 @@ def day_in_figures(match: Match, locale: Locale) -> list[Part]:
     )
     timed = precedes(match, r",? (?:at )?\d\d?(?::\d\d| ?[ap]\.?m\b)")
     is_day = in_a_list or timed or (in_a_range and match[0] not in _FRACTIONS) or _is_named_too(match, locale)
-    if not (is_day and _looks_like_a_day(match)) or match[0] == "24/7":
+    if not (is_day and looks_like_a_day(match)) or match[0] == "24/7":
         return []
     if match[0] in _FRACTIONS and follows(match, r"\b(?:by|from|between) "):
         raise StatementError(f"“{match[0]}” could be a date or a fraction. Write it in words.")
@@ -176,9 +151,9 @@ def _is_named_too(match: Match, locale: Locale) -> bool:
 @rule(rf"{_YEAR}(?P<mark>[/-])(?P<month>\d\d)(?P=mark)(?P<day>\d\d)(?:T(?=\d\d:)|{_END}(?!-\d))")
 def iso_date(match: Match, locale: Locale) -> list[Part]:
     month, day = int(match["month"]), int(match["day"])
-    _check(match, match["year"], month, day, " (year, month, day)")
+    check_date(match, match["year"], month, day, " (year, month, day)")
     year = _year(match["year"], locale)
-    named = joined(_day_and_month(day, month, day_first=locale.date_order == "day-first"), year)
+    named = joined(_named(day, month, day_first=locale.date_order == "day-first"), year)
     return term([either(named, joined(year, _figure(match["month"]), _figure(match["day"])))])
 
 
@@ -197,8 +172,8 @@ def _with_month_named(match: Match, locale: Locale) -> list[Part]:
     if not _is_month(match):
         return []
     month, day = _MONTH_NUMBERS[match["month"].lower()], int(match["day"])
-    _check(match, match["year"], month, day)
-    ways = _day_and_month(day, month, day_first=match.start("day") < match.start("month"))
+    check_date(match, match["year"], month, day)
+    ways = _named(day, month, day_first=match.start("day") < match.start("month"))
     return term([ways, *_then_year(match["year"], locale)])
 
 

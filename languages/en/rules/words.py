@@ -18,6 +18,7 @@ from languages.en.rules.units import PERIODS, UNITS
 from languages.en.vocabulary import ASSENT, DISSENT, NEGATIONS, SMALL_WORDS
 from languages.locales import Locale
 from languages.parts import Part
+from languages.writing.forms import INTERNET_ADDRESS, ROMAN
 from languages.writing.layout import LIST_NUMBER
 from languages.writing.ways import (
     Match,
@@ -37,10 +38,6 @@ from speech.asr.pronunciation import is_known
 _NEGATIVE_CONTRACTIONS = {
     full: short for short, ways in CONTRACTIONS.items() if short in NEGATIONS for full in ways
 }
-_ROMAN = [
-    *("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"),
-    *("XI", "XII", "XIII", "XIV", "XV", "XVI", "XVII", "XVIII", "XIX", "XX"),
-]
 _HEADINGS = r"\b(?:part|section|schedule|title|chapter|article|class|annex|appendix|exhibit|phase|tier|type) "
 _LETTERED = rf"{_HEADINGS}|\b(?:plan|option|band|form|unit|flat|block|grade|group|category|attachment) "
 _IN_ADDRESSES: dict[str, Ways | str] = {
@@ -51,7 +48,6 @@ _IN_ADDRESSES: dict[str, Ways | str] = {
     "+": "plus",
     "/": "slash",
 }
-_HOST = r"(?:[a-z\d-]{1,63}\.){1,5}"
 _AMOUNT_AHEAD = r"(?=[$£€]?\.?\d)"
 
 
@@ -70,10 +66,7 @@ def list_number(match: Match, locale: Locale) -> list[Part]:
     return [part(numbers.name(int(match["number"])))]
 
 
-@rule(
-    rf"[a-z\d][\w.+-]{{0,63}}@{_HOST}[a-z]{{2,12}}\b"
-    rf"|(?:https?://)?{_HOST}(?-i:com|org|net|gov|edu|uk|ie|au|nz|ca|io|example)\b(?:/[\w-]++)*+"
-)
+@rule(INTERNET_ADDRESS)
 def internet_address(match: Match, locale: Locale) -> list[Part]:
     parts = []
     for piece in re.findall(r"[a-z]+|\d+|.", match[0].lower().split("://")[-1]):
@@ -123,9 +116,9 @@ def dotted_initials(match: Match, locale: Locale) -> list[Part]:
     return [part(spelled(match[0].replace(".", "")))]
 
 
-@rule(rf"{any_of(_ROMAN)}(?![\w'])", flags=0)
+@rule(rf"{any_of(ROMAN)}(?![\w'])", flags=0)
 def roman_numeral(match: Match, locale: Locale) -> list[Part]:
-    value = _ROMAN.index(match[0]) + 1
+    value = ROMAN.index(match[0]) + 1
     # In "for my part I agree", it is the signer.
     if follows(match, _HEADINGS) and (value > 1 or follows(match, r"(?-i:[A-Z][a-z]+) ")):
         return term([either(numbers.name(value), spelled(match[0]))])
@@ -134,10 +127,10 @@ def roman_numeral(match: Match, locale: Locale) -> list[Part]:
     return [part((f"the {numbers.name(value, 'ordinal')}", numbers.name(value), *spelled(match[0])))]
 
 
-@rule(rf"(?<=\(){any_of(numeral.lower() for numeral in _ROMAN)}(?=\))", flags=0)
+@rule(rf"(?<=\(){any_of(numeral.lower() for numeral in ROMAN)}(?=\))", flags=0)
 def small_roman_numeral(match: Match, locale: Locale) -> list[Part]:
     """The number of an item in a list. Directly after a figure or a letter, it is part of a citation."""
-    ways = either(numbers.name(_ROMAN.index(match[0].upper()) + 1), spelled(match[0]))
+    ways = either(numbers.name(ROMAN.index(match[0].upper()) + 1), spelled(match[0]))
     return term([ways]) if follows(match, r"[\d)]\(") else [part(ways)]
 
 

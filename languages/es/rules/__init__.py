@@ -1,0 +1,1 @@
+"""One rule for each written form. `languages/es/writing.py` gives their order."""
