@@ -144,7 +144,7 @@ def acronym(match: Match, locale: Locale) -> list[Part]:
     lower = match[0].lower()
     if match[0] in STATES and precedes(match, r",? \d{5}\b"):
         return [part(either(STATES[match[0]], spelled(lower)))]
-    if among_capitals(match) or lower in _ORDINARY or lower == "si":
+    if (among_capitals(match) and _can_be_said(lower)) or lower in _ORDINARY or lower == "si":
         return []
     if len(lower) > 2 and (_can_be_said(lower) or (len(lower) > 4 and re.search(_VOWEL, lower))):
         return [part(either(lower, spelled(lower)), guessed=not VOCABULARY.is_known(lower))]
