@@ -1,6 +1,6 @@
 """What a written text is read into."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Words = tuple[str, ...]
 
@@ -16,3 +16,4 @@ class Part:
     ways: tuple[Words, ...]  # every usual way to say it, in lower case; the first is the spoken form
     term: int | None = None  # neighbouring parts with the same number make up one term
     guessed: bool = False  # the dictionary lacks it, so it is checked only if it is a whole term
+    pause: str = field(default="", compare=False)  # the punctuation mark that follows it, for the voice

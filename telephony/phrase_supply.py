@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from compliance.engine.statement import Statement, StatementError
+from compliance.engine.statement import StatementError
 from compliance.statements.parsing import read_text
+from compliance.statements.phrasing import terms_cut
 from languages import primary
 from signatures.errors import InvalidError
 from signatures.models import Phrase, Signature
@@ -53,19 +54,14 @@ def _decoded(data: bytes, field: str) -> tuple[audio.Samples, float]:
 def _require_whole_terms(signature: Signature, texts: Sequence[str]) -> None:
     """Each phrase is checked alone, so an amount or a "do not agree" cut in two would go unchecked."""
     try:
-        whole = _terms(read_text(signature.statement, signature.locale))
+        whole = read_text(signature.statement, signature.locale)
         parts = [read_text(text, signature.locale) for text in texts]
     except StatementError as error:
         raise InvalidError("phrases", str(error)) from error
     if not all(part.parts for part in parts):
         raise InvalidError("phrases", "Every phrase needs a word.")
-    kept = [term for part in parts for term in _terms(part)]
-    if cut := [term for term in whole if whole.count(term) > kept.count(term)]:
+    if cut := terms_cut(whole, parts):
         raise InvalidError("phrases", f"The term “{cut[0]}” must lie whole within one phrase.")
-
-
-def _terms(statement: Statement) -> list[str]:
-    return [" ".join(statement.term(number).words) for number in range(statement.term_count)]
 
 
 def _bare(text: str) -> str:

@@ -24,3 +24,8 @@ class Statement:
     @property
     def words(self) -> Words:
         return tuple(word for part in self.parts for word in part.ways[0])
+
+    @property
+    def aloud(self) -> Words:
+        """What a voice says for it: the same words, with the punctuation marks among them."""
+        return tuple(word for part in self.parts for word in (*part.ways[0], part.pause) if word)

@@ -9,6 +9,8 @@ from languages.writing.conventions import FIGURE, Writing
 from languages.writing.layout import LIST_NUMBER
 from languages.writing.ways import Lexeme
 
+_PAUSES = {"?": r"\?", ".": r"!|\.\W*( |$)", ";": "[;:•]", ",": "[,()]| - "}  # the longest first
+
 
 def with_terms(text: str, lexemes: list[Lexeme], brackets: list[range], writing: Writing) -> tuple[Part, ...]:
     """The lexemes' parts, with their terms numbered from 0. Terms that overlap become one."""
@@ -18,12 +20,21 @@ def with_terms(text: str, lexemes: list[Lexeme], brackets: list[range], writing:
     terms += _terms_in_words(text, lexemes, writing.terms_in_words)
     inside = {index for term in terms for index in term}
     continuing = {index for term in terms for index in term[1:]}
+    ends_of_gaps = [*starts[1:], len(text)]
     parts: list[Part] = []
     number = -1
     for index, lexeme in enumerate(lexemes):
         number += index in inside and index not in continuing
         parts += [replace(part, term=number if index in inside else None) for part in lexeme.parts]
+        parts[-1] = replace(parts[-1], pause=_pause(text, lexeme, until=ends_of_gaps[index]))
     return tuple(parts)
+
+
+def _pause(text: str, lexeme: Lexeme, until: int) -> str:
+    gap = text[lexeme.span.stop : until]
+    if len(lexeme.span) == 1 and text[lexeme.span.start].isupper():
+        gap = gap.removeprefix(".")  # of an initial
+    return next((mark for mark, written in _PAUSES.items() if re.search(written, gap)), "")
 
 
 def _numbers_a_list(text: str, lexeme: Lexeme) -> bool:
