@@ -34,6 +34,11 @@ def word_model_folder() -> Path:
     return models_folder() / WHISPER.repository
 
 
+def voices_folder() -> Path:
+    """Holds each language's voice, under the name of its repository."""
+    return _named("SAYSO_VOICES") or models_folder()
+
+
 def speaker_model() -> Path | None:
     return _named_or_fetched("SAYSO_SPEAKER_MODEL", models_folder(), "*.onnx")
 

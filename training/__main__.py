@@ -12,6 +12,7 @@ from speech.corpus import Corpus
 
 STEPS = {  # each with the module that has its `build`
     "pronunciation": "training.pronunciation",
+    "stress": "training.stress",
     "acoustic": "training.acoustic.train",
     "readings": "training.words.classifiers",
     "rescoring": "training.acoustic.rescoring",

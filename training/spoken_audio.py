@@ -1,72 +1,82 @@
-"""Render the prompts and the demo's voices with Piper's public-domain voices.
+"""Render the fixed prompts and the demo's callers.
 
 python -m training.spoken_audio renders whatever is missing; delete a file to have it rendered again.
 """
 
-import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import av
 import numpy as np
-from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
-from scipy.signal import resample_poly
 from tqdm import tqdm
 
+import languages
 from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
 from compliance.statements import parse_spoken
 from compliance.statements.parsing import read_text
+from languages.en.phonemes import phonemes
 from languages.en.vocabulary import VOCABULARY as ENGLISH
+from sayso import data_folder
 from sayso.demo import cast
 from speech import audio
+from speech.hub import download
+from speech.synthesis.synthesiser import PAUSE_SECONDS, SPEED, synthesise
+from speech.synthesis.voices import Voice, piper_voice
 from telephony import prompts
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER
+from telephony.prompts import Prompt
 from training.term_words import TERM_WORDS
 
 VOICES = {
-    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
-    "john": "en/en_US/john/medium/en_US-john-medium",
-    "cori": "en/en_GB/cori/high/en_GB-cori-high",
+    "ljspeech": languages.of("en").voice,
+    "john": piper_voice(
+        "john",
+        "en/en_US/john/medium/en_US-john-medium",
+        network_sha256="789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
+        symbols_sha256="af60f177b6b550f3d7a302720c0fb89e7f94a82b5dca464775ef63b1c69ba09a",
+        phonemes=phonemes,
+    ),
+    "cori": piper_voice(
+        "cori",
+        "en/en_GB/cori/high/en_GB-cori-high",
+        network_sha256="470b4dd634c98f8a4850d7626ffc3dfc90774628eeef6605a6dd8f88f30a5903",
+        symbols_sha256="9e7fb5b5671612c22f3c81cbe46c1ae87b031a4632bcb509e499dad6f1e2adec",
+        phonemes=phonemes,
+    ),
 }
-SPEECH_LEVEL = 2600  # RMS, about -22 dB from full scale
-PAUSE_SECONDS = 0.25
 TAKES = 12
+BRISK, LONE_WORD = 1.28, 0.8  # speeds: for the prompts that every call has, and for single words
+IN_EVERY_CALL = {
+    *(Prompt.GREETING, Prompt.ASK_CODE, Prompt.NOTICE, Prompt.ASK_CONSENT, Prompt.ASK_STATEMENT),
+    *(Prompt.ASK_DIGITS, Prompt.THANK_YOU, Prompt.SIGNED, Prompt.GOODBYE, Prompt.OFFER_READING),
+    *(Prompt.RECORDING_NOTICE, Prompt.ASK_RECORDING_CONSENT),
+}
 
 
-@cache
-def load_voice(name: str) -> PiperVoice:
-    model, config = (
-        hf_hub_download("rhasspy/piper-voices", VOICES[name] + end) for end in (".onnx", ".onnx.json")
-    )
-    return PiperVoice.load(model, config)
+def speak(voice: Voice, text: str, locale: str = "en-US", speed: float = SPEED) -> audio.Samples:
+    folder = data_folder.voices_folder()
+    if not voice.is_in(folder):
+        for file in voice.files:
+            download(file, voice.folder_in(folder))
+    return synthesise(read_text(text, locale).aloud, voice, folder, data_folder.model_cache_folder(), speed)
 
 
-def speak(voice: str, text: str) -> audio.Samples:
-    """The text at telephone rate and level, with a pause before each sentence."""
-    one_word = " " not in text
-    steady = SynthesisConfig(length_scale=1.25 if one_word else 1.05, noise_scale=0.4, noise_w_scale=0.3)
-    pieces = []
-    for sentence in load_voice(voice).synthesize(text, steady):
-        sound = resample_poly(sentence.audio_float_array, audio.RATE, sentence.sample_rate)
-        loud = np.flatnonzero(np.abs(sound) > 0.01 * np.abs(sound).max())
-        sound = sound[max(0, loud[0] - 2 * audio.CHUNK) : loud[-1] + 2 * audio.CHUNK]
-        pieces += [audio.silence(PAUSE_SECONDS), sound * SPEECH_LEVEL / sound.std()]
-    return np.concatenate(pieces).clip(-32000, 32000).astype(np.int16)
+def after_a_pause(samples: audio.Samples) -> audio.Samples:
+    return np.concatenate([audio.silence(PAUSE_SECONDS), samples])
 
 
-def speak_word(voice: str, text: str) -> audio.Samples:
+def speak_word(voice: Voice, text: str) -> audio.Samples:
     """Piper sometimes garbles a lone word, and differs each time. Keep the first clear take."""
     term, takes = parse_spoken(f"[{text.rstrip('.').lower()}]").term(0), []
     for _ in range(TAKES):
-        takes.append(speak(voice, text))
+        takes.append(after_a_pause(speak(voice, text, speed=LONE_WORD)))
         if judge(listen_for_term(term), np.concatenate([takes[-1], audio.silence(0.5)])).accepted:
             return takes[-1]
     return sorted(takes, key=len)[TAKES // 2]
 
 
-def speak_digit(voice: str, digit: str) -> audio.Samples:
+def speak_digit(voice: Voice, digit: str) -> audio.Samples:
     """Scripted callers' digits must always pass, so they are cut from a run, where Piper is steadier."""
     rng, pause = np.random.default_rng(0), audio.silence(PAUSE_SECONDS)
     for _ in range(5 * TAKES):
@@ -81,7 +91,7 @@ def speak_digit(voice: str, digit: str) -> audio.Samples:
         answers = (np.concatenate([audio.silence(wait), *[clip] * 4, pause]) for wait in rng.random(6) / 2)
         if all(judge(listen_for_digits(digit * 4, ENGLISH), answer).accepted for answer in answers):
             return clip
-    raise RuntimeError(f"{voice} never said {digit} clearly.")
+    raise RuntimeError(f"{voice.name} never said {digit} clearly.")
 
 
 def save(samples: audio.Samples, path: Path) -> None:
@@ -94,28 +104,27 @@ def save(samples: audio.Samples, path: Path) -> None:
         container.mux(stream.encode(frame) + stream.encode(None))
 
 
-def _aloud(text: str) -> str:
-    """Piper would read "$950" as it is written, with the dollar first."""
-    return re.sub(r"\$\d+", lambda amount: " ".join(read_text(amount[0], "en-US").words), text)
+def speak_prompt(voice: Voice, prompt: Prompt, text: str, locale: str) -> audio.Samples:
+    return speak(voice, text, locale, BRISK if prompt in IN_EVERY_CALL else SPEED)
 
 
-def wanted() -> Iterator[tuple[Path, str, str]]:
-    """Each file, with its voice and its text."""
+def wanted() -> Iterator[tuple[Path, Callable[[], audio.Samples]]]:
+    """Each file, and what renders it."""
+    english = VOICES[prompts.VOICE]
     for reading in cast.READINGS:
-        yield reading.path, reading.voice, _aloud(reading.text)
-    for voice in VOICES:
+        yield reading.path, partial(speak, VOICES[reading.voice], reading.text)
+    for name, voice in VOICES.items():
         for word in prompts.VOCABULARY:
-            yield prompts.ENGLISH / "vocabulary" / voice / f"{word}.wav", voice, f"{word.capitalize()}."
-    for prompt in prompts.Prompt:
-        yield prompts.path_of(prompt), prompts.VOICE, prompt.value
+            yield prompts.ENGLISH / "vocabulary" / name / f"{word}.wav", partial(speak_word, voice, word)
+    for prompt in Prompt:
+        yield prompts.path_of(prompt), partial(speak_prompt, english, prompt, prompt.value, "en-US")
     for word in sorted({*TERM_WORDS, *prompts.DIGIT_WORDS}):
-        yield prompts.path_of(word), prompts.VOICE, f"{word.rstrip('.').capitalize()}."
+        yield prompts.path_of(word), partial(speak_word, english, word.upper() if "." in word else word)
+    for name in (cast.SIGNER_VOICE, cast.OTHER_VOICE):
+        for digit, word in enumerate(prompts.DIGIT_WORDS):
+            yield VOICES_FOLDER / name / f"{word}.wav", partial(speak_digit, VOICES[name], str(digit))
 
 
 if __name__ == "__main__":
-    for path, voice, text in tqdm([each for each in wanted() if not each[0].exists()]):
-        save((speak if " " in text else speak_word)(voice, text), path)
-    for voice in (cast.SIGNER_VOICE, cast.OTHER_VOICE):
-        for digit, word in enumerate(prompts.DIGIT_WORDS):
-            if not (path := VOICES_FOLDER / voice / f"{word}.wav").exists():
-                save(speak_digit(voice, str(digit)), path)
+    for path, render in tqdm([each for each in wanted() if not each[0].exists()]):
+        save(render(), path)

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from languages.en.vocabulary import VOCABULARY
+from languages.en.voice import VOICE
 from languages.en.writing import WRITING
 from languages.language import Language
 from languages.locales import Locale
@@ -20,6 +21,7 @@ LANGUAGE = Language(
     ),
     writing=WRITING,
     vocabulary=VOCABULARY,
+    voice=VOICE,
     folder=_FOLDER,
     recordings=_FOLDER.parents[1] / "telephony" / "packs" / "en",
 )

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from languages.es.vocabulary import VOCABULARY
+from languages.es.voice import VOICE
 from languages.es.writing import WRITING
 from languages.language import Language
 from languages.locales import Locale
@@ -17,6 +18,7 @@ LANGUAGE = Language(
     ),
     writing=WRITING,
     vocabulary=VOCABULARY,
+    voice=VOICE,
     folder=_FOLDER,
     recordings=_FOLDER / "pack",
 )

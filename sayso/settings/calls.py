@@ -4,7 +4,7 @@ import re
 
 from django.core.exceptions import ImproperlyConfigured
 
-from sayso.data_folder import open_model, word_model
+from sayso.data_folder import model_cache_folder, open_model, voices_folder, word_model
 from sayso.settings.environment import LAST_PORT, env, whole_number
 
 SAYSO_PHONE_NUMBER = re.sub(r"[ ().-]", "", env.str("SAYSO_PHONE_NUMBER", ""))
@@ -18,6 +18,8 @@ SAYSO_TWILIO_ACCOUNT_SID = env.str("SAYSO_TWILIO_ACCOUNT_SID", "")
 SAYSO_TWILIO_API_URL = env.str("SAYSO_TWILIO_API_URL", "https://api.twilio.com")
 SAYSO_WORD_MODEL = word_model()
 SAYSO_OPEN_MODEL = open_model()
+SAYSO_VOICES = voices_folder()
+SAYSO_MODEL_CACHE_DIR = model_cache_folder()
 SAYSO_RECOGNISERS = whole_number("SAYSO_RECOGNISERS", 2)
 SAYSO_MAX_CALLS = whole_number("SAYSO_MAX_CALLS", 60)
 
