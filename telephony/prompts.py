@@ -20,21 +20,20 @@ VOCABULARY = (
 
 
 class Prompt(Enum):
-    GREETING = "Hello. This is the voice signing line."
-    ASK_CODE = "Please key in your twelve digit access code."
+    GREETING = "Voice signing line."
+    ASK_CODE = "Key in your twelve digit code."
     CODE_SLIP = "That code has a mistake in it."
     CODE_UNKNOWN = "We do not know that code."
     NO_CODE = "Please check your code, and call again."
-    NOTICE = (
-        "This call is recorded, and kept as evidence of your signature. "
-        "With your consent, we also keep a voiceprint, and analyse your voice to check that it is you."
-    )
+    NOTICE = "This call is recorded as evidence. If you agree, we keep a voiceprint to verify you."
     ASK_CONSENT = (
-        "To agree to the recording, the voiceprint, and signing electronically, press one. "
-        "To agree to the recording and sign without a voiceprint, press two. "
-        "If you do not agree, press three. "
-        "If you cannot speak, or someone is speaking for you, press four. "
-        "To hear anything again, press star."
+        "Press one to agree to recording, a voiceprint and signing electronically. "
+        "Press two to agree with no voiceprint. Press three to refuse. Press four for other ways to sign."
+    )
+    RECORDING_NOTICE = "This call is recorded as evidence."
+    ASK_RECORDING_CONSENT = (
+        "Press one to agree to recording and signing electronically. "
+        "Press three to refuse. Press four for other ways to sign."
     )
     OFFER_HELP = "To talk to a person at any time, press zero."
     ASK_SPEAKER = (
@@ -55,13 +54,21 @@ class Prompt(Enum):
         "To sign anyway, and have a person listen to your recording, press seven. "
         "To try again later, press three."
     )
-    ASK_STATEMENT = "Please read your statement aloud now."
+    ASK_STATEMENT = "Please read your statement."
+    OFFER_READING = "Or press eight to hear it."
     ASK_STATEMENT_AGAIN = "Please read the whole statement again."
     ASK_TERM = "We missed one part. If your statement says so, please repeat these words."
-    ASK_DIGITS = "Now please repeat these four digits."
+    ASK_DIGITS = "Repeat these digits."
     ASK_WORDS = "Please repeat these three words."
     EXPLAIN_PHRASES = "You will hear your statement in parts. Please repeat each part after you hear it."
     CONFIRM_PHRASES = "To sign what you have just repeated, press five. Otherwise, press three."
+    EXPLAIN_ANSWERS = (
+        "Please answer each question once it has ended. For yes you can also press one, and for no, two."
+    )
+    NEED_YES_OR_NO = "Please say just yes or no, or press one for yes, or two for no."
+    ANSWER_BY_KEY = "Press one for yes, or two for no."
+    OFFER_AGAIN = "You answered no. To hear it again, press one. To decline this document, press nine."
+    WRONG_SECRET = "Those digits do not match our records."
     ENROLMENT_NOTICE = (
         "With your consent, we will keep what you say in this call, and make a voiceprint from it, "
         "to recognise you when you call again."
@@ -95,13 +102,15 @@ class Prompt(Enum):
     NOT_THE_STATEMENT = "That did not match your statement."
     TERM_MISSED = "We did not hear an important word or number."
     WRONG_DIGITS = "Those were not the digits that we asked for."
+    ONE_MOMENT = "One moment, please."
     OUR_FAULT = "Sorry, we had a fault on our side."
     CALL_AGAIN = "Please call again."
     OFFER_DECLINE = (
         "It sounded as if you do not want to sign. To try again, press one. "
         "To decline this document, press nine."
     )
-    SIGNED = "Thank you. Your signature has been recorded."
+    THANK_YOU = "Thank you."
+    SIGNED = "Your signature is recorded."
     UNDER_REVIEW = "A person will review it before it takes effect."
     TRANSFERRING = "Putting you through now."
     RING_HELP_LINE = "To talk to a person, ring the number on your screen."
@@ -125,9 +134,34 @@ class Prompt(Enum):
 
 
 _FOR_ENGLISH_WORDS = (Prompt.ASK_TERM, Prompt.ASK_DIGITS, Prompt.WRONG_DIGITS)
-TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in _FOR_ENGLISH_WORDS)
-# A pack may lack these. They ask for no consent, and are played in English beside a prompt that it has.
-OPTIONAL = (Prompt.OFFER_NO_VOICE, Prompt.CHECK_MICROPHONE, Prompt.RING_HELP_LINE, Prompt.NEEDS_VOICE)
+_FOR_OWN_VOICE = (
+    *(Prompt.OFFER_READING, Prompt.ONE_MOMENT, Prompt.EXPLAIN_ANSWERS, Prompt.NEED_YES_OR_NO),
+    *(Prompt.ANSWER_BY_KEY, Prompt.OFFER_AGAIN, Prompt.WRONG_SECRET),
+)
+TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in _FOR_ENGLISH_WORDS + _FOR_OWN_VOICE)
+# A pack may lack these. They are then played in English beside a prompt that it has, or another stands in.
+OPTIONAL = (
+    *(Prompt.OFFER_NO_VOICE, Prompt.CHECK_MICROPHONE, Prompt.RING_HELP_LINE, Prompt.NEEDS_VOICE),
+    *(Prompt.THANK_YOU, Prompt.RECORDING_NOTICE, Prompt.ASK_RECORDING_CONSENT),
+)
+# The record names a pack's prompt by the English that was translated, so no line of this script changes.
+SCRIPT = {prompt: prompt.value for prompt in TRANSLATED} | {
+    Prompt.GREETING: "Hello. This is the voice signing line.",
+    Prompt.ASK_CODE: "Please key in your twelve digit access code.",
+    Prompt.NOTICE: (
+        "This call is recorded, and kept as evidence of your signature. "
+        "With your consent, we also keep a voiceprint, and analyse your voice to check that it is you."
+    ),
+    Prompt.ASK_CONSENT: (
+        "To agree to the recording, the voiceprint, and signing electronically, press one. "
+        "To agree to the recording and sign without a voiceprint, press two. "
+        "If you do not agree, press three. "
+        "If you cannot speak, or someone is speaking for you, press four. "
+        "To hear anything again, press star."
+    ),
+    Prompt.ASK_STATEMENT: "Please read your statement aloud now.",
+    Prompt.SIGNED: "Thank you. Your signature has been recorded.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +173,16 @@ class Recorded:
     translation: str = ""  # of the caption, for the signer's screen
 
 
-Clip = Prompt | str | Recorded  # a string is a single English word
+@dataclass(frozen=True)
+class Spoken:
+    """Any text, in Sayso's own voice. It becomes `Recorded` just before it is played."""
+
+    text: str  # as it is written
+    otherwise: "tuple[Clip, ...] | None" = None  # stands in if it cannot be spoken. None ends the call.
+    words: tuple[str, ...] = ()  # its spoken form, if that is not to be read from the text
+
+
+Clip = Prompt | str | Recorded | Spoken  # a string is a single English word
 
 
 def path_of(clip: Prompt | str) -> Path:
@@ -172,6 +215,8 @@ def captions_of(clips: Iterable[Clip]) -> str:
 
 
 def _caption(clip: Clip) -> str:
+    if isinstance(clip, Spoken):
+        return clip.text
     return clip.value if isinstance(clip, Prompt) else clip.caption if isinstance(clip, Recorded) else clip
 
 
@@ -181,4 +226,4 @@ def digit_words(digits: str) -> tuple[str, ...]:
 
 def script() -> str:
     """What a pack's speaker must record: a line for each file."""
-    return "".join(f"prompts/{prompt.name.lower()}.wav\t{prompt.value}\n" for prompt in TRANSLATED)
+    return "".join(f"prompts/{prompt.name.lower()}.wav\t{text}\n" for prompt, text in SCRIPT.items())

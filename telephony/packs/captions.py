@@ -6,7 +6,7 @@ import re
 import unicodedata
 from pathlib import PurePosixPath
 
-from telephony.prompts import TRANSLATED, Prompt
+from telephony.prompts import SCRIPT, TRANSLATED, Prompt
 
 NAMES = ("script.tsv", "script.txt")
 MAX_BYTES = 200_000
@@ -35,7 +35,7 @@ def read_captions(data: bytes, problems: list[str]) -> dict[Prompt, str]:
             problems.append(f"Line {number} of the script must start with a prompt's file that no other has.")
         elif len(parts[2]) > 2 * MAX_CHARACTERS or len(caption := _last_cell(parts[2])) > MAX_CHARACTERS:
             problems.append(f"Line {number} of the script is longer than {MAX_CHARACTERS:,} characters.")
-        elif caption not in ("", prompt.value):
+        elif caption not in ("", SCRIPT[prompt]):
             captions[prompt] = caption
     return captions
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from speech.audio import Floats, Samples, silence
-from telephony.prompts import Clip, Prompt, Recorded
+from telephony.prompts import SCRIPT, Clip, Prompt, Recorded
 from verification.engine.text_dependent.utterance_verification import learn_vocabulary
 
 _PAUSE = 0.15  # seconds before each word
@@ -35,7 +35,7 @@ class Pack:
     def spoken(self, clips: Sequence[Clip]) -> tuple[Clip, ...]:
         """The clips in this language. The record names each prompt by its English text."""
         return tuple(
-            Recorded(f"[{self.language}] {clip.value}", self.prompts[clip], self.captions.get(clip, ""))
+            Recorded(f"[{self.language}] {SCRIPT[clip]}", self.prompts[clip], self.captions.get(clip, ""))
             if isinstance(clip, Prompt) and clip in self.prompts
             else clip
             for clip in clips

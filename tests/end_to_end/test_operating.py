@@ -99,7 +99,7 @@ def test_the_softphone_signs_with_a_file_and_the_log_names_the_call(site):
     lines = [
         json.loads(line) for line in (site.folder / "server.log").read_text().splitlines() if line[:1] == "{"
     ]
-    assert "Your signature has been recorded" in printed
+    assert "Your signature is recorded" in printed
     assert signed["state"] == "signed"
     assert signed["attempts"][0]["call_id"] in {line.get("call_id") for line in lines}
 

@@ -134,7 +134,8 @@ def test_a_translated_script_captions_what_the_pack_plays_and_the_record_keeps_t
     row = add_welsh(organisation, folder)
     played = library.load(row).spoken((Prompt.ONCE_MORE, Prompt.SIGNED, Prompt.GOODBYE))
 
-    assert prompts.captions_of(played) == f"{Prompt.ONCE_MORE.value} [cy] {Prompt.SIGNED.value} Hwyl fawr."
+    translated_from = "Thank you. Your signature has been recorded."
+    assert prompts.captions_of(played) == f"{Prompt.ONCE_MORE.value} [cy] {translated_from} Hwyl fawr."
     assert prompts.text_of(played).endswith("[cy] Goodbye.")
     assert row.captions_in_english == len(prompts.TRANSLATED) - 1
 

@@ -15,7 +15,9 @@ from telephony.session.echo import find_echo
 from tests.telephony.recorded_line import RecordedLine, hear
 
 DELAY = 0.6
-STATEMENT = Listen((Prompt.ASK_STATEMENT,), StatementMatcher(parse_statement(TENANCY.text, "en-US")))
+STATEMENT = Listen(
+    (Prompt.ASK_STATEMENT, Prompt.OFFER_READING), StatementMatcher(parse_statement(TENANCY.text, "en-US"))
+)
 DIGITS = Listen((Prompt.ASK_DIGITS, *digit_words("2475")), DigitsMatcher("2475"))
 
 

@@ -46,6 +46,7 @@ def test_a_key_pressed_twice_does_not_give_a_consent_that_was_never_heard(then, 
 @pytest.mark.parametrize(("after", "cut_short"), [(0.5, False), (1.7, True)])
 def test_a_key_cuts_short_the_request_to_read_unless_it_comes_at_once(after, cut_short):
     line = RecordedLine(silence(after), "1", silence(8), TENANCY.samples())
-    heard = hear(line, Listen((Prompt.ASK_STATEMENT,), StatementMatcher(parse_statement(TENANCY.text))))
+    request = (Prompt.ASK_STATEMENT, Prompt.OFFER_READING)
+    heard = hear(line, Listen(request, StatementMatcher(parse_statement(TENANCY.text))))
 
     assert (heard.verdict.accepted, line.cut_short) == (True, cut_short)
