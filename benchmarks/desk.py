@@ -5,6 +5,7 @@ import statistics
 import tempfile
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import django
@@ -44,14 +45,15 @@ def report(signatures: int, repeats: int) -> float:
 
     client, medians = prepare(signatures), []
     print("| Page | Median, ms | CPU, ms | Queries |\n|---|--:|--:|--:|")
-    for name, (method, address) in pages().items():
+    for name, (address, form) in pages().items():
+        fetch = partial(client.get if form is None else client.post, address, form)
         with CaptureQueriesContext(connection) as queries:
-            if (status := client.generic(method, address).status_code) not in (200, 302):
+            if (status := fetch().status_code) not in (200, 302):
                 raise SystemExit(f"{address} answered {status}.")
         count, wall, cpu = len(queries), [], []
         for _ in range(repeats):
             started = time.perf_counter(), time.process_time()
-            client.generic(method, address)
+            fetch()
             wall.append(1000 * (time.perf_counter() - started[0]))
             cpu.append(1000 * (time.process_time() - started[1]))
         medians.append(statistics.median(wall))

@@ -5,7 +5,9 @@ from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import connection
+from django.db.models import F
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from desk.accounts import staff
@@ -15,6 +17,7 @@ from sayso.running.startup_checks import prepare_database
 from signatures.models import AuditEvent, Organisation, Signature
 from tests.desk.scenes import flagged_case
 from tests.harness.seeding import SECOND_SIGNER_SHARE, seed
+from verification.models import StoredFingerprint, VoiceSample
 
 MEASURES = ("signed", "first_try", "checked", "flagged", *(f"score:{score}" for score in range(-20, 30)))
 
@@ -29,6 +32,7 @@ def prepare(signatures: int) -> Client:
         flagged_case(organisation, "heard")
         _add_history(organisation, events=signatures)
         seed(organisation, round(signatures / (1 + SECOND_SIGNER_SHARE)))
+        _add_voiceprints(organisation)
     client = Client(HTTP_HOST="localhost")
     client.force_login(User.objects.get(), "django.contrib.auth.backends.ModelBackend")
     return client
@@ -49,7 +53,15 @@ def _add_history(organisation: Organisation, events: int) -> None:
         connection.cursor().execute("ANALYZE")
 
 
-def pages() -> dict[str, tuple[str, str]]:
+def _add_voiceprints(organisation: Organisation) -> None:
+    signed = Signature.objects.filter(state="signed", signed_in=None)
+    rows = list(signed.values("signer_id", "created_at", signature_id=F("pk")))
+    for model, more in ((VoiceSample, {"usable": True}), (StoredFingerprint, {})):
+        model.objects.bulk_create((model(organisation=organisation, **row, **more) for row in rows), 5000)
+
+
+def pages() -> dict[str, tuple[str, dict[str, int] | None]]:
+    """Each page's address, and the form to post to it, if any."""
     case = Signature.objects.get(signer__external_id="heard", review="flagged")
     assert case.reading
     recording = f"signatures/{case.pk}/recordings/{case.reading.recording_id}"
@@ -77,5 +89,10 @@ def pages() -> dict[str, tuple[str, str]]:
         "Audit trail, searched": "trail/?q=heard",
         "Failed jobs": "jobs/",
     }
-    fetched = {name: ("GET", f"/admin/{address}") for name, address in addresses.items()}
-    return fetched | {"Take the next case": ("POST", "/admin/queue/next/")}
+    return {name: (f"/admin/{address}", None) for name, address in addresses.items()} | {
+        "Take the next case": ("/admin/queue/next/", {}),
+        "Preview shorter retention": (
+            reverse("admin:retention"),
+            {"voiceprint_days": 90, "evidence_days": 180},
+        ),
+    }
