@@ -5,7 +5,7 @@ from signatures.background.queues import HTTP_QUEUE
 from signatures.background.schedule import periodically
 from signatures.privacy.personal_data import PersonalData, declare
 from telephony.call_me import dialling, requests
-from telephony.models import CallRequest
+from telephony.models import CallRequest, LongUpload
 
 jobs.handles(requests.DIAL, queue=HTTP_QUEUE)(dialling.dial)
 periodically(requests.settle_stale_requests)
@@ -16,5 +16,12 @@ declare(
         document="signature__document",
         signer="signature__signer",
         exported=("created_at", "number", "state"),
-    )
+    ),
+    PersonalData(
+        "long uploads",
+        LongUpload,
+        document="signature__document",
+        signer="signature__signer",
+        exported=("created_at", "sha256", "details", "state", "result"),
+    ),
 )

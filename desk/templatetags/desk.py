@@ -18,8 +18,10 @@ from signatures.background import quarantine
 from signatures.models import AuditEvent, EventKind, Signature
 from signatures.models.signatures import UNSIGNED
 from signatures.reviews.later_findings import LaterFinding
+from signatures.services.origin import attestation_of
 
 register = template.Library()
+register.filter("attestation", attestation_of)
 
 _COLOURS = {
     "success": (

@@ -102,6 +102,7 @@ class SignatureOut(Out):
         description="The statement as Sayso expects to hear it, with its terms in brackets."
     )
     require_passphrase: bool
+    require_callback: bool
     repeat_after_me: bool
     access_code: str | None = Field(
         description="Null once it can no longer sign, and for a key without `documents:write`.",
@@ -213,6 +214,9 @@ class CallOut(Out):
     route: str = Field(description="What carried the call.", examples=["twilio"])
     caller: str = Field(examples=["+12025550143"])
     attestation: str = Field(description="STIR/SHAKEN, as the carrier reported it.")
+    from_signers_number: bool | None = Field(description="Null if the call or the signer had no number.")
+    agent_id: str = Field(description="Yours, from a handover or an upload.", examples=[""])
+    recorded_at: datetime | None = Field(description="Of an upload, as you gave it.")
     speaker: Speaker
     consents: dict[str, bool] = Field(examples=[CONSENTS])
     created_at: datetime

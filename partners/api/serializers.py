@@ -89,6 +89,7 @@ def _signatures(request: PartnerRequest, found: QuerySet[Any], reasons: dict[UUI
             "script": [step.published for step in row.steps],
             "warnings": script_checks.warnings(row.steps) if row.state in UNSIGNED else [],
             "require_passphrase": row.needs_passphrase,
+            "require_callback": row.needs_callback,
             "repeat_after_me": row.by_repetition,
             "access_code": access_codes.reveal(row) if may_invite else None,
             "link": links.url_for(row) if may_invite else None,

@@ -20,6 +20,7 @@ _SIGNER_FIELDS = {
     **dict.fromkeys(("lastname", "surname", "familyname", "last"), "last_name"),
     "language": "language",
     "requirepassphrase": "require_passphrase",
+    "requirecallback": "require_callback",
 }
 _DOCUMENT_ID = ("documentid", "documentexternalid")
 

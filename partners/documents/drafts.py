@@ -166,6 +166,9 @@ class SignerDraft(Draft):
     require_passphrase: bool = Field(
         False, description="They must first say a passphrase that they have enrolled."
     )
+    require_callback: bool = Field(
+        False, description="They can sign only on a call that Sayso places to their number on file."
+    )
     repeat_after_me: bool = Field(
         False, description="They repeat the statement phrase by phrase, from recordings that you then supply."
     )

@@ -9,16 +9,23 @@ from compliance.statements.parsing import MAX_CHARACTERS
 from languages import primary
 from partners.documents import script_checks, variables
 from partners.documents.drafts import DocumentDraft
+from signatures.errors import InvalidError
 from signatures.models import Document, Organisation
 from signatures.scripts import Script, is_statement
 from signatures.services import documents
 from signatures.storage.files import HasFile
+from telephony.carriers.registry import outbound_carrier
 
 
 def send(
     organisation: Organisation, draft: DocumentDraft, pdf: bytes | HasFile, *, by: str, **fields: Any
 ) -> Document:
     """Create the document. `fields` are any more of its columns, such as is_test."""
+    for index, signer in enumerate(draft.signers):
+        if signer.require_callback and not (fields.get("is_test") or outbound_carrier().can_send()):
+            raise InvalidError(
+                f"signers.{index}.require_callback", "This server has no carrier with which to place calls."
+            )
     return documents.create(
         organisation,
         pdf=pdf,

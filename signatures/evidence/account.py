@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from languages import primary
+from signatures.evidence import origin
 from signatures.evidence.references import references_of
 from signatures.models import (
     Attempt,
@@ -101,7 +102,15 @@ def account_of(signature: Signature) -> Iterator[Row]:
     if call.speaker != Speaker.SIGNER:
         told = _("NOT the signer: the caller said that they were %(role)s. Sayso did not check that.")
         yield _("Who spoke"), told % {"role": _SPEAKERS[Speaker(call.speaker)]}
-    yield _("Route"), _route(call)
+    yield _("Route"), " ".join([str(_ROUTES.get(call.route, call.route)), *origin.about_number(call)])
+    if call.agent_id:
+        yield _("Agent"), origin.about_agent(call)
+    if call.recorded_at:
+        told = _("%(recorded)s, by the sender's word alone. It was uploaded on %(uploaded)s.")
+        yield (
+            _("Recorded"),
+            told % {"recorded": moment(call.recorded_at), "uploaded": moment(call.created_at)},
+        )
     yield _("Consent"), _consent(signature, call)
     yield from map(_turn, turns := preconditions.turns_relied_on(signature))
     if others := signature.attempts.count() - len(turns):
@@ -220,15 +229,6 @@ def _consent(signature: Signature, call: Call) -> str:
                 _("The notice may have been played in another language. The whole call has what was said.")
             )
     return "\n".join(lines)
-
-
-def _route(call: Call) -> str:
-    lines = [str(_ROUTES.get(call.route, call.route))]
-    if digits := "".join(filter(str.isdecimal, call.caller)):
-        lines.append(_("The caller's number, as reported, ends in %(digits)s.") % {"digits": digits[-4:]})
-    if call.attestation:
-        lines.append(_("The carrier's attestation of it: %(level)s.") % {"level": call.attestation})
-    return " ".join(lines)
 
 
 def _whole_call(call: Call) -> str:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from signatures.evidence.account import Row, moment, voice_result
 from signatures.models import EventKind, HearingOutcome, Signature, Speaker, VoiceCheck
 from signatures.reviews.flagging import SAMPLED
+from signatures.services.origin import seems_forged
 from signatures.viewing.sightings import seen_by
 
 
@@ -32,6 +33,8 @@ def doubts_about(signature: Signature) -> Iterator[str]:
         yield _("The words could not be checked a second time.")
     if signature.voice_check in (VoiceCheck.MISMATCH, VoiceCheck.INCONCLUSIVE):
         yield _("The voice check did not find a match.")
+    if seems_forged(call):
+        yield _("The carrier's attestation of the caller's number failed.")
     if not call.recording:
         yield _("The recording of the whole call was lost.")
     if signature.supersedes:

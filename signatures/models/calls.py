@@ -14,6 +14,13 @@ class Call(Row):
     caller = models.CharField(max_length=64, blank=True)  # outlasts the call only beside a signature
     dialled = models.CharField(max_length=64, blank=True)  # which of our numbers the caller rang
     attestation = models.CharField(max_length=64, blank=True)  # STIR/SHAKEN, as the carrier reported it
+    from_signers_number = models.BooleanField(
+        null=True, blank=True
+    )  # as it was then; null if either is absent
+    # The sender's word: whose call or interview it was, and when an upload was recorded.
+    agent_id = models.CharField(max_length=200, blank=True)
+    recorded_at = models.DateTimeField(null=True, blank=True)
+    hand_back_to = models.CharField(max_length=20, blank=True)  # rung when the call ends
     wrong_codes = models.PositiveSmallIntegerField(default=0)
     guesser = models.CharField(max_length=64, blank=True)  # `caller`, hashed, while its wrong codes count
     signature = models.ForeignKey("Signature", models.PROTECT, null=True, blank=True, related_name="calls")

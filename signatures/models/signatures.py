@@ -31,7 +31,7 @@ class Manner(models.TextChoices):
     SCRIPTED = "scripted", "Went through every step of the script, and repeated fresh digits or words"
     SENT_TO_AUDITOR = "sent_to_auditor", "Did not pass the word check, and sent the recording to an auditor"
     KEYPAD = "keypad", "Assented by keypad, without speaking"
-    UPLOADED = "uploaded", "Read the statement in the partner's own recording; no fresh digits were asked"
+    UPLOADED = "uploaded", "Signed in the partner's own recording; no fresh digits were asked"
 
 
 class Speaker(models.TextChoices):
@@ -88,6 +88,7 @@ class Signature(Owned):
     locale = models.CharField(max_length=10)  # in which the statement is written
     by_repetition = models.BooleanField(default=False)  # the statement is played, phrase by phrase
     needs_passphrase = models.BooleanField(default=False)
+    needs_callback = models.BooleanField(default=False)  # only a call to the number on file can sign
     # Where in the PDF it shows: see `signatures.places`.
     signature_field = models.JSONField(null=True, blank=True)
     date_field = models.JSONField(null=True, blank=True)

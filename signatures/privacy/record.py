@@ -96,8 +96,16 @@ PERSONAL_DATA = (
         exported=(
             *("id", "signature_id", "recording_id", "created_at", "ended_at", "route", "caller"),
             *("consents", "speaker", "outcome", "timeline"),
+            *("attestation", "from_signers_number", "agent_id", "recorded_at"),
         ),
-        blank={"caller": "", "guesser": "", "recording": None, "timeline": []},
+        blank={
+            "caller": "",
+            "guesser": "",
+            "agent_id": "",
+            "hand_back_to": "",
+            "recording": None,
+            "timeline": [],
+        },
     ),
     _evidence("recordings", Recording, exported=("id", "signature_id", "created_at", "seconds", "sha256")),
     # A link hashes a salted digest of its details, so the chain still verifies without them.

@@ -138,7 +138,7 @@ def _supersede(signature: Signature) -> None:
     allow_time(signature.document, TIME_TO_SIGN_AGAIN)
     kept = (
         *("organisation_id", "document", "signer", "position", "statement", "spoken_form", "locale"),
-        *("script", "by_repetition", "needs_passphrase"),
+        *("script", "by_repetition", "needs_passphrase", "needs_callback"),
         *("signature_field", "date_field", "answer_fields"),
     )
     same = {field: getattr(signature, field) for field in kept}

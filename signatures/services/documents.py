@@ -44,6 +44,7 @@ class SignerRequest:
     email: str = ""
     language: str = ""
     require_passphrase: bool = False
+    require_callback: bool = False
     repeat_after_me: bool = False
 
     @property
@@ -91,6 +92,7 @@ def _signature(document: Document, signer: Signer, request: SignerRequest, posit
         steps=request.script,
         locale=document.organisation.locale,
         needs_passphrase=request.require_passphrase,
+        needs_callback=request.require_callback,
         by_repetition=request.repeat_after_me,
     )
 
@@ -105,6 +107,12 @@ def check_signers(organisation: Organisation, requests: Sequence[SignerRequest])
         if any(earlier.external_id == request.external_id for earlier in requests[:index]):
             raise InvalidError(f"signers.{index}.external_id", "This signer is listed twice.")
         read_phone(request.phone, organisation, f"signers.{index}.phone")
+        if request.require_callback and not (request.phone or _has_phone(organisation, request.external_id)):
+            raise InvalidError(f"signers.{index}.phone", "A signer who must be rung needs a phone number.")
+
+
+def _has_phone(organisation: Organisation, external_id: str) -> bool:
+    return Signer.objects.of(organisation.pk).filter(external_id=external_id).exclude(phone="").exists()
 
 
 def require_unfinished(document: Document, consequence: str) -> None:

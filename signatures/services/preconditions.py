@@ -6,6 +6,7 @@ from signatures.errors import ConflictError
 from signatures.models import Attempt, Call, Manner, Phrase, Signature, Speaker, Step
 from signatures.models.calls import ANSWERS, Doubt
 from signatures.scripts import NO, OPEN_QUESTIONS, QUESTIONS, RECITALS, YES, StepKind
+from signatures.services import origin
 from signatures.services.steps import TakenStep, Taking, taking_in
 from speech.audio import SHORTEST_WORD
 
@@ -21,6 +22,7 @@ _DOUBTS: dict[tuple[str, str], str] = {
     (Step.OWN_WORDS, Doubt.SOUND): "The fresh words did not clearly sound like those asked for.",
     (Step.OWN_WORDS, Doubt.VOICE): "The voice in the fresh words did not match the signer's enrolment.",
 }
+NEEDS_CALLBACK = "This signature can be given only on a call that Sayso places to the number on file."
 OBJECTION = "The caller may have added a “no” or another remark, or added or dropped a “not”."
 _ANSWERS: dict[StepKind, tuple[str, ...]] = {StepKind.YES: (YES,), StepKind.YES_OR_NO: (YES, NO)}
 _PHRASE_STEPS = {Manner.REPEATED: Step.PHRASE, Manner.REPEATED_BY_SOUND: Step.PHRASE_BY_SOUND}
@@ -38,6 +40,8 @@ def require(call: Call, manner: Manner) -> Taking:
     assert signature
     if signature.needs_passphrase and not call.passphrase_matched:
         raise ConflictError("This signature needs the signer's passphrase, said in the same call.")
+    if not origin.may_sign_on(call.route, signature):
+        raise ConflictError(NEEDS_CALLBACK)
     if manner == Manner.KEYPAD and not signature.organisation.allow_keypad_assent:
         raise ConflictError("This organisation does not allow assent by keypad.")
 
@@ -144,6 +148,9 @@ def reasons_for_review(call: Call, manner: Manner, taking: Taking, *, heard_agai
         reasons.append(
             f"About {lost:.1f} s of the uploaded file could not be read, and may have held a “no”."
         )
+    reasons += [each["doubt"] for each in call.timeline if "doubt" in each]
+    if origin.seems_forged(call):
+        reasons.append(origin.FORGED_NUMBER)
     if call.speaker != Speaker.SIGNER:
         reasons.append(f"The voice is that of the signer's {call.get_speaker_display().lower()}.")
     return reasons

@@ -10,6 +10,7 @@ from django.utils import timezone
 from signatures.background import jobs
 from signatures.models import Call, EventKind, Signature
 from signatures.services import calls
+from signatures.services.origin import PLACED
 from signatures.services.progress import lock_signature
 from signatures.services.signing import status_of
 from signatures.signing_status import SigningStatus
@@ -20,7 +21,6 @@ from telephony.models import CallRequest, RequestState
 from telephony.models.call_requests import UNDER_WAY
 from telephony.outcomes import CallOutcome
 
-ROUTE = "call_me"
 DIAL = "dial_signer"
 STALE_AFTER = timedelta(minutes=5)  # well past the longest ringing
 AWAITING_THE_CARRIER = (RequestState.DIALLING, RequestState.UNKNOWN)
@@ -69,7 +69,7 @@ def connect(request_id: UUID, carrier_id: str) -> Call | None:
     if request.state in AWAITING_THE_CARRIER:
         request.state, request.detail = RequestState.ANSWERED, ""
         if status_of(signature) is SigningStatus.OPEN and not is_outdated(request):
-            request.call = calls.ring(route=ROUTE, carrier_id=carrier_id, caller=request.number)
+            request.call = calls.ring(route=PLACED, carrier_id=carrier_id, caller=request.number)
             calls.attach(request.call.pk, signature.pk)
         else:
             request.detail = "The signature, its code or the signer's number changed while the phone rang."
