@@ -109,7 +109,6 @@ def _about(document: Document) -> list[Row]:
     return [
         (_("Title"), document.title),
         (_("Sent by"), document.organisation.name),
-        *([(_("Sender's reference"), document.external_id)] if document.external_id else []),
         (_("Sent"), moment(document.created_at)),
         (_("SHA-256 as sent"), document.sha256),
     ]

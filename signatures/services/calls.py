@@ -14,7 +14,7 @@ from django.utils import timezone
 from signatures import access_codes
 from signatures.background import schedule
 from signatures.errors import ConflictError
-from signatures.models import Call, EventKind, Organisation, Recording, Signature, Speaker
+from signatures.models import Call, EventKind, Organisation, Recording, Signature, Speaker, Step
 from signatures.services.progress import lock_signature
 from signatures.storage import files
 from signatures.storage.embedded_database import without_waiting_for_disk
@@ -123,7 +123,7 @@ def keep_recording(call_id: UUID, sound: audio.Samples, timeline: list[dict[str,
     call = Call.objects.filter(pk=call_id)
     if not call.get().consents.get("recording"):
         return
-    with recording_of(call_id, sound) as recording:
+    with recording_of(call_id, sound, holds_turns=True) as recording:
         call.update(recording=recording, timeline=timeline)
         audit.record(
             EventKind.CALL_RECORDED,
@@ -135,10 +135,17 @@ def keep_recording(call_id: UUID, sound: audio.Samples, timeline: list[dict[str,
 
 
 @contextmanager
-def recording_of(call_id: UUID, sound: audio.Samples) -> Iterator[Recording]:
-    """Store audio first, and then run the block in a transaction, with the call's signature locked."""
-    with files.storing(audio.to_wav(sound), folder="recordings") as stored, transaction.atomic():
+def recording_of(call_id: UUID, sound: audio.Samples, *, holds_turns: bool = False) -> Iterator[Recording]:
+    """Store audio first, and then run the block in a transaction, with the call's signature locked.
+
+    If it `holds_turns` of the call, their sound is not stored again.
+    """
+    turns = Recording.objects.filter(attempt__call=call_id).exclude(attempt__step=Step.REPETITION)
+    held = list(turns.order_by("created_at")) if holds_turns else []
+    with files.storing_sound(sound, folder="recordings", holding=held) as stored, transaction.atomic():
         signature = lock_signature(Signature.objects.values_list("pk", flat=True).get(calls=call_id))
+        if held and turns.count() < len(held):
+            raise ConflictError("The call's recordings were erased meanwhile.")
         yield Recording.objects.create(
             organisation_id=signature.organisation_id,
             signature=signature,
