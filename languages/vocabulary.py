@@ -7,6 +7,7 @@ from languages.answers import Answers
 from languages.interviews import Interviews
 from languages.parts import Words
 from speech.asr.letter_sounds import Phones
+from speech.neural.dictation import Dictation
 
 WordSet = frozenset[str]
 
@@ -19,17 +20,17 @@ def word_set(words: str) -> WordSet:
 class Competitors:
     """What a caller might say instead of the statement. A grammar without these hears what it expects."""
 
-    refusals: Words
-    negations: Words  # that a reader might add, the plainest first
+    refusals: Words = ()
+    negations: Words = ()  # that a reader might add, the plainest first
     # Harmless, and known so that they are not taken for the nearest refusal.
-    hesitations: Words
-    courtesies: Words
-    families: tuple[WordSet, ...]  # the words of each are one another's rivals in a term
+    hesitations: Words = ()
+    courtesies: Words = ()
+    families: tuple[WordSet, ...] = ()  # the words of each are one another's rivals in a term
     # The commonest words of each side. Any other word in their place must fail by its poor fit.
-    assenting: Words
-    dissenting: Words
-    added_numbers: Words  # that could run into a number,
-    added_to_ordinals: Words  # or come before an ordinal
+    assenting: Words = ()
+    dissenting: Words = ()
+    added_numbers: Words = ()  # that could run into a number,
+    added_to_ordinals: Words = ()  # or come before an ordinal
     negated: Mapping[str, str] = field(default_factory=dict)  # "can't" for "can"
     affirmed: Mapping[str, str] = field(default_factory=dict)
     particles: Mapping[Words, Words] = field(default_factory=dict)  # "out" for the end of "opt in"
@@ -49,26 +50,34 @@ class Meanings:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vocabulary:
-    code: str  # as Whisper has it
+    code: str
+    dictation: Dictation
     split: Callable[[str], list[str]]  # a text's words, in lower case
     pronunciations: Callable[[str], tuple[Phones, ...]]  # in the acoustic model's phones
-    accented: Callable[[str], list[Phones]]  # further ones, which are less usual
     is_known: Callable[[str], bool]  # whether the pronunciations are more than a guess
     small_words: WordSet  # readers swallow and skip these, so they are not counted
     negations: WordSet
-    assent: WordSet
-    dissent: WordSet
-    numbers: WordSet
-    ordinals: WordSet
-    digits: Words  # from 0 to 9
-    competitors: Competitors
     meanings: Meanings
-    answers: Answers
-    interviews: Interviews
+    # A language that is heard only after the call needs none of the rest.
+    accented: Callable[[str], list[Phones]] = lambda word: []  # further pronunciations, less usual
+    competitors: Competitors = field(default_factory=Competitors)
+    assent: WordSet = frozenset()
+    dissent: WordSet = frozenset()
+    numbers: WordSet = frozenset()
+    ordinals: WordSet = frozenset()
+    digits: Words = ()  # from 0 to 9
+    answers: Answers = field(default_factory=Answers)
+    interviews: Interviews = field(default_factory=Interviews)
     other_digits: Mapping[str, Words] = field(default_factory=dict)  # "oh" for "zero"
 
     def is_content(self, word: str) -> bool:
         return word not in self.small_words
+
+    def sounds(self, word: str) -> tuple[Phones, ...]:
+        """Of a word as Whisper writes it: a lone letter may be said by its name."""
+        return (
+            self.pronunciations(f"{word}.") if len(word) == 1 and word.isalpha() else ()
+        ) + self.pronunciations(word)
 
     def rivals_of(self, word: str) -> list[str]:
         """The words of the same kind: other numbers for a number, other months for a month."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from statistics import fmean, median
 
 from compliance.engine.scoring.classifiers import Features
-from compliance.second_hearing.matching import sounds
 from compliance.second_hearing.mismatches import Comparison, Mismatch
 from compliance.second_hearing.transcription import HeardWord
 from speech.asr.acoustic_model import Phones
@@ -29,7 +28,7 @@ class FeatureExtractor:
     """The features for each word of one comparison."""
 
     def __init__(self, comparison: Comparison) -> None:
-        self._comparison = comparison
+        self._comparison, self._sounds = comparison, comparison.transcription.vocabulary.sounds
         self._heard_scores = comparison.transcription.scores
         self._gains = comparison.scores - self._heard_scores  # of the statement over the open transcript
         matched = [
@@ -49,8 +48,10 @@ class FeatureExtractor:
 
     def distance(self, mismatch: Mismatch) -> float:
         """From 0, where both sides sound the same, to about 1."""
-        written = [phone for i in mismatch.written for phone in sounds(self._comparison.written[i].text)[0]]
-        heard = [phone for j in mismatch.heard for phone in sounds(self._comparison.heard[j].text)[0]]
+        written = [
+            phone for i in mismatch.written for phone in self._sounds(self._comparison.written[i].text)[0]
+        ]
+        heard = [phone for j in mismatch.heard for phone in self._sounds(self._comparison.heard[j].text)[0]]
         return phone_distance(written, heard)
 
     def said(self, mismatch: Mismatch, index: int) -> Features:
@@ -60,7 +61,7 @@ class FeatureExtractor:
         spans = [word.frames, *(each.frames for each in over)]
         around = range(min(span.start for span in spans), max(span.stop for span in spans))
         pace = _pace(word.frames, word.phones) - self._pace
-        written = sum(len(sounds(comparison.written[i].text)[0]) for i in mismatch.written)
+        written = sum(len(self._sounds(comparison.written[i].text)[0]) for i in mismatch.written)
         heard = sum(len(comparison.heard[j].phones) for j in mismatch.heard)
         return {
             "log_chance": max(word.log_chance, _UNLIKELIEST),

@@ -4,6 +4,7 @@ from compliance.engine.statement import Statement
 from compliance.second_hearing.findings import SecondHearing
 from compliance.second_hearing.judging import Judgement, shipped_classifiers
 from compliance.second_hearing.transcription import Transcription, transcribe
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from speech.audio import Samples, silence
 from speech.word_model import OpenModel, WordModel
 
@@ -11,7 +12,7 @@ from speech.word_model import OpenModel, WordModel
 def hear_again(
     statement: Statement, samples: Samples, open_model: OpenModel, word_model: WordModel | None
 ) -> SecondHearing:
-    return compare(statement, transcribe(samples, open_model, word_model))
+    return compare(statement, transcribe(samples, statement.vocabulary, open_model, word_model))
 
 
 def compare(statement: Statement, transcription: Transcription) -> SecondHearing:
@@ -21,4 +22,4 @@ def compare(statement: Statement, transcription: Transcription) -> SecondHearing
 
 def warm_up(open_model: OpenModel, word_model: WordModel | None) -> None:
     """Load the models, so that a worker's first reading does not wait for them."""
-    transcribe(silence(1), open_model, word_model)
+    transcribe(silence(1), ENGLISH, open_model, word_model)

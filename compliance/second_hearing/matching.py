@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from compliance.engine.decoding.script import Script, Slot
-from speech.asr.acoustic_model import Phones
-from speech.asr.pronunciation import pronunciations
 
 # Whole numbers, so that ties are exact. Changing a word costs less than dropping it and adding another.
 _SKIP, _CHANGE = 2, 3
@@ -22,14 +20,9 @@ class Written(NamedTuple):
     heard_at: int | None  # the heard word that says it
 
 
-def sounds(word: str) -> tuple[Phones, ...]:
-    """A lone letter may be said by its name."""
-    return (pronunciations(f"{word}.") if len(word) == 1 else ()) + pronunciations(word)
-
-
 def match(script: Script, heard: Sequence[str]) -> list[Written]:
     """The edit distance between the heard words and the script's graph, traced back."""
-    places = defaultdict(list)
+    sounds, places = script.vocabulary.sounds, defaultdict(list)
     for index, word in enumerate(heard):
         for phones in sounds(word):
             places[phones].append(index)

@@ -1,5 +1,6 @@
 """The places where the open transcript departs from the statement, with both readings laid over the sound."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from compliance.second_hearing.matching import Written, sounds
+from compliance.second_hearing.matching import Written
 from compliance.second_hearing.transcription import Transcription
 from speech.asr.acoustic_model import FRAME_RATE, Phones, shipped_model
 from speech.asr.forced_alignment import force_align
@@ -69,7 +70,9 @@ class Comparison:
             [self.written[i].text for i in indices],
         )
         if len(vectors) <= _LONGEST and (
-            aligned := force_align(shipped_model(), vectors, [*map(sounds, words)])
+            aligned := force_align(
+                shipped_model(), vectors, [*map(self.transcription.vocabulary.sounds, words)]
+            )
         ):
             self.scores[start:stop] = aligned.scores
             for index, (phones, frames) in zip(indices, aligned.words, strict=True):
@@ -100,6 +103,6 @@ class Comparison:
                 continue
             text = word.text.replace(".", "")
             opens = not printed or printed[-1][-1] in ".?!"
-            is_letter = len(text.partition("'")[0]) == 1 and text != "a"
-            printed.append(text.capitalize() if capitals or opens or is_letter else text)
+            always = re.fullmatch(self.transcription.vocabulary.dictation.capitalised, text)
+            printed.append(text.capitalize() if capitals or opens or always else text)
         return printed

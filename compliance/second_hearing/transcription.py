@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from compliance.second_hearing.matching import sounds
+from languages.vocabulary import Vocabulary
 from speech.asr.acoustic_model import FRAME_RATE, Frames, Phones, shipped_model
 from speech.asr.activity import near_speech
 from speech.asr.forced_alignment import force_align
@@ -44,6 +44,7 @@ class Window:
 @dataclass(frozen=True)
 class Transcription:
     recogniser: OpenRecogniser
+    vocabulary: Vocabulary
     frames: Frames  # without the long pauses, as are all frame numbers here
     seconds: Floats  # (frames,) where each lies in the recording
     windows: list[Window]
@@ -55,14 +56,19 @@ class Transcription:
         return round(float(start), 2), round(float(last) + 1 / FRAME_RATE, 2)
 
 
-def transcribe(samples: Samples, open_model: OpenModel, word_model: WordModel | None) -> Transcription:
+def transcribe(
+    samples: Samples, vocabulary: Vocabulary, open_model: OpenModel, word_model: WordModel | None
+) -> Transcription:
     recogniser = open_recogniser(open_model)
     whole = rescored(shipped_model(), shipped_rescorer(word_model) if word_model else None, samples)
     kept = np.flatnonzero(near_speech(whole.speech))
     frames = Frames(whole.vectors[kept], whole.speech[kept], whole.samples[kept])
-    windows = [window for span in _cut(frames.speech) for window in _hear(recogniser, frames, span)]
+    windows = [
+        window for span in _cut(frames.speech) for window in _hear(recogniser, vocabulary, frames, span)
+    ]
     return Transcription(
         recogniser,
+        vocabulary,
         frames,
         seconds=np.append(kept, len(whole.speech)) / FRAME_RATE,
         windows=windows,
@@ -84,23 +90,27 @@ def _likeliest_pause(speech: Floats, within: range) -> int:
     return within[ndimage.uniform_filter1d(speech[within], _PAUSE).argmin()]
 
 
-def _hear(recogniser: OpenRecogniser, frames: Frames, span: range) -> list[Window]:
+def _hear(recogniser: OpenRecogniser, vocabulary: Vocabulary, frames: Frames, span: range) -> list[Window]:
     """Whisper may skip a sentence, or invent one. Then the sound does not fit, and it hears each half."""
-    encoding = recogniser.encode(frames.samples[span].ravel())
-    words, scores = _timed(recogniser.transcribe(encoding), frames.vectors[span], span.start)
+    encoding = recogniser.encode(frames.samples[span].ravel(), vocabulary.dictation)
+    words, scores = _timed(recogniser.transcribe(encoding), vocabulary, frames.vectors[span], span.start)
     misfit = ndimage.uniform_filter1d(scores * frames.speech[span], FRAME_RATE)
     if misfit.min() > _UNEXPLAINED or len(span) < _LONGEST // 3:
         return [Window(span, encoding, words, scores)]
     middle = _likeliest_pause(frames.speech, span[len(span) // 4 : -len(span) // 4])
     return [
-        *_hear(recogniser, frames, range(span.start, middle)),
-        *_hear(recogniser, frames, range(middle, span.stop)),
+        *_hear(recogniser, vocabulary, frames, range(span.start, middle)),
+        *_hear(recogniser, vocabulary, frames, range(middle, span.stop)),
     ]
 
 
-def _timed(words: list[OpenWord], vectors: Floats, offset: int) -> tuple[list[HeardWord], Floats]:
+def _timed(
+    words: list[OpenWord], vocabulary: Vocabulary, vectors: Floats, offset: int
+) -> tuple[list[HeardWord], Floats]:
     # Where Whisper repeats itself, it writes more than there is time to say.
-    while not (alignment := force_align(shipped_model(), vectors, [sounds(word.text) for word in words])):
+    while not (
+        alignment := force_align(shipped_model(), vectors, [vocabulary.sounds(w.text) for w in words])
+    ):
         words = words[: len(words) * 9 // 10]
     return [
         HeardWord(word, phones, range(offset + frames.start, offset + frames.stop))

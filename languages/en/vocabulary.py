@@ -9,6 +9,7 @@ from languages.en.answers import ANSWERS
 from languages.en.interviews import INTERVIEWS
 from languages.vocabulary import Competitors, Meanings, Vocabulary, word_set
 from speech.asr.pronunciation import is_known, pronunciations
+from speech.neural.dictation import Dictation
 
 SMALL_WORDS = word_set("""
     a an the and or but if as so than that this these those then there there's
@@ -123,6 +124,14 @@ def _split(text: str) -> list[str]:
 
 VOCABULARY = Vocabulary(
     code="en",
+    dictation=Dictation(
+        "en",
+        tokens=" ?[A-Za-z']+",
+        word="[A-Za-z']+",
+        style=" Well, I paid twenty five dollars on May third, and it's code B seven.",
+        capitalised="[b-z]|[a-z]'.*",
+        frames_per_token=6,
+    ),
     split=_split,
     pronunciations=pronunciations,
     accented=accented,

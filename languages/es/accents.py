@@ -14,6 +14,11 @@ _NEAREST = {
     "f": "F", "s": "S", "θ": "TH", "x": "HH", "ʃ": "SH", "ʧ": "CH", "ʝ": "Y",
     "m": "M", "n": "N", "ɲ": "N Y", "ŋ": "NG", "l": "L", "ɾ": "R", "r": "R",
 }  # fmt: skip
+_LETTER_NAMES = {
+    "b": "be", "c": "ce", "d": "de", "f": "efe", "g": "ge", "h": "hache", "j": "jota", "k": "ka", "l": "ele",
+    "m": "eme", "n": "ene", "ñ": "eñe", "p": "pe", "q": "cu", "r": "erre", "s": "ese", "t": "te", "v": "uve",
+    "x": "equis", "z": "zeta",
+}  # fmt: skip
 
 
 def is_known(word: str) -> bool:
@@ -23,6 +28,7 @@ def is_known(word: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def pronunciations(word: str) -> tuple[Phones, ...]:
+    word = _LETTER_NAMES.get(word.rstrip("."), word.rstrip("."))
     usual = tuple(" ".join(_NEAREST[sound] for sound in phonemes(word) if sound != STRESS).split())
     return (usual,) * bool(usual) + (() if is_known(word) else english_pronunciations(word))
 

@@ -1,12 +1,10 @@
 """Spanish, as the word check and the second hearing know it."""
 
-import re
-import unicodedata
-
 from languages.es.accents import accented, is_known, pronunciations
 from languages.es.answers import ANSWERS
 from languages.es.interviews import INTERVIEWS
 from languages.vocabulary import Competitors, Meanings, Vocabulary, WordSet, word_set
+from speech.neural.dictation import Dictation
 
 
 def _inflected(stems: str, endings: str) -> WordSet:
@@ -57,14 +55,18 @@ _FAMILIES = (
 )
 _ASIDES = word_set("eh em ah mm pues bueno vale ok okay okey sí perdón disculpe hola gracias listo ya adiós")
 
-
-def _split(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", text).lower())
-
+_LETTERS = "A-Za-zÀ-ÖØ-öø-ÿ"
+_DICTATION = Dictation(
+    "es",
+    tokens=f" ?[{_LETTERS}¿¡]+",
+    word=f"[{_LETTERS}]+",
+    style=" Bueno, pagué doscientos veinticinco dólares el tres de mayo, y el código es siete cuatro uno.",
+)
 
 VOCABULARY = Vocabulary(
     code="es",
-    split=_split,
+    dictation=_DICTATION,
+    split=_DICTATION.split,
     pronunciations=pronunciations,
     accented=accented,
     is_known=is_known,

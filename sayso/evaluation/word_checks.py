@@ -11,6 +11,7 @@ from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
 from compliance.second_hearing.hearing import compare
 from compliance.second_hearing.transcription import Transcription, transcribe
+from languages.vocabulary import Vocabulary
 from speech.audio import Samples
 from speech.word_model import OpenModel, WordModel
 
@@ -38,7 +39,7 @@ class WordChecks:
         verdict = judge(listener, samples)
         if not (verdict.accepted and self.open_model):
             return WordCheckResult(verdict, stands=False)
-        transcription = self._transcribed(samples[: listener.length].tobytes())
+        transcription = self._transcribed(samples[: listener.length].tobytes(), statement.vocabulary)
         if is_question:
             words = [word.text for word in transcription.words]
             return WordCheckResult(verdict, answers.meaning_of(words) is verdict.answer)
@@ -47,6 +48,6 @@ class WordChecks:
             verdict, hearing.is_plain if verdict.may_have_objected else not hearing.differences
         )
 
-    def _transcribe(self, sound: bytes) -> Transcription:
+    def _transcribe(self, sound: bytes, vocabulary: Vocabulary) -> Transcription:
         assert self.open_model
-        return transcribe(np.frombuffer(sound, np.int16), self.open_model, self.word_model)
+        return transcribe(np.frombuffer(sound, np.int16), vocabulary, self.open_model, self.word_model)

@@ -10,7 +10,6 @@ from tqdm import tqdm
 
 from compliance.second_hearing.features import phone_distance
 from compliance.second_hearing.judging import CLASSIFIERS, Judgement
-from compliance.second_hearing.matching import sounds
 from compliance.second_hearing.transcription import Transcription, transcribe
 from compliance.statements import parse_spoken
 from languages.en.vocabulary import VOCABULARY as ENGLISH
@@ -37,7 +36,7 @@ class Trial(NamedTuple):
 def build(corpus: Corpus, word_model: WordModel, open_model: OpenModel) -> None:
     rng = np.random.default_rng(0)
     heard = (
-        (name, transcribe(simulate_line(corpus.samples(name), rng), open_model, word_model))
+        (name, transcribe(simulate_line(corpus.samples(name), rng), ENGLISH, open_model, word_model))
         for name, row in tqdm(corpus.recordings.items(), "Hearing readings")
         for _ in range(_LINES.get(row["source"], 1))
     )
@@ -77,7 +76,7 @@ def trials(
 
     def like_word(place: int) -> str:
         unlike = {
-            w: phone_distance(sounds(w)[0], sounds(said[place])[0])
+            w: phone_distance(ENGLISH.sounds(w)[0], ENGLISH.sounds(said[place])[0])
             for w in rng.choice(vocabulary, _CANDIDATES).tolist()
         }
         return min(filter(unlike.get, unlike), key=unlike.__getitem__)

@@ -7,6 +7,7 @@ from compliance.second_hearing.findings import UNCLEAR
 from compliance.second_hearing.hearing import compare, hear_again, warm_up
 from compliance.second_hearing.transcription import transcribe
 from compliance.statements import parse_statement
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo import cast
 from speech.audio import RATE, seconds, silence
 from speech.hub import ModelError
@@ -18,7 +19,7 @@ PAYMENT = cast.PAYMENT.text
 @pytest.fixture(scope="module")
 def heard(open_model, word_model):
     line = simulate_line(cast.PAYMENT.samples(), np.random.default_rng(0))
-    return transcribe(np.concatenate([silence(3), line]), open_model, word_model)
+    return transcribe(np.concatenate([silence(3), line]), ENGLISH, open_model, word_model)
 
 
 def causes(hearing):
