@@ -6,8 +6,10 @@ from importlib import import_module
 
 from languages.language import Language
 from languages.locales import Locale, country_of, primary
+from languages.others.vocabularies import vocabularies
+from languages.vocabulary import Vocabulary
 
-__all__ = ["Language", "find", "locale", "locale_for", "locales", "of", "primary", "spoken"]
+__all__ = ["Language", "find", "locale", "locale_for", "locales", "of", "primary", "spoken", "vocabulary_of"]
 
 
 @cache
@@ -25,6 +27,12 @@ def find(tag: str) -> Language | None:
 def of(tag: str) -> Language:
     """As `find`, for a tag that has been checked, such as a signature's locale."""
     return spoken()[primary(tag)]
+
+
+def vocabulary_of(tag: str) -> Vocabulary | None:
+    """For any language whose words can be heard again after a call, though Sayso may not speak it."""
+    language = find(tag)
+    return language.vocabulary if language else vocabularies().get(primary(tag))
 
 
 @cache

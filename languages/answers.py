@@ -18,10 +18,10 @@ def phrases(text: str) -> tuple[str, ...]:
 class Answers:
     """A language's phrases, in lower case. The plain word comes first in `yes` and in `no`."""
 
-    yes: tuple[str, ...]
-    no: tuple[str, ...]
-    harmless: tuple[str, ...]  # these may go with an answer, but are none by themselves
-    hedges: tuple[str, ...]  # listened for, so that they are not taken for the nearest yes
+    yes: tuple[str, ...] = ()
+    no: tuple[str, ...] = ()
+    harmless: tuple[str, ...] = ()  # these may go with an answer, but are none by themselves
+    hedges: tuple[str, ...] = ()  # listened for, so that they are not taken for the nearest yes
     clipped: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the phones that a line leaves
 
     def meaning_of(self, words: Sequence[str]) -> Answer | None:

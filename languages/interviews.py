@@ -5,5 +5,5 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Interviews:
-    fillers: tuple[str, ...]  # an agent may add these to a text, as well as the vocabulary's asides
-    retractions: tuple[str, ...]  # with these, a signer may be taking an answer back
+    fillers: tuple[str, ...] = ()  # an agent may add these to a text, as well as the vocabulary's asides
+    retractions: tuple[str, ...] = ()  # with these, a signer may be taking an answer back

@@ -31,6 +31,7 @@ class Competitors:
     dissenting: Words = ()
     added_numbers: Words = ()  # that could run into a number,
     added_to_ordinals: Words = ()  # or come before an ordinal
+    forms: Mapping[str, str] = field(default_factory=dict)  # each has the rivals of its usual form
     negated: Mapping[str, str] = field(default_factory=dict)  # "can't" for "can"
     affirmed: Mapping[str, str] = field(default_factory=dict)
     particles: Mapping[Words, Words] = field(default_factory=dict)  # "out" for the end of "opt in"
@@ -81,6 +82,7 @@ class Vocabulary:
 
     def rivals_of(self, word: str) -> list[str]:
         """The words of the same kind: other numbers for a number, other months for a month."""
+        word = self.competitors.forms.get(word, word)
         families = (family for family in self.competitors.families if word in family)
         return sorted(rival for family in families for rival in family - {word})
 

@@ -38,6 +38,14 @@ _NUMBERS = _COUNTING | _inflected(_HUNDREDS, "os as") | word_set("veintiún vein
 _ORDINAL_STEMS = "primer segund tercer cuart quint sext séptim octav noven décim"
 _ORDINALS = _inflected(_ORDINAL_STEMS, "o a") | word_set("primer tercer")
 
+_FORMS = {
+    **{f"{stem}as": f"{stem}os" for stem in _HUNDREDS.split()},
+    **dict.fromkeys(("un", "una"), "uno"),
+    **dict.fromkeys(("veintiún", "veintiuna"), "veintiuno"),
+    "millón": "millones",
+    "primer": "primero",
+    "tercer": "tercero",
+}
 _FAMILIES = (
     _COUNTING | _inflected(_HUNDREDS, "os"),
     _inflected(_ORDINAL_STEMS, "o"),
@@ -98,6 +106,7 @@ VOCABULARY = Vocabulary(
         dissenting=("cancelo", "niego", "rechazo", "renuncio", "retiro", "revoco"),
         added_numbers=tuple(sorted(_COUNTING | _inflected(_HUNDREDS, "os"))),
         added_to_ordinals=("décimo",),
+        forms=_FORMS,
         negated={"con": "sin"},
         affirmed={"sin": "con"},
     ),

@@ -5,15 +5,19 @@ from functools import lru_cache
 
 import numpy as np
 
+import languages
 from compliance.engine.answers import AnswerListener
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.engine.statement import Statement
-from compliance.engine.verdict import Verdict
+from compliance.engine.verdict import Reason, Verdict
 from compliance.second_hearing.hearing import compare
 from compliance.second_hearing.transcription import Transcription, transcribe
 from languages.vocabulary import Vocabulary
 from speech.audio import Samples
+from speech.transcript import Transcript
 from speech.word_model import OpenModel, WordModel
+
+UNCHECKED = Verdict(Reason.ACCEPTED, Transcript(()))  # in a language that has no check in the call
 
 
 @dataclass(frozen=True)
@@ -31,15 +35,10 @@ class WordChecks:
         """The sound comes in the chunks of a call, and is cut off wherever a call would end the turn."""
         answers = statement.vocabulary.answers
         is_question = statement.term_count == 1 and statement.words == answers.yes[:1]  # "[yes]"
-        listener = (
-            AnswerListener(statement.vocabulary, accepts_no=False, word_model=self.word_model)
-            if is_question
-            else listen_for_statement(statement, word_model=self.word_model)
-        )
-        verdict = judge(listener, samples)
+        verdict, heard = self._in_the_call(statement, samples, is_question=is_question)
         if not (verdict.accepted and self.open_model):
             return WordCheckResult(verdict, stands=False)
-        transcription = self._transcribed(samples[: listener.length].tobytes(), statement.vocabulary)
+        transcription = self._transcribed(heard.tobytes(), statement.vocabulary)
         if is_question:
             words = [word.text for word in transcription.words]
             return WordCheckResult(verdict, answers.meaning_of(words) is verdict.answer)
@@ -47,6 +46,18 @@ class WordChecks:
         return WordCheckResult(
             verdict, hearing.is_plain if verdict.may_have_objected else not hearing.differences
         )
+
+    def _in_the_call(
+        self, statement: Statement, samples: Samples, *, is_question: bool
+    ) -> tuple[Verdict, Samples]:
+        if not languages.find(statement.vocabulary.code):
+            return UNCHECKED, samples
+        listener = (
+            AnswerListener(statement.vocabulary, accepts_no=False, word_model=self.word_model)
+            if is_question
+            else listen_for_statement(statement, word_model=self.word_model)
+        )
+        return judge(listener, samples), samples[: listener.length]
 
     def _transcribe(self, sound: bytes, vocabulary: Vocabulary) -> Transcription:
         assert self.open_model
