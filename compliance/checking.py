@@ -1,19 +1,26 @@
 """The second hearing of one signature, as a worker runs it."""
 
 from dataclasses import replace
+from datetime import date
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 
+import languages
 from compliance.engine.statement import Statement
+from compliance.second_hearing import answers
 from compliance.second_hearing.findings import Difference, SecondHearing
 from compliance.second_hearing.hearing import hear_again
+from compliance.second_hearing.transcription import transcribe
 from compliance.statements import parse_spoken
 from compliance.statements.parsing import read_text
-from signatures import log_context
+from signatures import log_context, phones
 from signatures.background.jobs import Lease
 from signatures.models import Attempt, HearingOutcome, Signature, Step
-from signatures.services import hearings, preconditions
+from signatures.scripts import CLOSED_QUESTIONS, RECITALS, StepKind
+from signatures.services import hearings, preconditions, steps
+from signatures.services.steps import TakenStep
 from signatures.storage import files
 from speech import audio
 from speech.word_model import OpenModel
@@ -50,30 +57,63 @@ def _finish_unheard(lease: Lease, reason: str) -> None:
 
 
 def _hear(signature: Signature, model: OpenModel) -> dict[UUID, hearings.HearingReport]:
-    turns = preconditions.turns_to_hear_again(signature)
-    retaken = _terms_retaken(signature, [turn for turn in turns if turn.step == Step.TERM])
-    asked = {turn: _asked_in(turn, signature, retaken) for turn in turns}
-    heard = {turn: _hear_turn(turn, statement, model) for turn, statement in asked.items()}
+    wanted, reports = preconditions.turns_to_hear_again(signature), {}
+    for taken in steps.taken(signature):
+        if turns := [turn for turn in taken.attempts if turn in wanted]:
+            hear = _hear_recital if taken.step.kind in RECITALS else _hear_answer
+            reports |= hear(taken, turns, signature, model)
+    for turn in wanted:
+        if turn.step == Step.DIGITS:
+            digits = parse_spoken(turn.asked, languages.of(signature.locale).vocabulary)
+            reports[turn.pk] = _report(digits, _hear_turn(turn, digits, model))
+    return reports
+
+
+def _hear_recital(
+    taken: TakenStep, turns: list[Attempt], signature: Signature, model: OpenModel
+) -> dict[UUID, hearings.HearingReport]:
+    reading = taken.reading
+    assert reading
+    retaken = _terms_retaken(reading, [turn for turn in turns if turn.step == Step.TERM])
+    asked, heard = {}, {}
+    for turn in turns:
+        text = read_text(turn.asked if turn.step == Step.PHRASE else taken.step.text, signature.locale)
+        asked[turn] = text.term(retaken[turn]) if turn in retaken else text
+        heard[turn] = _hear_turn(turn, asked[turn], model)
     for retake, term in retaken.items():
-        assert signature.reading
         if not heard[retake].differences:
-            reading = signature.reading
             heard[reading] = _without_differences_in(term, asked[reading], heard[reading])
     return {turn.pk: _report(asked[turn], heard[turn]) for turn in turns}
 
 
-def _terms_retaken(signature: Signature, retakes: list[Attempt]) -> dict[Attempt, int]:
+def _hear_answer(
+    taken: TakenStep, turns: list[Attempt], signature: Signature, model: OpenModel
+) -> dict[UUID, hearings.HearingReport]:
+    [turn], locale = turns, signature.locale
+    samples, vocabulary = audio.decode(files.read(turn.recording)), languages.of(locale).vocabulary
+    transcription = transcribe(samples, vocabulary, model, settings.SAYSO_WORD_MODEL)
+    if taken.step.kind in CLOSED_QUESTIONS and taken.answer:
+        heard = answers.hear_yes_or_no(transcription, taken.answer, vocabulary)
+    elif taken.step.kind == StepKind.NAME:
+        heard = answers.hear_name(transcription, signature.signer_name, locale)
+    elif taken.step.kind == StepKind.TODAY:
+        heard = answers.hear_date(transcription, _days_of(turn, signature), locale)
+    else:
+        heard = answers.hear_anything(transcription, vocabulary)
+    return {turn.pk: replace(_report(heard.expected, heard.hearing), answer=heard.value)}
+
+
+def _days_of(turn: Attempt, signature: Signature) -> list[date]:
+    """The date while the call lasted, here and wherever the signer's number might be."""
+    zones = [*phones.time_zones_of(signature.signer.phone), ZoneInfo(settings.TIME_ZONE)]
+    moments = (turn.created_at, turn.call.created_at)
+    return list(dict.fromkeys(moment.astimezone(zone).date() for zone in zones for moment in moments))
+
+
+def _terms_retaken(reading: Attempt, retakes: list[Attempt]) -> dict[Attempt, int]:
     """The number of the term that each repeats. The call asks for those that were missed, in order."""
-    terms = signature.reading.terms if signature.reading else []
-    missed = ((number, term["text"]) for number, term in enumerate(terms) if not term["heard"])
+    missed = ((number, term["text"]) for number, term in enumerate(reading.terms) if not term["heard"])
     return {retake: next(number for number, text in missed if text == retake.asked) for retake in retakes}
-
-
-def _asked_in(turn: Attempt, signature: Signature, retaken: dict[Attempt, int]) -> Statement:
-    if turn.step == Step.DIGITS:
-        return parse_spoken(turn.asked)
-    text = read_text(turn.asked if turn.step == Step.PHRASE else signature.statement, signature.locale)
-    return text.term(retaken[turn]) if turn in retaken else text
 
 
 def _hear_turn(turn: Attempt, statement: Statement, model: OpenModel) -> SecondHearing:

@@ -13,11 +13,15 @@ _HASH = re.compile(r"hmac:[0-9]{1,2}:[0-9a-f]{16}:[0-9a-f]{64}")
 
 def hashed(secret: str) -> str:
     """A hash is left as it is. Raises ValueError, without quoting the secret, if it could not be keyed."""
-    if _HASH.fullmatch(secret):
+    if is_hash(secret):
         return secret
     if not _DIGITS.fullmatch(digits := secret.replace(" ", "")):
         raise ValueError(f"A secret is from {SHORTEST} to {LONGEST} digits, with nothing else among them.")
     return _hash(digits, secrets.token_hex(8))
+
+
+def is_hash(text: str) -> bool:
+    return bool(_HASH.fullmatch(text))
 
 
 def length_of(stored: str) -> int:

@@ -1,6 +1,8 @@
 import re
+from zoneinfo import ZoneInfo
 
 import phonenumbers
+from django.conf import settings
 from phonenumbers import PhoneNumberFormat
 
 
@@ -23,6 +25,14 @@ def normalise(typed: str, country: str) -> str:
     if number.extension:
         raise ValueError("Sayso cannot ring or text an extension. Give a direct number, or none.")
     return phonenumbers.format_number(number, PhoneNumberFormat.E164)
+
+
+def time_zones_of(number: str) -> list[ZoneInfo]:
+    """Every one that the number might be in, or the server's if that is not known."""
+    from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number  # a large table
+
+    zones = time_zones_for_number(phonenumbers.parse(number)) if number else [UNKNOWN_TIMEZONE]
+    return [ZoneInfo(settings.TIME_ZONE if zone == UNKNOWN_TIMEZONE else zone) for zone in zones]
 
 
 def for_dialling(number: str, country: str) -> str:

@@ -24,6 +24,7 @@ CLOSED_QUESTIONS = (StepKind.YES, StepKind.YES_OR_NO)
 OPEN_QUESTIONS = (StepKind.NAME, StepKind.TODAY, StepKind.FREE)
 QUESTIONS = (*CLOSED_QUESTIONS, *OPEN_QUESTIONS)
 RECITALS = (StepKind.REPEAT, StepKind.READ)  # the signer says the step's own text
+ALLOWED_ANSWERS: dict[StepKind, tuple[str, ...]] = {StepKind.YES: (YES,), StepKind.YES_OR_NO: (YES, NO)}
 
 
 @dataclass(frozen=True)

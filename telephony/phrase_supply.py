@@ -6,7 +6,7 @@ from compliance.engine.statement import StatementError
 from compliance.statements.parsing import read_text
 from compliance.statements.phrasing import terms_cut
 from languages import primary
-from signatures.errors import InvalidError
+from signatures.errors import ConflictError, InvalidError
 from signatures.models import Phrase, Signature
 from signatures.services import phrases
 from speech import audio
@@ -18,6 +18,8 @@ LEAST_SPEECH = 3.0  # seconds in all the phrases, to carry a voice
 def supply(
     signature: Signature, texts: Sequence[str], recordings: Sequence[bytes], *, by: str
 ) -> list[Phrase]:
+    if signature.has_script:
+        raise ConflictError("Sayso speaks a script itself, so it takes no recordings of phrases.")
     if len(texts) != len(recordings):
         raise InvalidError("files", f"There are {len(texts)} phrases and {len(recordings)} files.")
     if _bare("".join(texts)) != _bare(signature.statement):

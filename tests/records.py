@@ -8,7 +8,7 @@ from django.utils import timezone
 from compliance.handlers import HEAR_AGAIN
 from partners.documents import drafts, script_checks, sending
 from sayso.demo.partner import sample_pdf
-from signatures import access_codes
+from signatures import access_codes, scripts
 from signatures.background import jobs
 from signatures.models import Job, JobState, Step, VoiceCheck
 from signatures.reviews import flagging
@@ -75,6 +75,25 @@ def attempt(
         step, asked, reason == "accepted", reason, list(words), list(terms), 0, 0, **more
     )
     return signing.keep_attempt(call.pk, report, audio.silence(0.1) if samples is None else samples)
+
+
+def take_steps(call, but=()):
+    """Go through SCRIPT as a caller should, but for the steps with these numbers."""
+    for step in reloaded(call).signature.steps:
+        closed = step.kind in scripts.CLOSED_QUESTIONS
+        report = signing.StepReport(step.number, step.number - 1, step.number, "yes" if closed else "")
+        turn = {"asked": step.text, "script_step": step.number}
+        if step.number in but:
+            continue
+        if step.kind == "key":
+            signing.try_secret(call.pk, report, SCRIPT[4]["equals"])
+        elif step.kind == "repeat":
+            attempt(call, Step.PHRASE, **turn)
+            attempt(call, Step.REPETITION, **turn)
+        else:
+            if step.kind != "say":
+                attempt(call, Step.ANSWER if closed else Step.OPEN_ANSWER, **turn)
+            signing.complete_step(call.pk, report)
 
 
 def sign(signature, *, reading=None, digits=None, recorded=True, heard=True, **consents):

@@ -16,6 +16,12 @@ ANSWERS = Answers(
         but, except, unless, if, maybe, just, wait, what, why, do i, not, stop, i guess, i think,
         i don't know, sorry
     """),
+    lead_ins=frozenset(
+        phrases("""
+            my, full, legal, name, name's, is, it, it's, this, i, am, i'm, the, today, today's, date, yes,
+            okay, sure, um, uh, monday, tuesday, wednesday, thursday, friday, saturday, sunday
+        """)
+    ),
     # The telephone's band leaves little of an s, and many Spanish speakers say "jes".
     clipped={"yes": ("Y EH", "Y EY", "Y AH", "Y AE S", "Y AH S", "Y IH S", "JH EH S")},
 )

@@ -15,4 +15,10 @@ ANSWERS = Answers(
         pero, excepto, salvo, menos, quizás, tal vez, depende, espere, qué, cómo, mande, por qué, creo, no sé,
         perdón
     """),
+    lead_ins=frozenset(
+        phrases("""
+            me, llamo, mi, nombre, completo, es, yo, soy, hoy, la, fecha, de, el, estamos, a, sí, bueno, eh,
+            lunes, martes, miércoles, jueves, viernes, sábado, domingo
+        """)
+    ),
 )

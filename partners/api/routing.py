@@ -19,6 +19,7 @@ from partners.api.access import KeyAuth, PartnerRequest, Row, own
 from partners.api.parameters import Parts
 from partners.api.problems import documented
 from partners.models import Scope
+from signatures.storage import vault
 
 View = Callable[..., Any]
 HEADER, KEY_FORM = "Idempotency-Key", r"^[!-~]{1,255}$"
@@ -103,7 +104,8 @@ def _remembering(run: View) -> View:
 def _fingerprint(request: PartnerRequest) -> str:
     """A form is compared by its parts, because a client draws a new boundary each time.
 
-    The scopes count too, so that no key is replayed an answer that was meant for a stronger one.
+    The scopes count too, so that no key is replayed an answer that was meant for a stronger one. The digest
+    is keyed, because a script's secret could be guessed from a plain one.
     """
     parts: list[object] = [request.get_full_path(), request.auth.scopes]
     if request.content_type == "multipart/form-data":
@@ -114,4 +116,4 @@ def _fingerprint(request: PartnerRequest) -> str:
                 upload.seek(0)
     else:
         parts.append(hashlib.sha256(request.body).hexdigest())
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    return vault.keyed_digest(hashlib.sha256(json.dumps(parts).encode()).hexdigest())

@@ -16,8 +16,12 @@ _PADDING = re.compile(r"(?<![\w.,])0+(?=\d)|(?<=\d),(?=\d{3}\b)|(?<=\d)\.00\b")
 
 
 def mark(row: BatchRow, request: FilledTemplate, template: Template) -> None:
-    """Names and addresses are not in the fingerprint: correcting one makes no other document."""
-    values = {name: _PADDING.sub("", fold(value)) for name, value in request.variables.items()}
+    """Names and addresses are not in the fingerprint: correcting one makes no other document.
+
+    Nor are secrets, whose hashes differ each time.
+    """
+    shown = request.variables.keys() - template.secret_variables
+    values = {name: _PADDING.sub("", fold(request.variables[name])) for name in shown}
     ids = [each.external_id for each in request.signers]
     row.fingerprint = _digest(str(template.pk), ids, values, request.external_id, request.metadata)
     addresses = [

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from partners.bulk import columns, corruption, sheets
 from partners.documents import drafts, sending, templating, variables
 from partners.models import Batch, BatchRow, Template
+from signatures import known_secrets
 from signatures.errors import InvalidError
 from signatures.models import Signer
 from signatures.services import documents, signers
@@ -29,6 +30,8 @@ def from_sheet(batch: Batch, sheet: sheets.Sheet) -> Iterator[BatchRow]:
     first_lines: dict[object, int] = {}
     first_details: dict[tuple[str, str], tuple[str, int]] = {}
     swapped = corruption.swapped_dates(sheet.rows, batch.organisation.locale)
+    assert batch.template
+    secrets = {f"variables.{name}" for name in batch.template.secret_variables}
     for row in sheet.rows:
         errors = [InvalidError("row", OVERFLOWS)] if row.surplus else []
         document_id = row.cells.get("external_id")
@@ -40,9 +43,14 @@ def from_sheet(batch: Batch, sheet: sheets.Sheet) -> Iterator[BatchRow]:
         errors += [
             InvalidError(field, problem)
             for field, cell in row.cells.items()
-            if (problem := corruption.problem_with(field, cell))
+            if field not in secrets and (problem := corruption.problem_with(field, cell))
         ]
         cells = row.cells | ({SURPLUS: row.surplus} if row.surplus else {})
+        for field in secrets.intersection(cells):
+            try:
+                cells[field] = known_secrets.hashed(cells.pop(field))
+            except ValueError as error:
+                errors.append(InvalidError(field, str(error)))
         encrypted = vault.encrypt(json.dumps(cells).encode(), purpose=f"row {batch.pk} {row.line}")
         ids = (drafts.as_id(cell) for field, cell in row.cells.items() if _SIGNERS_ID.fullmatch(field))
         people = " ".join(BatchRow.mark_of(batch, each) for each in ids)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from compliance.engine.statement import StatementError
-from compliance.statements.parsing import MIN_WORDS
+from compliance.statements.parsing import MIN_WORDS, read_text
 from partners.documents import variables
 from partners.documents.drafts import StepDraft
 from signatures import known_secrets, scripts
@@ -86,6 +86,15 @@ def with_spoken_forms(script: Script, field: str, speak: Callable[[str, int], st
             f"twice. The limit is {MAX_WORDS:,}.",
         )
     return tuple(steps)
+
+
+def check_name(script: Script, name: str, locale: str, field: str) -> None:
+    """The second hearing must know how a name that is asked for would sound."""
+    if step := next((step for step in script if step.kind == StepKind.NAME), None):
+        try:
+            read_text(name, locale)
+        except StatementError as error:
+            raise InvalidError(field, f"Step {step.number} asks for this name. {error}") from error
 
 
 def warnings(script: Script) -> list[str]:

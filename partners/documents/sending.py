@@ -46,6 +46,7 @@ def signer_requests(draft: DocumentDraft, locale: str) -> list[documents.SignerR
             script, field = shared or script_checks.read(*given)
         else:
             script, field = script_checks.read(*own, prefix=f"signers.{index}.")
+        script_checks.check_name(script, signer.name, locale, f"signers.{index}.name")
         requests.append(
             documents.SignerRequest(
                 script=checked(script, field, locale, signer.language or locale, signer.repeat_after_me),

@@ -1,5 +1,6 @@
 """Driving a test document to an outcome, through the same services as a real call, check and review."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from uuid import UUID, uuid4
 
@@ -9,11 +10,12 @@ from django.utils import timezone
 
 from partners.messages import outbox
 from partners.models import MessageState
-from signatures.errors import ConflictError
+from signatures.errors import ConflictError, InvalidError
 from signatures.models import (
     Call,
     DocumentState,
     Finding,
+    Manner,
     ReviewState,
     Signature,
     SignatureState,
@@ -22,7 +24,16 @@ from signatures.models import (
 )
 from signatures.reviews import decisions, flagging
 from signatures.reviews.review_queue import Auditor
-from signatures.services import calls, hearings, progress, signing
+from signatures.scripts import (
+    ALLOWED_ANSWERS,
+    CLOSED_QUESTIONS,
+    QUESTIONS,
+    RECITALS,
+    YES,
+    ScriptStep,
+    StepKind,
+)
+from signatures.services import calls, hearings, progress, signing, steps
 from signatures.signing_status import SigningStatus
 from speech import audio
 
@@ -53,13 +64,14 @@ _FINDINGS = {
 
 
 @transaction.atomic
-def drive(signature_id: UUID, outcome: Outcome, *, by: str) -> None:
+def drive(signature_id: UUID, outcome: Outcome, answers: Mapping[str, str], *, by: str) -> None:
     signature = progress.lock_signature(signature_id)
     if not signature.document.is_test:
         raise ConflictError("Only a test document can be simulated.")
+    _check_answers(signature, answers)
     if outcome in _FINDINGS:
         if signature.state != SignatureState.SIGNED:
-            drive(signature_id, Outcome.MISMATCH, by=by)
+            drive(signature_id, Outcome.MISMATCH, answers, by=by)
         _decide(signature_id, _FINDINGS[outcome], by=by)
         return
 
@@ -89,9 +101,18 @@ def drive(signature_id: UUID, outcome: Outcome, *, by: str) -> None:
                 pass
             _hang_up(call_id, "call_back")
         case Outcome.WORDS_DIFFER:
-            _sign(signature, VoiceCheck.MATCH, words_differ=True)
+            _sign(signature, VoiceCheck.MATCH, answers, words_differ=True)
         case _:
-            _sign(signature, VoiceCheck(outcome))
+            _sign(signature, VoiceCheck(outcome), answers)
+
+
+def _check_answers(signature: Signature, answers: Mapping[str, str]) -> None:
+    kinds = {step.id: step.kind for step in signature.steps if step.id}
+    for name, answer in answers.items():
+        if name not in kinds:
+            raise InvalidError(f"answers.{name}", f"The script's ids are: {', '.join(kinds) or 'none'}.")
+        if answer not in (allowed := ALLOWED_ANSWERS.get(kinds[name], (answer,))):
+            raise InvalidError(f"answers.{name}", f"A signer can sign only with {' or '.join(allowed)}.")
 
 
 def _decide(signature_id: UUID, finding: Finding, *, by: str) -> None:
@@ -105,38 +126,60 @@ def _decide(signature_id: UUID, finding: Finding, *, by: str) -> None:
             return
 
 
-def _sign(signature: Signature, check: VoiceCheck, *, words_differ: bool = False) -> None:
+def _sign(
+    signature: Signature, check: VoiceCheck, answers: Mapping[str, str], *, words_differ: bool = False
+) -> None:
     call_id = _open_call(signature, voiceprint=check != VoiceCheck.OPTED_OUT)
-    _speak(call_id, Step.STATEMENT, signature.spoken_form)
+    for step in signature.steps:
+        _take(call_id, step, answers.get(step.id, YES))
     _speak(call_id, Step.DIGITS, "one two three four")
     Call.objects.filter(pk=call_id).update(passphrase_matched=signature.needs_passphrase)
-    signing.sign(call_id)
+    signing.sign(call_id, Manner.SCRIPTED if signature.has_script else Manner.READ)
     _hang_up(call_id, "signed")
-    _hear_again(signature, differs=words_differ)
+    _hear_again(signature, answers, differs=words_differ)
     reasons = [] if check in (VoiceCheck.REFERENCE, VoiceCheck.MATCH) else [SIMULATED]
     flagging.record_voice_check(signature.pk, check, reasons=reasons, details={})
 
 
-def _hear_again(signature: Signature, *, differs: bool) -> None:
+def _take(call_id: UUID, step: ScriptStep, answer: str) -> None:
+    if step.kind in RECITALS:
+        _speak(call_id, Step.STATEMENT, step.spoken_form, number=step.number)
+        return
+    is_closed = step.kind in CLOSED_QUESTIONS
+    if step.kind in QUESTIONS:
+        _speak(call_id, Step.ANSWER if is_closed else Step.OPEN_ANSWER, step.text, number=step.number)
+    report = signing.StepReport(step.number, 0, 1, answer if is_closed else "", step.kind == StepKind.KEY)
+    signing.complete_step(call_id, report)
+
+
+def _hear_again(signature: Signature, answers: Mapping[str, str], *, differs: bool) -> None:
     """Nothing was said, so no words are made up."""
-    left_out = {"written": signature.spoken_form, "said": "", "parts": [0], "start": 0, "end": 1}
-    differences = [left_out | {"cause": "simulated with a test key"}] if differs else []
-    report = hearings.HearingReport("a simulation", [signature.spoken_form], [], differences, not differs)
     signature.refresh_from_db()
-    assert signature.reading_id
-    hearings.record_hearing(signature.pk, {signature.reading_id: report})
+    usual = {StepKind.NAME: signature.signer_name, StepKind.TODAY: timezone.localdate().isoformat()}
+    reports = {}
+    for taken in steps.taken(signature):
+        step, answer = taken.step, answers.get(taken.step.id, usual.get(taken.step.kind, SIMULATED))
+        left_out = {"written": step.spoken_form, "said": "", "parts": [0], "start": 0, "end": 1}
+        found = [left_out | {"cause": "simulated with a test key"}] if differs and not reports else []
+        for attempt in taken.attempts:
+            reports[attempt.pk] = hearings.HearingReport(
+                "a simulation", [step.spoken_form], [], found, not found, answer
+            )
+    hearings.record_hearing(signature.pk, reports)
 
 
 def _open_call(signature: Signature, *, voiceprint: bool) -> UUID:
-    call_id = calls.ring(route="test", carrier_id=uuid4().hex).pk
+    call_id = calls.ring(route=signing.SIMULATED_ROUTE, carrier_id=uuid4().hex).pk
     calls.answer(call_id)
     calls.attach(call_id, signature.pk)
     calls.note_consent(call_id, consents={"recording": True, "signing": True, "voiceprint": voiceprint})
     return call_id
 
 
-def _speak(call_id: UUID, step: Step, asked: str, reason: str = "accepted") -> SigningStatus:
-    report = signing.AttemptReport(step, asked, reason == "accepted", reason, [], [], 0, 0)
+def _speak(call_id: UUID, step: Step, asked: str, reason: str = "accepted", number: int = 1) -> SigningStatus:
+    report = signing.AttemptReport(
+        step, asked, reason == "accepted", reason, [], [], 0, 0, script_step=number
+    )
     return signing.keep_attempt(call_id, report, audio.silence(1))
 
 

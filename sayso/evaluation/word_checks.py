@@ -10,8 +10,10 @@ from compliance.engine.answers import AnswerListener
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Reason, Verdict
+from compliance.second_hearing.answers import hear_yes_or_no
 from compliance.second_hearing.hearing import compare
 from compliance.second_hearing.transcription import Transcription, transcribe
+from languages.answers import Answer
 from languages.vocabulary import Vocabulary
 from speech.audio import Samples
 from speech.transcript import Transcript
@@ -40,8 +42,8 @@ class WordChecks:
             return WordCheckResult(verdict, stands=False)
         transcription = self._transcribed(heard.tobytes(), statement.vocabulary)
         if is_question:
-            words = [word.text for word in transcription.words]
-            return WordCheckResult(verdict, answers.meaning_of(words) is verdict.answer)
+            answer = hear_yes_or_no(transcription, Answer.YES, statement.vocabulary)
+            return WordCheckResult(verdict, stands=not answer.hearing.differences)
         hearing = compare(statement, transcription)
         return WordCheckResult(
             verdict, hearing.is_plain if verdict.may_have_objected else not hearing.differences

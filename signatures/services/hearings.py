@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from signatures.models import EventKind, HearingOutcome, Signature
+from signatures.models import EventKind, HearingOutcome, Signature, Step
 from signatures.reviews import flagging
 from signatures.services import preconditions
 from signatures.services.progress import advance, lock_signature
@@ -25,6 +25,7 @@ class HearingReport:
     words: list[dict[str, Any]]
     differences: list[dict[str, Any]]
     is_plain: bool  # nothing was heard but what was asked
+    answer: str = ""  # to a question, as it is given back
 
 
 @transaction.atomic
@@ -34,11 +35,18 @@ def record_hearing(signature_id: UUID, reports: Mapping[UUID, HearingReport]) ->
     if signature.second_hearing != HearingOutcome.QUEUED:
         return
     attempts = list(signature.attempts.filter(pk__in=reports))
+    ids = {step.number: step.id for step in signature.steps}
     for attempt in attempts:
         attempt.second_hearing = asdict(reports[attempt.pk])
         attempt.save(update_fields=["second_hearing"])
-    causes = [cause for attempt in attempts for cause in attempt.causes]
-    reasons = [_reason_for(causes)] if causes else []
+        if attempt.step == Step.OPEN_ANSWER and (name := ids.get(attempt.script_step or 0)):
+            signature.answers[name] = reports[attempt.pk].answer
+    causes = [
+        f"in step {attempt.script_step}, {cause}" if signature.has_script and attempt.script_step else cause
+        for attempt in attempts
+        for cause in attempt.causes
+    ]
+    reasons = [_reason_for(causes, "script" if signature.has_script else "statement")] if causes else []
     if any(attempt.may_have_objected and not reports[attempt.pk].is_plain for attempt in attempts):
         reasons.append(preconditions.OBJECTION)
     turns = [
@@ -63,13 +71,13 @@ def _conclude(signature: Signature, outcome: HearingOutcome, reasons: Sequence[s
     if not signature.statement:  # erased meanwhile
         outcome, reasons, details = HearingOutcome.UNHEARD, [], {}
     signature.second_hearing = outcome
-    signature.save(update_fields=["second_hearing"])
+    signature.save(update_fields=["second_hearing", "answers"])
     audit.record(EventKind.SIGNATURE_HEARD, signature, outcome=outcome, **details)
     if reasons:
         flagging.flag(signature, reasons)
     advance(signature.document)
 
 
-def _reason_for(causes: list[str]) -> str:
+def _reason_for(causes: list[str], wording: str) -> str:
     more = f"; and {len(causes) - MOST_CAUSES} more" if len(causes) > MOST_CAUSES else ""
-    return f"The second hearing differs from the statement: {'; '.join(causes[:MOST_CAUSES])}{more}."
+    return f"The second hearing differs from the {wording}: {'; '.join(causes[:MOST_CAUSES])}{more}."

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from signatures.errors import ConflictError
 from signatures.models import Attempt, Call, Manner, Phrase, Signature, Speaker, Step
 from signatures.models.calls import ANSWERS, Doubt
-from signatures.scripts import NO, OPEN_QUESTIONS, QUESTIONS, RECITALS, YES, StepKind
+from signatures.scripts import ALLOWED_ANSWERS, OPEN_QUESTIONS, QUESTIONS, RECITALS
 from signatures.services import origin
 from signatures.services.steps import TakenStep, Taking, taking_in
 from speech.audio import SHORTEST_WORD
@@ -24,7 +24,6 @@ _DOUBTS: dict[tuple[str, str], str] = {
 }
 NEEDS_CALLBACK = "This signature can be given only on a call that Sayso places to the number on file."
 OBJECTION = "The caller may have added a “no” or another remark, or added or dropped a “not”."
-_ANSWERS: dict[StepKind, tuple[str, ...]] = {StepKind.YES: (YES,), StepKind.YES_OR_NO: (YES, NO)}
 _PHRASE_STEPS = {Manner.REPEATED: Step.PHRASE, Manner.REPEATED_BY_SOUND: Step.PHRASE_BY_SOUND}
 
 
@@ -73,9 +72,9 @@ def _shortfall(taken: TakenStep, turns: list[Attempt], manner: Manner) -> str | 
     assert taken.completed
     if taken.completed.doubt or taken.step.kind not in QUESTIONS:
         return None
-    if taken.completed.answer not in _ANSWERS.get(taken.step.kind, ("",)):
+    if taken.completed.answer not in ALLOWED_ANSWERS.get(taken.step.kind, ("",)):
         return "It has not been given the answer that it needs."
-    is_keyed = taken.completed.by_key and taken.step.kind in _ANSWERS
+    is_keyed = taken.completed.by_key and taken.step.kind in ALLOWED_ANSWERS
     return None if is_keyed or any(turn.accepted for turn in taken.attempts) else "No answer was accepted."
 
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.utils.translation import gettext as _
+
 from signatures.models import Attempt, Call, CompletedStep, Signature, Step
 from signatures.models.calls import FRESH, PHRASES, READINGS
-from signatures.scripts import CLOSED_QUESTIONS, RECITALS, ScriptStep, StepKind
+from signatures.scripts import CLOSED_QUESTIONS, RECITALS, YES, ScriptStep, StepKind
 from signatures.storage import files
 from speech import audio
 from speech.transcript import Transcript
@@ -36,19 +38,23 @@ class TakenStep:
     @property
     def outcome(self) -> str:
         if reading := self.reading:
-            return "Read aloud." if reading.step == Step.STATEMENT else "Repeated phrase by phrase."
-        if self.completed is None:
-            return "Not done."
-        if self.completed.doubt:
-            return self.completed.doubt
+            return _("Read aloud.") if reading.step == Step.STATEMENT else _("Repeated phrase by phrase.")
+        if (done := self.completed) is None:
+            return _("Not done.")
+        if done.doubt:
+            return done.doubt
         if self.step.kind == StepKind.SAY:
-            by_agent = self.completed.call.route == "upload"
-            return "Read out by the sender's agent." if by_agent else "Played to its end."
+            by_agent = done.call.route == "upload"
+            return _("Read out by the sender's agent.") if by_agent else _("Played to its end.")
         if self.step.kind == StepKind.KEY:
-            return "The right digits were keyed."
+            return _("The right digits were keyed.")
+        if self.step.kind in CLOSED_QUESTIONS and done.by_key:
+            return _("Answered yes, by key.") if done.answer == YES else _("Answered no, by key.")
         if self.step.kind in CLOSED_QUESTIONS:
-            return f"Answered {self.answer}, {'by key' if self.completed.by_key else 'aloud'}."
-        return f"Answered aloud, and heard as “{self.answer}”." if self.answer else "Answered aloud."
+            return _("Answered yes, aloud.") if done.answer == YES else _("Answered no, aloud.")
+        if not self.answer:
+            return _("Answered aloud.")
+        return _("Answered aloud, and heard as “%(answer)s”.") % {"answer": self.answer}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from datetime import datetime, timedelta
 from enum import StrEnum
-from zoneinfo import ZoneInfo
 
 import phonenumbers
 from django.conf import settings
@@ -10,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from phonenumbers import PhoneNumberType
 
+from signatures import phones
 from signatures.background import quarantine
 from signatures.errors import ConflictError
 from signatures.models import Signature
@@ -60,11 +60,9 @@ def check_signer(signature: Signature) -> None:
 
 def check_hours(number: str, now: datetime) -> None:
     """It must be a decent hour in every place where the number might be."""
-    from phonenumbers.timezone import UNKNOWN_TIMEZONE, time_zones_for_number  # a large table
-
     first, last = settings.SAYSO_CALL_ME_FROM_HOUR, settings.SAYSO_CALL_ME_UNTIL_HOUR
-    for zone in time_zones_for_number(phonenumbers.parse(number)):
-        local = now.astimezone(ZoneInfo(settings.TIME_ZONE if zone == UNKNOWN_TIMEZONE else zone))
+    for zone in phones.time_zones_of(number):
+        local = now.astimezone(zone)
         if not first <= local.hour < last:
             raise CannotRingError(
                 Obstacle.HOURS,

@@ -42,6 +42,10 @@ def sign_by_upload(signature: Signature, upload: Upload) -> HeardUpload:
     _raise_if_refused(signing.status_of(signature))
     if signature.needs_passphrase or signature.by_repetition:
         raise ConflictError("A signature with a passphrase, or by repetition, can be given only in a call.")
+    if signature.has_script:
+        raise ConflictError(
+            "This signature has a script, which one reading cannot satisfy. Sign it in a call."
+        )
     statement = parse_statement(signature.statement, signature.locale)
     min_share = signature.organisation.min_share_of_words
     try:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from signatures.models import Signature, Step
 from signatures.models.calls import FRESH
-from signatures.services.steps import speech_of
+from signatures.services.steps import speech_of, taking_in
+from speech.transcript import joined
 from verification.engine.analysis import Analysis
 from verification.engine.fraud import search, second_voice
 from verification.engine.fraud.suspicion import Suspicion
@@ -16,12 +17,9 @@ from verification.voiceprints import Measured
 def suspicions(
     signature: Signature, measured: Measured, others: Sequence[Analysis]
 ) -> Iterator[Suspicion | None]:
-    engine, organisation, reading = current_engine(), signature.organisation, signature.reading
-    assert reading
+    engine, organisation = current_engine(), signature.organisation
     yield second_voice.check_reading(engine, measured.samples, measured.transcript)
-    answers = reading.call.attempts.filter(created_at__gt=reading.created_at, accepted=True)
-    for answer in answers.filter(step__in=(Step.TERM, *FRESH)).select_related("recording"):
-        yield second_voice.check_digits(engine, measured.analysis, *speech_of(answer))
+    yield from _of_later_turns(signature, measured)
     if search.voice_vector(engine, measured.analysis) is None:
         return
     if organisation.search_other_signers:
@@ -31,3 +29,14 @@ def suspicions(
         yield search.check_watchlist(
             engine, measured.analysis, voice_lists.watchlist(organisation.pk), others
         )
+
+
+def _of_later_turns(signature: Signature, measured: Measured) -> Iterator[Suspicion | None]:
+    """Fresh digits and missed terms, each set against speech that does not hold it."""
+    assert signature.signed_in
+    engine, speech = current_engine(), taking_in(signature.signed_in, signature).speech
+    later, rest = [turn for turn in speech if turn.step in (Step.TERM, *FRESH)], measured.analysis
+    if signature.has_script:
+        rest = engine.analyse(*joined(speech_of(turn) for turn in speech if turn not in later))
+    for turn in later:
+        yield second_voice.check_digits(engine, rest, *speech_of(turn))

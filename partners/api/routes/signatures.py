@@ -13,7 +13,7 @@ from partners.api.responses import MessageOut, SignatureDetailOut
 from partners.api.routing import PartnerRouter
 from partners.api.serializers import Shown
 from partners.documents import simulation
-from partners.documents.drafts import Draft, Email, Label, Language, Phone
+from partners.documents.drafts import Draft, Email, Label, Language, Phone, Value
 from partners.messages import letters, outbox
 from partners.models import Message, Scope
 from signatures.filenames import download_name
@@ -73,6 +73,11 @@ def fetch_letter(request: PartnerRequest, signature_id: UUID) -> HttpResponse:
 
 class SimulationIn(Draft):
     outcome: simulation.Outcome
+    answers: dict[Label, Value] = Field(
+        {},
+        description="By the ids of a script's questions. A yes or no that is left out is yes.",
+        examples=[{}],
+    )
 
 
 @router.post("/signatures/{signature_id}/simulate", response=SignatureDetailOut)
@@ -80,7 +85,7 @@ def simulate_outcome(request: PartnerRequest, signature_id: UUID, details: Simul
     """With a test key, make this happen to the signature. Webhooks and sealing follow as usual."""
     if not request.auth.is_test:
         raise HttpError(403, "Only a test key can simulate.")
-    simulation.drive(_own(request, signature_id).pk, details.outcome, by=actor(request))
+    simulation.drive(_own(request, signature_id).pk, details.outcome, details.answers, by=actor(request))
     return read_signature(request, signature_id)
 
 
