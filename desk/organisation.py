@@ -25,7 +25,7 @@ ONE_SUFFICES = "Any auditor can now settle them from the queue, the first among 
 GROUPS = {
     "Organisation": ("name", "locale"),
     "Calls": ("help_line", "allow_keypad_assent", "min_share_of_words"),
-    "Voice check": ("max_false_accepts", "search_other_signers", "search_watchlist"),
+    "Voice check": ("keep_no_voiceprints", "max_false_accepts", "search_other_signers", "search_watchlist"),
     "Review": ("review_within_hours", "require_second_auditor", "review_sample_share"),
 }
 

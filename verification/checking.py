@@ -122,6 +122,8 @@ def _without_measuring(signature: Signature) -> CheckResult | None:
     """The result for a signature whose voice must not be measured."""
     call = signature.signed_in
     assert call
+    if signature.organisation.keep_no_voiceprints:
+        return CheckResult(VoiceCheck.NOT_USED)
     if not (signature.reading and call.consents.get("voiceprint")):
         return CheckResult(VoiceCheck.OPTED_OUT, [OPTED_OUT])
     if not voice_consent.is_live(signature.signer_id, given_at=call.created_at):

@@ -87,7 +87,9 @@ def _signatures(request: PartnerRequest, found: QuerySet[Any], reasons: dict[UUI
             | {"name": row.signer_name, "phone": row.signer.phone or None, "email": row.signer.email or None},
             "decline_reason": reasons.get(row.document_id) if row.state == SignatureState.DECLINED else None,
             "script": [step.published for step in row.steps],
-            "warnings": script_checks.warnings(row.steps) if row.state in UNSIGNED else [],
+            "warnings": script_checks.warnings(row.steps, request.auth.organisation)
+            if row.state in UNSIGNED
+            else [],
             "require_passphrase": row.needs_passphrase,
             "require_callback": row.needs_callback,
             "repeat_after_me": row.by_repetition,

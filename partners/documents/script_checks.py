@@ -10,6 +10,7 @@ from partners.documents import variables
 from partners.documents.drafts import StepDraft
 from signatures import known_secrets, scripts
 from signatures.errors import InvalidError
+from signatures.models import Organisation
 from signatures.scripts import RECITALS, Script, ScriptStep, StepKind
 
 MAX_WORDS = 1500  # about ten minutes, which leaves half of a call's limit for answers and second tries
@@ -98,9 +99,10 @@ def check_name(script: Script, name: str, locale: str, field: str) -> None:
 
 
 def warnings(script: Script) -> list[str]:
+def warnings(script: Script, organisation: Organisation) -> list[str]:
     """A statement draws none, because one that is too short is refused."""
     words = FRESH_WORDS + sum(map(_words_said_in, script))
-    if words >= MIN_WORDS or scripts.is_statement(script):
+    if words >= MIN_WORDS or scripts.is_statement(script) or organisation.keep_no_voiceprints:
         return []
     return [
         f"The signer will say only about {words} words, with the fresh digits, and the voice check needs "

@@ -20,6 +20,7 @@ _WORDS = {
 _VOICE = {
     "reference": "no earlier voice to compare",
     "opted_out": "voice not checked",
+    "not_used": "voice not checked",
     "match": "voice matched",
     "mismatch": "voice did not match",
 }

@@ -69,6 +69,7 @@ _VOICE = {
     VoiceCheck.INCONCLUSIVE: gettext_lazy(
         "Inconclusive: software could not say if this is the signer's voice."
     ),
+    VoiceCheck.NOT_USED: gettext_lazy("Not checked: the sender keeps no voiceprints."),
     VoiceCheck.OPTED_OUT: gettext_lazy("Not checked: there was no consent to a voiceprint."),
     VoiceCheck.QUEUED: gettext_lazy("It is being checked again."),
 }

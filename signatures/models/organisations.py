@@ -17,6 +17,11 @@ class Organisation(Row):
         validators=[MinValueValidator(0.5), MaxValueValidator(1)],
         help_text="From 0.5 to 1. Leave empty for the measured default. Terms must always be heard.",
     )
+    keep_no_voiceprints = models.BooleanField(
+        default=False,
+        help_text="Signers are not asked for one, and nothing checks whose voice it is. "
+        "Those that you hold stay until their retention period ends.",
+    )
     max_false_accepts = models.FloatField(
         "ceiling on false accepts",
         default=0.01,

@@ -57,6 +57,7 @@ class VoiceCheck(models.TextChoices):
     MISMATCH = "mismatch"
     INCONCLUSIVE = "inconclusive"
     OPTED_OUT = "opted_out"
+    NOT_USED = "not_used", "Not used (the organisation keeps no voiceprints)"
 
 
 class ReviewState(models.TextChoices):

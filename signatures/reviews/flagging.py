@@ -30,7 +30,7 @@ def record_voice_check(
     signature_id: UUID, outcome: VoiceCheck, *, reasons: Sequence[str], details: dict[str, Any]
 ) -> Signature:
     """Store a check's result. Any reason flags the signature, and only an auditor clears a flag."""
-    if outcome not in (VoiceCheck.REFERENCE, VoiceCheck.MATCH) and not reasons:
+    if outcome not in (VoiceCheck.REFERENCE, VoiceCheck.MATCH, VoiceCheck.NOT_USED) and not reasons:
         raise ValueError(f"A check that ends in {outcome} must give the auditor a reason.")
     signature = lock_signature(signature_id)
     if signature.voice_check != VoiceCheck.QUEUED:

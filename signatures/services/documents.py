@@ -64,6 +64,10 @@ def create(
     """`fields` are the document's other columns, such as title. A PDF that is already stored is shared."""
     check_deadline(expires_at)
     check_signers(organisation, signers)
+    for position, request in enumerate(signers):
+        if request.require_passphrase and organisation.keep_no_voiceprints:
+            reason = "A passphrase is checked by voice, and this organisation keeps no voiceprints."
+            raise InvalidError(f"signers.{position}.require_passphrase", reason)
     document = Document(
         organisation=organisation, expires_at=expires_at or timezone.now() + DEFAULT_LIFE, **fields
     )

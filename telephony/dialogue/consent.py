@@ -16,10 +16,11 @@ def ask_consent(context: SigningContext) -> Flow[tuple[Speaker | None, bool]]:
     """Who will speak (None for a signer who will use the keypad), and whether their voice may be checked."""
     yield from StartRecording()
     help_offer = yield from allow_help(context.has_help_line, CallOutcome.TRANSFERRED)
-    yield from Say((Prompt.NOTICE,))
-    question, speaker = Prompt.ASK_CONSENT, Speaker.SIGNER
-    key = yield from menu(question, *help_offer, keys=AGREE + WITHOUT_VOICEPRINT + REFUSE + OTHER_WAYS)
-    to_voiceprint, by_keypad = key == AGREE, False
+    (notice, question), speaker = _wording(context), Speaker.SIGNER
+    yield from Say((notice,))
+    keys = AGREE + REFUSE + OTHER_WAYS + (WITHOUT_VOICEPRINT if context.asks_for_voiceprint else "")
+    key = yield from menu(question, *help_offer, keys=keys)
+    to_voiceprint, by_keypad = context.asks_for_voiceprint and key == AGREE, False
 
     if key == OTHER_WAYS:
         offer = Prompt.OFFER_KEYPAD if context.allows_keypad else Prompt.OFFER_NO_VOICE
@@ -30,9 +31,17 @@ def ask_consent(context: SigningContext) -> Flow[tuple[Speaker | None, bool]]:
         key = way and (yield from menu(question, keys=AGREE + REFUSE))
 
     agreed = key in (AGREE, WITHOUT_VOICEPRINT)
-    yield from NoteConsent(
-        agreed, to_voiceprint, speaker, key, after=context.pack.spoken((Prompt.NOTICE, question))
-    )
+    yield from NoteConsent(agreed, to_voiceprint, speaker, key, after=context.pack.spoken((notice, question)))
     if not agreed:
         raise CallOver(CallOutcome.NO_CONSENT)
     return None if by_keypad else speaker, to_voiceprint
+
+
+def _wording(context: SigningContext) -> tuple[Prompt, Prompt]:
+    """The notice, and the question. An operator's pack need not have those that name no voiceprint."""
+    if context.asks_for_voiceprint:
+        return Prompt.NOTICE, Prompt.ASK_CONSENT
+    wording = Prompt.RECORDING_NOTICE, Prompt.ASK_RECORDING_CONSENT
+    if not context.pack.prompts or context.pack.prompts.keys() >= set(wording):
+        return wording
+    return Prompt.NOTICE, Prompt.ASK_PLAIN_CONSENT

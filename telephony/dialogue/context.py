@@ -42,6 +42,7 @@ class SigningContext(CallContext):
     min_share: float = DEFAULT_MIN_SHARE  # of the content words
     allows_keypad: bool = False
     needs_passphrase: bool = False
+    asks_for_voiceprint: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,6 +63,7 @@ def _signing_context(signature: Signature) -> SigningContext:
         min_share=organisation.min_share_of_words or DEFAULT_MIN_SHARE,
         allows_keypad=organisation.allow_keypad_assent,
         needs_passphrase=signature.needs_passphrase,
+        asks_for_voiceprint=signature.needs_passphrase or not organisation.keep_no_voiceprints,
     )
 
 

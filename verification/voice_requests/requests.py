@@ -31,6 +31,8 @@ _ENDINGS = {
 @transaction.atomic
 def create(request: VoiceRequest, *, by: str, life: timedelta) -> VoiceRequest:
     """Save a new request, with an access code."""
+    if request.organisation.keep_no_voiceprints:
+        raise ConflictError("This organisation keeps no voiceprints, so it cannot enrol or check a voice.")
     if request.name and request.kind != Kind.PASSPHRASE:
         raise InvalidError("name", "Only passphrases have names. A signer has one set of words.")
     if request.replaces and request.purpose != Purpose.ENROL:

@@ -41,7 +41,10 @@ class TemplateOut(Schema):
 
     @staticmethod
     def resolve_warnings(template: Template) -> list[dict[str, str]]:
-        return [{"field": "script", "detail": each} for each in script_checks.warnings(template.steps)]
+        return [
+            {"field": "script", "detail": each}
+            for each in script_checks.warnings(template.steps, template.organisation)
+        ]
 
 
 @router.post("/templates", response={201: TemplateOut}, openapi_extra=JSON_DETAILS)

@@ -17,6 +17,7 @@ from telephony.prompts import DIGIT_WORDS, Clip, Prompt, Recorded
 VOICES_FOLDER = Path(__file__).parent / "voices"
 USUAL_KEYS = {
     Prompt.ASK_CONSENT: "1",
+    Prompt.ASK_RECORDING_CONSENT: "1",
     Prompt.ASK_VOICE_CONSENT: "1",
     Prompt.CONFIRM_PHRASES: "5",
     Prompt.OFFER_DECLINE: "1",
