@@ -98,7 +98,6 @@ def check_name(script: Script, name: str, locale: str, field: str) -> None:
             raise InvalidError(field, f"Step {step.number} asks for this name. {error}") from error
 
 
-def warnings(script: Script) -> list[str]:
 def warnings(script: Script, organisation: Organisation) -> list[str]:
     """A statement draws none, because one that is too short is refused."""
     words = FRESH_WORDS + sum(map(_words_said_in, script))
