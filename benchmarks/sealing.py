@@ -60,7 +60,7 @@ def measure(stored: int, runs: int) -> None:
                 Document.objects.get(pk=document_id), EvidenceKind.BUNDLE, by="benchmark"
             ).data
             checking = timed(partial(verifying.verify, io.BytesIO(bundle), trusted))
-            timings.append((timed(partial(pdfs.check, pdf))[0], *sealing, checking[0]))
+            timings.append((timed(partial(pdfs.prepare, pdf))[0], *sealing, checking[0]))
         figures = " | ".join(f"{each * 1000:,.0f}" for each in np.percentile(timings, 95, axis=0))
         print(f"| {pages:,} pages, signed by {signers} | {figures} | {len(bundle) / 1e6:.1f} |", flush=True)
 

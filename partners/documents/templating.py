@@ -28,7 +28,7 @@ def create(
     organisation: Organisation, draft: TemplateDraft, pdf: bytes, *, by: str, **fields: Any
 ) -> Template:
     script = _checked(draft, organisation.locale)
-    pdfs.check(pdf)
+    pdfs.prepare(pdf)
     with files.storing(pdf, folder="templates") as stored, transaction.atomic():
         template = Template.objects.create(
             organisation=organisation,

@@ -23,7 +23,7 @@ class Section:
     style: Literal["clear", "doubtful", "detail"] = "detail"  # the first two are for the opening's boxes
 
 
-def certificate(document: Document, *, seal: str, last_event: str) -> bytes:
+def certificate(document: Document, *, seal: str, last_event: str, is_pdfa_1: bool = False) -> bytes:
     """`seal` is the seal's fingerprint, and `last_event` the digest of the audit chain so far."""
     signatures = list(
         document.signatures.filter(state=SignatureState.SIGNED).select_related(
@@ -40,7 +40,7 @@ def certificate(document: Document, *, seal: str, last_event: str) -> bytes:
     }
     sections.append(Section(_("The seal"), [*_sealed(seal), (_("Audit trail"), f"{trail}\n{last_event}")]))
     sections.append(Section(_("What this does and does not show"), _limits()))
-    return _pages(document, _("Certificate of signing"), _lead(document, opening), sections)
+    return _pages(document, _("Certificate of signing"), _lead(document, opening), sections, is_pdfa_1)
 
 
 def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str) -> bytes:
@@ -149,7 +149,9 @@ def _limits() -> list[Row]:
     ]
 
 
-def _pages(document: Document, title: str, summary: str, sections: Iterable[Section]) -> bytes:
+def _pages(
+    document: Document, title: str, summary: str, sections: Iterable[Section], is_pdfa_1: bool = False
+) -> bytes:
     if document.is_test:
         title = _("TEST: %(title)s") % {"title": title}
         summary = _("This was made with a test key. It binds nobody, and is evidence of nothing.")
@@ -162,4 +164,4 @@ def _pages(document: Document, title: str, summary: str, sections: Iterable[Sect
         "footer": _("Sayso document %(id)s") % {"id": document.pk},
         "sections": [asdict(section) for section in sections],
     }
-    return typeset(TEMPLATE, content)
+    return typeset(TEMPLATE, content, is_pdfa_1=is_pdfa_1)

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from django.conf import settings
+from pyhanko.pdf_utils.generic import IndirectObject
 
-from signatures.evidence import certificate, manifest, seals
+from signatures.evidence import certificate, manifest, marks, seals
 from signatures.evidence.bundle import bundle
 from signatures.evidence.downloads import filename_of
-from signatures.evidence.pdf import pdf_reading, pdf_sealing
+from signatures.evidence.pdf import appending, pdf_reading, pdf_sealing, standards, updates
+from signatures.evidence.pdf.forms import marking
 from signatures.evidence.timestamps import Authority
 from signatures.evidence.typesetting import typeset
 from signatures.models import AuditEvent, Document, EvidenceFile, EvidenceKind
@@ -23,18 +25,24 @@ Made = tuple[EvidenceFile, bytes]  # a row that is not yet saved, and its file
 def first_evidence(document: Document) -> list[Made]:
     """The sealed PDF, the certificate and the bundle, as of the document's `event_count`."""
     maker, original = _Maker(document), files.read(document)
-    pages = certificate.certificate(document, seal=maker.fingerprint, last_event=maker.links[-1].digest)
+    update = updates.update_of(pdf_reading.open_pdf(original))
+    pages = certificate.certificate(
+        document,
+        seal=maker.fingerprint,
+        last_event=maker.links[-1].digest,
+        is_pdfa_1=standards.claimed_by(update).is_pdfa_1,
+    )
     alone = maker.sealed(pages, f"Certificate of the document with SHA-256 {document.sha256}")
 
-    update = pdf_sealing.update_of(pdf_reading.open_pdf(original))
-    if has_certificate := pdf_sealing.takes_pages(update):
-        pdf_sealing.append_pages(update, pages)
+    fields = marking.finish_form(original, update, marks.entries_for(document))
+    if has_certificate := appending.takes_pages(update):
+        appending.append_pages(update, pages)
         reason = "Signed by voice: see the certificate on the last pages"
     else:
         reason = (
             f"Signed by voice: see the separate certificate, with SHA-256 {hashlib.sha256(alone).hexdigest()}"
         )
-    sealed = maker.seal(update, reason)
+    sealed = maker.seal(update, reason, fields)
 
     made = [
         (EvidenceFile(kind=EvidenceKind.SEALED_PDF, has_certificate=has_certificate), sealed),
@@ -79,12 +87,12 @@ class _Maker:
             replace(each, payload=None, salt="") if each.sequence in hidden else each for each in links
         ]
 
-    def seal(self, update: pdf_sealing.IncrementalPdfFileWriter, reason: str) -> bytes:
+    def seal(self, update: updates.Update, reason: str, into: Sequence[IndirectObject] = ()) -> bytes:
         reason = f"TEST, not a real signature. {reason}" if self.document.is_test else reason
-        return pdf_sealing.seal_pdf(update, self.key, reason=reason, timestamper=self.authority)
+        return pdf_sealing.seal_pdf(update, self.key, reason=reason, timestamper=self.authority, into=into)
 
     def sealed(self, pdf: bytes, reason: str) -> bytes:
-        return self.seal(pdf_sealing.update_of(pdf_reading.open_pdf(pdf)), reason)
+        return self.seal(updates.update_of(pdf_reading.open_pdf(pdf)), reason)
 
     def bundled(self, original: bytes, pdfs: Sequence[Made]) -> Made:
         named = {manifest.ORIGINAL: original} | {

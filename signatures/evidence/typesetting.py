@@ -17,21 +17,29 @@ _JOINERS = "\u200c\u200d"  # invisible, but Persian and Indic names are spelt wi
 _CACHE_AGE = 10  # compilations for which Typst keeps a layout that it has not needed again
 
 
-def typeset(template: str, data: Any) -> bytes:
+def typeset(template: str, data: Any, *, is_pdfa_1: bool = False) -> bytes:
     """A PDF. The template is read after `pdf/base.typ`, which gives it `data`."""
-    inputs = {"data": json.dumps(_made_legible(data))}
-    source = b"\n".join(find_template(name).read_bytes() for name in ("pdf/base.typ", template))
-    pdf = _compiled(source, inputs)
+    pdf = _compiled(*_source_and_inputs(template, data), is_pdfa_1=is_pdfa_1)
     # Typst has no call that empties its cache, which keeps 10 MB for each certificate until it has aged out.
     for _ in range(_CACHE_AGE):
         _compiled(b"", {})
     return pdf
 
 
-def _compiled(source: bytes, inputs: dict[str, str]) -> bytes:
+def typeset_fragments(template: str, data: Any, *, is_pdfa_1: bool = False) -> bytes:
+    """A few words a page, with no tags, to be copied into another PDF. They leave little in the cache."""
+    return _compiled(*_source_and_inputs(template, data), is_pdfa_1=is_pdfa_1, tags=False)
+
+
+def _source_and_inputs(template: str, data: Any) -> tuple[bytes, dict[str, str]]:
+    source = b"\n".join(find_template(name).read_bytes() for name in ("pdf/base.typ", template))
+    return source, {"data": json.dumps(_made_legible(data))}
+
+
+def _compiled(source: bytes, inputs: dict[str, str], *, is_pdfa_1: bool = False, tags: bool = True) -> bytes:
     root = settings.SAYSO_TEMPLATE_DIRS[0]  # where an operator's template finds its images
     compiler = typst.Compiler(source, root=root, font_paths=_fonts(), ignore_system_fonts=True)
-    pdf = compiler.compile(sys_inputs=inputs)
+    pdf = compiler.compile(sys_inputs=inputs, pdf_standards="a-1b" if is_pdfa_1 else None, pdf_tags=tags)
     assert isinstance(pdf, bytes)
     return pdf
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
+from hashlib import sha256
 from typing import Any
 from uuid import UUID
 
@@ -26,6 +27,7 @@ from signatures.models import (
     Signer,
 )
 from signatures.models.documents import UNFINISHED
+from signatures.places import FieldValues, Places
 from signatures.services import preconditions
 from signatures.services.progress import finish, lock_document, request_signature
 from signatures.services.signers import Contact, read_phone, remember
@@ -46,6 +48,7 @@ class SignerRequest:
     require_passphrase: bool = False
     require_callback: bool = False
     repeat_after_me: bool = False
+    places: Places = field(default_factory=Places)
 
     @property
     def contact(self) -> Contact:
@@ -59,9 +62,13 @@ def create(
     signers: Sequence[SignerRequest],
     by: str,
     expires_at: datetime | None = None,
+    values: FieldValues | None = None,
     **fields: Any,
 ) -> Document:
-    """`fields` are the document's other columns, such as title. A PDF that is already stored is shared."""
+    """`values` fill the PDF's form, and `fields` are the document's other columns, such as title.
+
+    A PDF that is already stored is shared, unless it is filled.
+    """
     check_deadline(expires_at)
     check_signers(organisation, signers)
     for position, request in enumerate(signers):
@@ -71,17 +78,25 @@ def create(
     document = Document(
         organisation=organisation, expires_at=expires_at or timezone.now() + DEFAULT_LIFE, **fields
     )
-    if isinstance(pdf, bytes):
-        pdfs.check(pdf)
+    places, filling = [each.places for each in signers], {}
+    if isinstance(pdf, bytes) or values or any(places):
+        blank = pdf if isinstance(pdf, bytes) else files.read(pdf)
+        wanted = {f"signers.{index}": (each.places, each.script) for index, each in enumerate(signers)}
+        prepared = pdfs.prepare(blank, values, wanted)
+        places = prepared.places
+        if values:
+            pdf, filling = prepared.pdf, {"filled": list(values), "blank_sha256": sha256(blank).hexdigest()}
     storing = files.storing(pdf, folder="documents") if isinstance(pdf, bytes) else nullcontext(pdf)
     with storing as stored, transaction.atomic():
         people = remember(organisation, [each.contact for each in signers], by=by, is_test=document.is_test)
         document.file, document.sha256 = stored.file, stored.sha256
         document.save(force_insert=True)
         details = {"title": document.title, "sha256": document.sha256, "expires_at": document.expires_at}
-        audit.record(EventKind.DOCUMENT_CREATED, document, by=by, **details)
+        audit.record(EventKind.DOCUMENT_CREATED, document, by=by, **details, **filling)
         for position, request in enumerate(signers):
-            request_signature(_signature(document, people[position], request, position))
+            request_signature(
+                _signature(document, people[position], replace(request, places=places[position]), position)
+            )
     return document
 
 
@@ -98,6 +113,7 @@ def _signature(document: Document, signer: Signer, request: SignerRequest, posit
         needs_passphrase=request.require_passphrase,
         needs_callback=request.require_callback,
         by_repetition=request.repeat_after_me,
+        **asdict(request.places),
     )
 
 

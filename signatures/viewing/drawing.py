@@ -3,6 +3,7 @@
 It takes the PDF on its standard input, answers one question, and ends. It imports no Django, to start fast.
 """
 
+import base64
 import ctypes
 import json
 import re
@@ -17,7 +18,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 PIXELS = 1400 * 1900  # 10-point text stays sharp when a phone enlarges it
-LONGEST_SIDE = 8000
+LONGEST_SIDE, SURVEYED_SIDE = 8000, 1200
 MEMORY_BYTES = 1 << 30
 FULL_LINE = 0.75  # of the page's longest line: a shorter one ends its paragraph
 _NEW_ITEM = re.compile(r"([•◦▪–-]|\(?(\d+(\.\d+)*|[a-z])[.)])\s")
@@ -36,6 +37,42 @@ def picture(pdf: pdfium.PdfDocument, number: int) -> bytes:
     width, height = page.get_size()
     scale = min((PIXELS / (width * height)) ** 0.5, LONGEST_SIDE / max(width, height))
     return _png(page.render(scale, rev_byteorder=True, force_bitmap_format=raw.FPDFBitmap_BGR))
+
+
+def survey(pdf: pdfium.PdfDocument, wanted: list[dict[str, Any]]) -> bytes:
+    """Where each text stands on its `page`, or on any. The pages on which they stand come too, in grey."""
+    found = [_occurrences(pdf, each["text"], each["page"]) if each["text"] else [] for each in wanted]
+    numbers = {each["page"] for each in wanted if each["page"]}
+    numbers |= {
+        rects[each["index"]][0] for each, rects in zip(wanted, found, strict=True) if rects[each["index"] :]
+    }
+    return json.dumps(
+        {"found": found, "greys": {number: _grey(pdf[number - 1]) for number in numbers}}
+    ).encode()
+
+
+def _occurrences(pdf: pdfium.PdfDocument, text: str, only: int | None) -> list[tuple[int, list[float]]]:
+    """Of the text as whole words: each one's page, and its corners in the PDF's coordinates."""
+    found = []
+    for number in [only] if only else range(1, len(pdf) + 1):
+        words = pdf[number - 1].get_textpage()
+        search = words.search(text, match_case=True)
+        while hit := search.get_next():
+            start, end = hit[0], sum(hit) - 1
+            edges = [chr(raw.FPDFText_GetUnicode(words, at)) for at in (start - 1, start, end, end + 1)]
+            if not ("".join(edges[:2]).isalnum() or "".join(edges[2:]).isalnum()):
+                boxes = [words.get_charbox(at) for at in range(start, end + 1)]
+                x0, y0, x1, y1 = zip(*[each for each in boxes if each[0] < each[2]] or boxes, strict=True)
+                found.append((number, [min(x0), min(y0), max(x1), max(y1)]))
+    return found
+
+
+def _grey(page: pdfium.PdfPage) -> dict[str, Any]:
+    """One pixel to a point, unless the page is far larger than paper."""
+    scale = min(1, SURVEYED_SIDE / max(page.get_size()))
+    bitmap = page.render(scale, grayscale=True, force_bitmap_format=raw.FPDFBitmap_Gray)
+    pixels = base64.b64encode(bytes(bitmap.buffer)).decode()
+    return {"scale": scale, "width": bitmap.width, "height": bitmap.height, "pixels": pixels}
 
 
 def _png(bitmap: pdfium.PdfBitmap) -> bytes:
@@ -100,14 +137,14 @@ def _text(getter: Callable[..., int], *arguments: Any) -> str:
     return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
 
 
-def main(question: str, *numbers: str) -> None:
+def main(question: str, *arguments: str) -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     pdf = pdfium.PdfDocument(sys.stdin.buffer.read())
     pdf.init_forms()
     if pdf.formenv:
         raw.FPDF_RemoveFormFieldHighlight(pdf.formenv)  # a tint would invite typing
-    answer: Callable[..., bytes] = outline if question == "outline" else picture
-    sys.stdout.buffer.write(answer(pdf, *map(int, numbers)))
+    answers: dict[str, Callable[..., bytes]] = {"outline": outline, "picture": picture, "survey": survey}
+    sys.stdout.buffer.write(answers[question](pdf, *map(json.loads, arguments)))
 
 
 if __name__ == "__main__":

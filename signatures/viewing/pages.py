@@ -6,6 +6,7 @@ import sys
 import threading
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from signatures.errors import ConflictError
 
@@ -44,6 +45,11 @@ def outline(pdf: bytes, *, first: int = 1, most: int = PAGES_AT_ONCE) -> Outline
 def picture(pdf: bytes, number: int) -> bytes | None:
     """A PNG, or None if there is no such page."""
     return _ask(pdf, "picture", number) or None
+
+
+def survey(pdf: bytes, wanted: list[dict[str, Any]]) -> dict[str, Any]:
+    """What `drawing.survey` finds, by which blank room is chosen for a signer's mark."""
+    return json.loads(_ask(pdf, "survey", json.dumps(wanted)))
 
 
 def _ask(pdf: bytes, *question: object) -> bytes:

@@ -1,12 +1,95 @@
-"""Deciding at upload whether a PDF can be sealed, so that nobody signs one that cannot."""
+"""Making an uploaded PDF ready to send. One that could not be sealed is refused, so that nobody signs it.
 
-from signatures.errors import InvalidError
+pyHanko is slow to import and few processes need it, so it is imported only once there is a PDF.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from signatures.places import FieldValues, Places
+from signatures.scripts import Script
+from signatures.storage import files
+
+if TYPE_CHECKING:
+    from signatures.evidence.pdf.forms.fields import Form
 
 
-def check(data: bytes) -> None:
-    if b"%PDF-" not in data[:1024]:
-        raise InvalidError("file", "The file is not a PDF." if data else "The file is empty.")
-    from signatures.evidence.pdf import preflight  # pyHanko is slow to import, and few processes need it
+@dataclass(frozen=True)
+class Prepared:
+    pdf: bytes
+    places: list[Places]
 
-    if cause := preflight.obstacle(data):
-        raise InvalidError("file", cause)
+
+@dataclass(frozen=True)
+class FieldFacts:
+    name: str
+    kind: str
+    label: str
+    value: str
+    options: list[str]
+    max_length: int | None
+    page: int | None  # of the first place where it shows, if it shows
+    box: list[float] | None
+
+
+def prepare(
+    data: bytes, values: FieldValues | None = None, signers: Mapping[str, tuple[Places, Script]] | None = None
+) -> Prepared:
+    """Fill the form, and find each signer's places. `signers` are by their paths in the request."""
+    from signatures.evidence.pdf import preflight
+    from signatures.evidence.pdf.forms import fields, filling, placing
+
+    with preflight.checked(data) as update:
+        form = fields.form_of(update)
+        places = placing.resolve(data, update, form, signers or {}, values or {})
+        return Prepared(filling.filled(update, form, values) if values else data, places)
+
+
+def check_values(stored: files.HasFile, values: FieldValues) -> None:
+    """Refuse what `prepare` would. It is quick enough for every row of a sheet."""
+    from signatures.evidence.pdf.forms import filling
+
+    filling.check(_form_in(files.StoredFile(stored.file, stored.sha256)), values)
+
+
+def fields_in(data: bytes) -> list[FieldFacts]:
+    """Those that can be filled or signed in, in the form's own order."""
+    from signatures.evidence.pdf import preflight
+    from signatures.evidence.pdf.forms import fields, placing
+
+    with preflight.checked(data) as update:
+        usable = [
+            each
+            for each in fields.form_of(update).values()
+            if each.kind != fields.Kind.BUTTON and not each.is_locked
+        ]
+        widgets = [widget.dictionary for field in usable for widget in field.shown]
+        shown = {
+            id(widget): (page.number, [round(each, 2) for each in box])
+            for page, widget, box in placing.shown_at(update, widgets)
+        }
+        return [
+            FieldFacts(
+                field.name,
+                field.kind,
+                field.label,
+                field.value,
+                [] if field.kind == fields.Kind.CHECKBOX else list(field.options.values()),
+                field.max_length or None,
+                *next(
+                    (shown[key] for each in field.shown if (key := id(each.dictionary)) in shown),
+                    (None, None),
+                ),
+            )
+            for field in usable
+        ]
+
+
+@lru_cache(maxsize=2)
+def _form_in(stored: files.StoredFile) -> "Form":
+    from signatures.evidence.pdf import pdf_reading, updates
+    from signatures.evidence.pdf.forms import fields
+
+    return fields.form_of(updates.update_of(pdf_reading.open_pdf(files.read(stored))))

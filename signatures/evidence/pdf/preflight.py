@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -12,9 +14,11 @@ from pyhanko.pdf_utils.misc import PdfDecodeLimitError
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.pdf_utils.writer import PageObject
 
+from signatures.errors import InvalidError
 from signatures.evidence import seals
-from signatures.evidence.pdf import pdf_reading, pdf_sealing
-from signatures.evidence.pdf.pdf_reading import dictionaries_in, entry
+from signatures.evidence.pdf import appending, pdf_reading, pdf_sealing, standards, tagging, updates
+from signatures.evidence.pdf.forms import marking
+from signatures.evidence.pdf.pdf_reading import entry
 
 logging.getLogger("pyhanko").setLevel(logging.ERROR)  # it warns of each oddity in a file that it can read
 
@@ -32,34 +36,51 @@ _PAGE = re.compile(rb"/Type\s*/Page[\s/>]")
 _throwaway_seal = cache(lambda: seals.self_signed("Rehearsal"))
 
 
-def obstacle(data: bytes) -> str | None:
-    if not data.startswith(b"%PDF-"):
-        return STRAY_START
+@contextmanager
+def checked(data: bytes) -> Iterator[updates.Update]:
+    """An update of a sound file. Sealing is then rehearsed on whatever the block has made of it."""
     try:
-        return _rehearse(data)
+        reader = _opened(data)
+        if cause := _obstacle(reader, data):
+            raise InvalidError("file", cause)
+        update = updates.update_of(reader)
+        if any(map(_forbids_changes, updates.earlier_signatures(update))):
+            raise InvalidError("file", NO_CHANGES)
+        yield update
+        _rehearse(data, update)
+    except InvalidError:
+        raise
     except PdfDecodeLimitError:
-        return TOO_LARGE
-    except Exception:  # a damaged file can make the parser raise nearly anything
-        return DAMAGED
+        raise InvalidError("file", TOO_LARGE) from None
+    except Exception as error:  # a damaged file can make the parser raise nearly anything
+        raise InvalidError("file", DAMAGED) from error
 
 
-def _rehearse(data: bytes) -> str | None:
-    reader = pdf_reading.open_pdf(data)
+def _opened(data: bytes) -> PdfFileReader:
+    if b"%PDF-" not in data[:1024]:
+        raise InvalidError("file", "The file is not a PDF." if data else "The file is empty.")
+    if not data.startswith(b"%PDF-"):
+        raise InvalidError("file", STRAY_START)
+    return pdf_reading.open_pdf(data)
+
+
+def _obstacle(reader: PdfFileReader, data: bytes) -> str | None:
     if reader.encrypted and not _opens_without_password(reader):
         return LOCKED
     if not _objects_are_in_place(reader, data):
         return DAMAGED
     if entry(reader.root["/Pages"], "/Parent", generic.DictionaryObject):  # it is not the tree's real root
         return DAMAGED
-    if not _PageTree(reader, data).count(reader.root.raw_get("/Pages")):
-        return NO_PAGES
-    update = pdf_sealing.update_of(reader)
-    if any(map(_forbids_changes, pdf_sealing.earlier_signatures(update))):
-        return NO_CHANGES
-    if pdf_sealing.takes_pages(update):
-        pdf_sealing.append_page(update, PageObject([], (0, 0, 1, 1)))
+    return None if _PageTree(reader, data).count(reader.root.raw_get("/Pages")) else NO_PAGES
+
+
+def _rehearse(data: bytes, update: updates.Update) -> None:
+    marking.finish_form(data, update, [])
+    if appending.takes_pages(update):
+        page = appending.append_page(update, PageObject([], (0, 0, 1, 1)))
+        if standards.claimed_by(update).needs_tags:
+            tagging.tag_widget(update, update.add_object(generic.DictionaryObject()), page)
     pdf_sealing.rehearse(update, _throwaway_seal())
-    return None
 
 
 def _opens_without_password(reader: PdfFileReader) -> bool:
@@ -112,6 +133,5 @@ class _PageTree:
 
 def _forbids_changes(signature: Any) -> bool:
     """Whether it certifies the file against changes, or locks it as it signs."""
-    references = dictionaries_in(entry(signature, "/Reference", generic.ArrayObject))
-    limits = [entry(each, "/TransformParams", generic.DictionaryObject) for each in references]
+    limits = updates.limits_set_by(signature)
     return any(entry(each, "/P", generic.NumberObject) == _NO_CHANGES_PERMISSION for each in limits)

@@ -136,13 +136,14 @@ def _last_numbers(pdf, *keys):
     return [int(re.findall(rb"%s\s+(\d+)" % key, pdf)[-1]) for key in keys]
 
 
-def signed(certified=None, locked=None):
+def signed(certified=None, locked=None, pdf=None, fields_locked=None):
     """With somebody else's digital signature."""
     details = signers.PdfSignatureMetadata("Notary", certify=bool(certified), docmdp_permissions=certified)
     lock = locked and fields.FieldMDPSpec(fields.FieldMDPAction.ALL)
+    lock = fields.FieldMDPSpec(fields.FieldMDPAction.INCLUDE, fields_locked) if fields_locked else lock
     field = fields.SigFieldSpec("Notary", field_mdp_spec=lock, doc_mdp_update_value=locked)
     notary = pdf_sealing._Signer(seals.self_signed("Notary"))
-    update = IncrementalPdfFileWriter(io.BytesIO(plain()))
+    update = IncrementalPdfFileWriter(io.BytesIO(pdf or plain()))
     return signers.sign_pdf(update, details, notary, new_field_spec=field).getvalue()
 
 
@@ -204,7 +205,6 @@ SEALABLE = {
     "hybrid cross-references": hybrid,
     "scan": scan,
     "filled form": filled_form,
-    "form filled by a script": form_filled_by_a_script,
     "form saved with an unclosed stream": with_unclosed_stream,
     "till receipt": lambda: plain(size=(120, 3000)),
     "turned and cropped": inherited_geometry,

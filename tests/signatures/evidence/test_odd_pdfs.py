@@ -7,7 +7,7 @@ import pikepdf
 import pytest
 
 from signatures.evidence import seals
-from signatures.evidence.pdf import pdf_reading, pdf_sealing, pdfs
+from signatures.evidence.pdf import appending, pdf_reading, pdf_sealing, pdfs, updates
 from tests.signatures.evidence import odd_pdfs
 from tests.signatures.evidence.sample_pdfs import edited, plain, signed
 from tests.signatures.evidence.test_pdfs import picture
@@ -17,10 +17,10 @@ throwaway_seal = cache(lambda: seals.self_signed("Test"))
 
 
 def sealed(pdf):
-    pdfs.check(pdf)
-    update = pdf_sealing.update_of(pdf_reading.open_pdf(pdf))
-    assert pdf_sealing.takes_pages(update)
-    pdf_sealing.append_pages(update, plain())
+    pdfs.prepare(pdf)
+    update = updates.update_of(pdf_reading.open_pdf(pdf))
+    assert appending.takes_pages(update)
+    appending.append_pages(update, plain())
     return pdf_sealing.seal_pdf(update, throwaway_seal(), reason="Test")
 
 
@@ -89,11 +89,11 @@ def test_an_earlier_signature_is_found_under_a_field_with_no_name():
         form = pdf.Root.AcroForm
         form.Fields = [pdf.make_indirect(pikepdf.Dictionary(Kids=form.Fields))]
 
-    assert not pdf_sealing.takes_pages(pdf_sealing.update_of(pdf_reading.open_pdf(edited(signed(), nest))))
+    assert not appending.takes_pages(updates.update_of(pdf_reading.open_pdf(edited(signed(), nest))))
 
 
 def test_fields_that_share_their_children_are_each_read_once():
     """Followed blindly, forty levels would be a million million fields."""
     levels = (b"<</T()/Kids[%d 0 R %d 0 R]>>" % (number, number) for number in range(7, 47))
 
-    pdfs.check(odd_pdfs.written(odd_pdfs.with_a_form(b"<</Fields[6 0 R]>>", *levels)))
+    pdfs.prepare(odd_pdfs.written(odd_pdfs.with_a_form(b"<</Fields[6 0 R]>>", *levels)))

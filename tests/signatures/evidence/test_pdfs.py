@@ -1,17 +1,19 @@
 import io
 from unittest import mock
 
+import numpy as np
 import pikepdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 from pyhanko.pdf_utils import generic
 from pyhanko.sign.validation import validate_pdf_signature
 from pyhanko_certvalidator import ValidationContext
 
 from signatures.errors import InvalidError
 from signatures.evidence import downloads, seals
-from signatures.evidence.pdf import pdf_reading, pdf_sealing, pdfs
+from signatures.evidence.pdf import appending, pdf_reading, pdf_sealing, pdfs, updates
 from signatures.models import EvidenceKind
 from tests.records import make_document
 from tests.signatures.evidence.sample_pdfs import (
@@ -33,8 +35,15 @@ def picture(pdf, page):
     return poppler("pdftoppm", pdf, "-r", "30", "-gray", "-cropbox", "-f", str(page), "-l", str(page))
 
 
+def assert_only_blank_paper_changed(original, sealed):
+    """The first page may have grown at its foot."""
+    before, after = (np.asarray(Image.open(io.BytesIO(picture(each, 1)))) for each in (original, sealed))
+    changed = before[:-1] != after[: len(before) - 1]
+    assert (before[:-1][changed] > 190).all()
+
+
 @pytest.mark.parametrize("kind", SEALABLE)
-def test_a_pdf_as_people_have_it_is_sealed_and_looks_the_same(organisation, kind):
+def test_a_pdf_as_people_have_it_is_sealed_and_marked_where_nothing_is_covered(organisation, kind):
     original = SEALABLE[kind]()
     document = completed(organisation, pdf=original)
     sealed, certificate = fetched(document), fetched(document, EvidenceKind.CERTIFICATE)
@@ -43,7 +52,8 @@ def test_a_pdf_as_people_have_it_is_sealed_and_looks_the_same(organisation, kind
     assert valid_signatures(sealed) == valid_signatures(certificate) == 1
     assert b"Total document signed" in poppler("pdfsig", sealed, "-nocert")
     assert pages_in(sealed) == pages_in(original) + pages_in(certificate)
-    assert picture(sealed, 1) == picture(original, 1) != b""
+    assert_only_blank_paper_changed(original, sealed)
+    assert "Signed by voice" in text_of(sealed, "-l", "1")
     assert picture(sealed, pages_in(original) + 1) == picture(certificate, 1)
 
 
@@ -73,7 +83,7 @@ def test_ten_times_the_pages_in_one_object_stream_take_ten_times_the_parsing():
     def numbers_parsed(pdf):
         parse = generic.NumberObject.read_from_stream
         with mock.patch.object(generic.NumberObject, "read_from_stream", side_effect=parse) as counted:
-            pdfs.check(pdf)
+            pdfs.prepare(pdf)
         return counted.call_count
 
     assert 0 < numbers_parsed(in_one_object_stream(200)) <= 10 * numbers_parsed(in_one_object_stream(20))
@@ -85,10 +95,10 @@ def test_a_file_with_any_byte_changed_is_either_refused_or_sealable(position, by
     damaged = bytearray(original := plain(2))
     damaged[position % len(damaged)] = byte
     try:
-        pdfs.check(bytes(damaged))
+        pdfs.prepare(bytes(damaged))
     except InvalidError:
         return
-    update = pdf_sealing.update_of(pdf_reading.open_pdf(bytes(damaged)))
-    pdf_sealing.append_pages(update, original)
+    update = updates.update_of(pdf_reading.open_pdf(bytes(damaged)))
+    appending.append_pages(update, original)
 
     assert pdf_sealing.seal_pdf(update, seals.self_signed("Test"), reason="Test").startswith(damaged)
