@@ -156,7 +156,8 @@ def complete_step(call_id: UUID, report: StepReport) -> SigningStatus:
 def try_secret(call_id: UUID, report: StepReport, digits: str) -> tuple[bool, SigningStatus]:
     """Whether the digits complete the key step. With no tries left they are not even compared."""
     signature = lock_signature_of(call_id)
-    if (status := status_of(signature)) is not SigningStatus.OPEN:
+    # A caller who is going on for an auditor is cooling off from their readings.
+    if (status := status_of(signature)) not in (SigningStatus.OPEN, SigningStatus.COOLING_OFF):
         return False, status
     if known_secrets.matches(digits, signature.steps[report.number - 1].secret):
         _note_completed(signature, call_id, replace(report, by_key=True))

@@ -1,10 +1,11 @@
 """What the dialogue can ask for, and the answer that each request brings back."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from signatures.models import Manner, Speaker
+from signatures.scripts import ScriptStep
 from signatures.signing_status import SigningStatus
 from speech.hmm.word_hmms import Words
 from telephony.dialogue.context import CodeHolder, RequestContext, SigningContext
@@ -74,9 +75,9 @@ class Mask(Action[None]):
 
 @dataclass(frozen=True)
 class AllowHelp(Action[None]):
-    """From here on the help key ends the call, with this outcome."""
+    """From here on the help key ends the call, with this outcome. With None it is a digit like any other."""
 
-    outcome: CallOutcome
+    outcome: CallOutcome | None
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,22 @@ class DrawWords(Action[Words]):
 @dataclass(frozen=True)
 class KeepAttempt(Action[SigningStatus]):
     reply: Reply
+    script_step: int = 1
+
+
+@dataclass(frozen=True)
+class CompleteStep(Action[SigningStatus]):
+    step: ScriptStep
+    answer: str = ""
+    by_key: bool = False
+
+
+@dataclass(frozen=True)
+class TrySecret(Action[tuple[bool, SigningStatus]]):
+    """Whether these are the step's digits."""
+
+    step: ScriptStep
+    digits: str = field(repr=False)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,12 @@ from uuid import UUID
 
 from compliance.engine.listening import DEFAULT_MIN_SHARE
 from compliance.engine.statement import Statement
+from languages.en.vocabulary import VOCABULARY as ENGLISH
+from languages.vocabulary import Vocabulary
+from signatures.scripts import ScriptStep
 from signatures.signing_status import SigningStatus
 from telephony.packs.pack import Pack
-from telephony.prompts import Recorded
+from telephony.prompts import Recorded, Spoken
 from verification.voice_requests.models import Kind, Purpose
 
 
@@ -22,8 +25,16 @@ class CodeHolder:
 
 @dataclass(frozen=True)
 class PlayedPhrase:
-    recording: Recorded
+    text: str
+    clip: Recorded | Spoken
     statement: Statement | None  # None where the recogniser does not know the language
+
+
+@dataclass(frozen=True)
+class PlayedStep:
+    step: ScriptStep
+    statement: Statement | None = None  # of a step that is read
+    phrases: tuple[PlayedPhrase, ...] = ()  # of one that is repeated
 
 
 @dataclass(frozen=True)
@@ -37,8 +48,8 @@ class CallContext:
 @dataclass(frozen=True, kw_only=True)
 class SigningContext(CallContext):
     status: SigningStatus
-    statement: Statement | None = None  # None where it is played in phrases
-    phrases: tuple[PlayedPhrase, ...] = ()
+    script: tuple[PlayedStep, ...] = ()
+    vocabulary: Vocabulary = ENGLISH  # of the script's language
     min_share: float = DEFAULT_MIN_SHARE  # of the content words
     allows_keypad: bool = False
     needs_passphrase: bool = False

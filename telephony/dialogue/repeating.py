@@ -9,19 +9,19 @@ from telephony.dialogue.actions import Flow, KeepAttempt, Listen, Say
 from telephony.dialogue.context import PlayedPhrase, SigningContext
 from telephony.dialogue.turns import Turns, menu
 from telephony.outcomes import CallOutcome, CallOver
-from telephony.prompts import Prompt
+from telephony.prompts import Prompt, Recorded
 from telephony.recognition.acoustic_matchers import RecordingMatcher
 from telephony.recognition.matchers import PhraseMatcher
 from telephony.recognition.replies import Reply
 
 
-def hear_phrases(turns: Turns, context: SigningContext) -> Flow[Manner]:
+def hear_phrases(turns: Turns, phrases: Sequence[PlayedPhrase], context: SigningContext) -> Flow[Manner]:
     yield from Say((Prompt.EXPLAIN_PHRASES,))
     repeated = []
-    for phrase in context.phrases:
+    for phrase in phrases:
         repeated.append((yield from turns.insist(_turn_for(phrase, context))))
-    yield from KeepAttempt(joined(repeated))
-    if all(phrase.statement for phrase in context.phrases):
+    yield from KeepAttempt(joined(repeated), turns.script_step)
+    if all(phrase.statement for phrase in phrases):
         return Manner.REPEATED
     # Comparing sounds cannot hear a "no", so the signer says by key that they mean it.
     if (yield from menu(Prompt.CONFIRM_PHRASES, keys="53")) != "5":
@@ -30,9 +30,10 @@ def hear_phrases(turns: Turns, context: SigningContext) -> Flow[Manner]:
 
 
 def _turn_for(phrase: PlayedPhrase, context: SigningContext) -> Listen[Reply]:
-    played = phrase.recording
+    played = phrase.clip
     if phrase.statement:
-        return Listen((played,), PhraseMatcher(phrase.statement, context.min_share, text=played.caption))
+        return Listen((played,), PhraseMatcher(phrase.statement, context.min_share, text=phrase.text))
+    assert isinstance(played, Recorded)
     return Listen((played,), RecordingMatcher(played))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from compliance.engine.verdict import Reason
 from signatures.models import Step
-from signatures.models.calls import FRESH
+from signatures.models.calls import ANSWERS, FRESH, PHRASES
 from signatures.signing_status import SigningStatus
 from telephony.dialogue.actions import AllowHelp, AskKeys, Decline, Flow, KeepAttempt, Listen
 from telephony.outcomes import CallOutcome, CallOver
@@ -24,7 +24,7 @@ ADVICE = {
     Reason.TERM_MISSED: Prompt.TERM_MISSED,
     Reason.WRONG_DIGITS: Prompt.WRONG_DIGITS,
 }
-_OF_STATEMENT = (Step.STATEMENT, Step.PHRASE, Step.PHRASE_BY_SOUND)
+_OF_STATEMENT = (Step.STATEMENT, *PHRASES, *ANSWERS)
 ENDINGS = {
     SigningStatus.COOLING_OFF: CallOutcome.CALL_BACK,
     SigningStatus.ALREADY_SIGNED: CallOutcome.ALREADY_SIGNED,
@@ -46,11 +46,12 @@ class Turns:
     spoken: set[Step] = field(default_factory=set)  # the steps in which the caller has said something
     doubted: bool = False  # a turn was let through that an auditor must hear
     for_auditor: bool = False  # the tries are spent, and the caller has chosen to go on for an auditor
+    script_step: int = 1  # the number of the one under way
 
     def take(self, turn: Listen[Reply]) -> Flow[Reply]:
         """Hear the caller once, and put the attempt on record."""
         reply = yield from self.hear(turn)
-        status = yield from KeepAttempt(reply)
+        status = yield from KeepAttempt(reply, self.script_step)
         if reply.verdict.reason in UNWILLING:
             yield from offer_to_decline(status)
         if status is not SigningStatus.COOLING_OFF:
@@ -78,6 +79,10 @@ class Turns:
             advice = (_advice(reply.step, reply.verdict.reason),)
             turn = (yield from afresh()) if afresh else turn
 
+    def stop_unless_open(self, status: SigningStatus) -> None:
+        if not (self.for_auditor and status is SigningStatus.COOLING_OFF):
+            stop_if_refused(status)
+
     def offer_auditor(self) -> Flow[None]:
         """For someone whom the checks cannot follow."""
         if self.spoken.isdisjoint(_OF_STATEMENT) or (yield from menu(Prompt.OFFER_AUDITOR, keys="73")) != "7":
@@ -102,7 +107,8 @@ def listen(turn: Listen[AnyReply]) -> Flow[AnyReply]:
     """Silence costs no try: it tells a guesser nothing, and the microphone may be muted."""
     asking = turn
     for _ in range(MENU_ASKS):
-        if not (reply := (yield from _despite_faults(asking))).is_silent:
+        reply = yield from _despite_faults(asking)
+        if isinstance(reply, str) or not reply.is_silent:
             return reply
         asking = replace(turn, clips=(Prompt.NO_SPEECH, Prompt.CHECK_MICROPHONE, *turn.clips))
     raise CallOver(CallOutcome.NO_SPEECH)
@@ -118,10 +124,10 @@ def _despite_faults(turn: Listen[AnyReply]) -> Flow[AnyReply]:
     raise CallOver(CallOutcome.FAULT)
 
 
-def offer_to_decline(status: SigningStatus) -> Flow[None]:
+def offer_to_decline(status: SigningStatus, offer: Prompt = Prompt.OFFER_DECLINE) -> Flow[None]:
     if status is not SigningStatus.COOLING_OFF:  # someone who has no tries left can still decline
         stop_if_refused(status)
-    key = yield from menu(Prompt.OFFER_DECLINE, keys="19")
+    key = yield from menu(offer, keys="19")
     if key == "9":
         stop_if_refused((yield from Decline()))
         raise CallOver(CallOutcome.DECLINED)

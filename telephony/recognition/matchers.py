@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from uuid import UUID
 
 from compliance.engine import listening
+from compliance.engine.answers import AnswerListener
 from compliance.engine.rereading import Rereading, TermOrRereading
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
@@ -18,6 +19,9 @@ from speech.audio import Samples
 from speech.word_model import WordModel
 from telephony.recognition.recogniser_process import MakeListener
 from telephony.recognition.replies import Reply, VoiceReply
+from telephony.recognition.sound_listener import SpeechListener
+
+LONGEST_ANSWER = 45  # seconds, with the wait for it
 
 AnyReply = TypeVar("AnyReply", Reply, VoiceReply)
 
@@ -136,3 +140,46 @@ class DigitsMatcher(WordMatcher):
 
     def listener(self, word_model: WordModel | None) -> MakeListener:
         return partial(listening.listen_for_digits, self.digits, self.vocabulary, word_model=word_model)
+
+
+@dataclass(frozen=True)
+class AnswerMatcher(WordMatcher):
+    """A yes or a no. It counts only once the question has ended, as does a key."""
+
+    barge_in, step, keys = BargeIn.NOTHING, Step.ANSWER, "12"
+
+    question: str
+    vocabulary: Vocabulary
+    accepts_no: bool
+
+    @property
+    def asked(self) -> str:
+        return self.question
+
+    @property
+    def longest(self) -> float:
+        return LONGEST_ANSWER
+
+    def listener(self, word_model: WordModel | None) -> MakeListener:
+        return partial(AnswerListener, self.vocabulary, accepts_no=self.accepts_no, word_model=word_model)
+
+
+@dataclass(frozen=True)
+class OpenAnswerMatcher(WordMatcher):
+    """An answer in the signer's own words, which are left to the second hearing."""
+
+    barge_in, step = BargeIn.NOTHING, Step.OPEN_ANSWER
+
+    question: str
+    expected_seconds: float  # of speech
+
+    @property
+    def asked(self) -> str:
+        return self.question
+
+    @property
+    def longest(self) -> float:
+        return LONGEST_ANSWER
+
+    def listener(self, word_model: WordModel | None) -> MakeListener:
+        return partial(SpeechListener, self.expected_seconds)

@@ -26,6 +26,10 @@ class Reply:
     def is_silent(self) -> bool:
         return self.verdict.reason is Reason.NO_SPEECH
 
+    @property
+    def has_poor_sound(self) -> bool:
+        return self.verdict.reason in (Reason.TOO_QUIET, Reason.TOO_NOISY)
+
 
 @dataclass(frozen=True, eq=False)
 class VoiceReply:

@@ -1,11 +1,14 @@
-"""A listener for turns that no recogniser reads. It runs in a recogniser process, and imports no Django."""
+"""Listeners for turns that no recogniser reads. They run in a recogniser process, and import no Django."""
 
 import numpy as np
 
 from compliance.engine.listening import Turn
+from compliance.engine.verdict import Reason, Verdict
 from speech import audio
 from speech.asr.acoustic_model import FRAME_RATE, FrameScorer, shipped_model
 from speech.asr.activity import is_speech
+from speech.asr.phone_guessing import guess_transcript
+from speech.transcript import Transcript
 from verification.engine.analysis import Analysis
 from verification.engine.text_dependent.registry import EngineChoice
 from verification.engine.text_dependent.turn import LONGEST
@@ -15,9 +18,13 @@ WAIT_AT_END = 1.2
 WAIT_MIDWAY = 2.5  # while less than half of the speech expected has come
 
 
-class SoundListener:
-    def __init__(self, choice: EngineChoice, expected_seconds: float) -> None:
-        self._engine, self._expected = choice.load(), expected_seconds
+class _PauseListener:
+    """Ends the turn at a pause."""
+
+    longest: float  # seconds from the first word
+
+    def __init__(self, expected_seconds: float) -> None:
+        self._expected = expected_seconds
         self._scorer = FrameScorer(shipped_model())
         self._samples, self._chances = [audio.silence(0)], np.zeros(0)
 
@@ -31,7 +38,29 @@ class SoundListener:
             return Turn.WAITING
         now = len(self._chances) / FRAME_RATE
         wait = WAIT_AT_END if len(spoken) / FRAME_RATE >= self._expected / 2 else WAIT_MIDWAY
-        return Turn.OVER if now - spoken[-1] >= wait or now - spoken[0] >= LONGEST else Turn.SPEAKING
+        return Turn.OVER if now - spoken[-1] >= wait or now - spoken[0] >= self.longest else Turn.SPEAKING
+
+
+class SpeechListener(_PauseListener):
+    """Accepts any speech."""
+
+    longest = 30
+
+    def finish(self) -> Verdict:
+        samples = np.concatenate(self._samples)
+        if not is_speech(self._chances).any():
+            return Verdict(Reason.NO_SPEECH, Transcript())
+        return Verdict(Reason.ACCEPTED, guess_transcript(samples))
+
+
+class SoundListener(_PauseListener):
+    """Measures the voice."""
+
+    longest = LONGEST
+
+    def __init__(self, choice: EngineChoice, expected_seconds: float) -> None:
+        super().__init__(expected_seconds)
+        self._engine = choice.load()
 
     def finish(self) -> Analysis:
         return self._engine.analyse(np.concatenate(self._samples))

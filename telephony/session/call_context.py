@@ -3,21 +3,23 @@
 from contextlib import suppress
 from uuid import UUID
 
+import languages
 from compliance.engine.listening import DEFAULT_MIN_SHARE
 from compliance.engine.statement import Statement, StatementError
-from compliance.statements import parse_statement
 from compliance.statements.parsing import read_text
+from compliance.statements.phrasing import phrases
 from signatures import access_codes
 from signatures.models import Call, Signature
+from signatures.scripts import RECITALS, ScriptStep, StepKind
 from signatures.services import calls, preconditions, signing
 from signatures.signing_status import SigningStatus
 from signatures.storage import files
 from speech import audio
 from telephony import numbers
-from telephony.dialogue.context import CodeHolder, PlayedPhrase, RequestContext, SigningContext
+from telephony.dialogue.context import CodeHolder, PlayedPhrase, PlayedStep, RequestContext, SigningContext
 from telephony.packs import library
 from telephony.packs.pack import Pack
-from telephony.prompts import Recorded
+from telephony.prompts import Recorded, Spoken
 from verification.voice_requests import enrolments, identification, requests
 from verification.voice_requests.enrolment_audio import EnrolmentAudio
 from verification.voice_requests.models import MAX_FAILURES, Kind, Purpose, VoiceRequest
@@ -58,8 +60,8 @@ def _signing_context(signature: Signature) -> SigningContext:
         has_help_line=bool(organisation.help_line),
         own_words=None if pack.sayable else own_words(signature.signer_id, unlocked=True),
         status=status,
-        statement=None if signature.by_repetition else parse_statement(signature.statement, signature.locale),
-        phrases=_phrases(signature),
+        script=tuple(_played(step, signature) for step in signature.steps),
+        vocabulary=languages.of(signature.locale).vocabulary,
         min_share=organisation.min_share_of_words or DEFAULT_MIN_SHARE,
         allows_keypad=organisation.allow_keypad_assent,
         needs_passphrase=signature.needs_passphrase,
@@ -67,14 +69,27 @@ def _signing_context(signature: Signature) -> SigningContext:
     )
 
 
-def _phrases(signature: Signature) -> tuple[PlayedPhrase, ...]:
-    rows = list(preconditions.phrases_of(signature)) if signature.by_repetition else []
+def _played(step: ScriptStep, signature: Signature) -> PlayedStep:
+    if step.kind not in RECITALS:
+        return PlayedStep(step)
+    if step.kind == StepKind.READ and not signature.by_repetition:
+        return PlayedStep(step, statement=read_text(step.text, signature.locale))
+    return PlayedStep(step, phrases=_partners_phrases(signature) or _spoken_phrases(step, signature.locale))
+
+
+def _spoken_phrases(step: ScriptStep, locale: str) -> tuple[PlayedPhrase, ...]:
+    texts = phrases(step.text, locale)
+    return tuple(PlayedPhrase(text, Spoken(text), read_text(text, locale)) for text in texts)
+
+
+def _partners_phrases(signature: Signature) -> tuple[PlayedPhrase, ...]:
+    rows = list(preconditions.phrases_of(signature))
     statements: list[Statement | None] = [None] * len(rows)
     if not signature.by_sound:
         with suppress(StatementError):  # their language was changed after the phrases came
             statements = [read_text(row.text, signature.locale) for row in rows]
     return tuple(
-        PlayedPhrase(Recorded(row.text, audio.decode(files.read(row))), statement)
+        PlayedPhrase(row.text, Recorded(row.text, audio.decode(files.read(row))), statement)
         for row, statement in zip(rows, statements, strict=True)
     )
 

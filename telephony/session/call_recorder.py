@@ -49,6 +49,11 @@ class CallRecorder:
                 missing = max(0, self._sayso[-1].end - len(self._caller))
                 self._caller += mulaw.encode(np.zeros(missing, np.int16))
 
+    def since_playing(self, caption: str) -> tuple[float, float]:
+        """The seconds at which the latest prompt that held this text began, and the seconds so far."""
+        starts = (each.start for each in reversed(self._sayso) if caption in prompts.text_of(each.clips))
+        return round(next(starts, 0) / audio.RATE, 2), round(len(self._caller) / audio.RATE, 2)
+
     def sound(self) -> audio.Samples:
         """(frames, 2): the caller on the left, Sayso on the right."""
         self.cut_short()

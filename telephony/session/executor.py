@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
+from compliance.statements.brackets import without_brackets
 from signatures.errors import ConflictError
 from signatures.models import Call
+from signatures.scripts import ScriptStep
 from signatures.services import calls, signing
 from telephony import prompts
 from telephony.dialogue import actions
@@ -81,9 +83,19 @@ class Executor:
                 line.allow(MAX_CALL_SECONDS)
             case actions.DrawDigits():
                 return self.draw_digits()
+            case actions.CompleteStep(step, answer, by_key):
+                report = replace(self._report_of(step), answer=answer, by_key=by_key)
+                return await in_thread(signing.complete_step, self.call_id, report)
+            case actions.TrySecret(step, digits):
+                return await in_thread(signing.try_secret, self.call_id, self._report_of(step), digits)
             case _:
                 return await in_thread(perform_in_record, action, self.call_id)
         return None
+
+    def _report_of(self, step: ScriptStep) -> signing.StepReport:
+        recorder = self.conversation.line.recorder
+        assert recorder
+        return signing.StepReport(step.number, *recorder.since_playing(without_brackets(step.text)[0]))
 
 
 def perform_in_record(action: actions.Action[Any], call_id: UUID) -> Any:
@@ -101,9 +113,11 @@ def perform_in_record(action: actions.Action[Any], call_id: UUID) -> Any:
         case actions.DrawWords(among, count):
             among.models  # noqa: B018 (learnt now, so that the caller's answer does not wait for it)
             return sequences.draw(among.vocabulary, count)
-        case actions.KeepAttempt(reply):
+        case actions.KeepAttempt(reply, script_step):
             report = report_of(reply.step, reply.asked, reply.verdict)
-            report = replace(report, reason=reply.doubt or report.reason, scores=reply.scores)
+            report = replace(
+                report, reason=reply.doubt or report.reason, scores=reply.scores, script_step=script_step
+            )
             return signing.keep_attempt(call_id, report, reply.samples)
         case actions.FindAgreeing(replies):
             return agreeing([reply.frames for reply in replies])

@@ -9,12 +9,13 @@ from compliance.engine.rereading import Rereading
 from compliance.engine.verdict import Reason, TermResult, Verdict
 from compliance.statements import parse_spoken
 from signatures.models import Manner, Speaker, Step
+from signatures.scripts import of_statement
 from signatures.signing_status import SigningStatus
 from speech import audio
 from speech.transcript import Transcript
 from telephony.dialogue import actions
 from telephony.dialogue.call import whole_call
-from telephony.dialogue.context import CodeHolder, SigningContext
+from telephony.dialogue.context import CodeHolder, PlayedStep, SigningContext
 from telephony.outcomes import CallOutcome
 from telephony.packs.pack import Pack
 from telephony.prompts import Prompt
@@ -64,7 +65,7 @@ class Run:
                     CodeHolder("digest", uuid4(), is_test=False),
                     Pack("en", {}, sayable=frozenset({"zero", *self.sayable})),
                     status=self.standing,
-                    statement=STATEMENT,
+                    script=(PlayedStep(*of_statement(""), STATEMENT),),
                     allows_keypad=self.keypad,
                 )
                 return context if code == CODE else None
