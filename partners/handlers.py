@@ -15,10 +15,11 @@ from signatures.background import jobs
 from signatures.background.queues import HTTP_QUEUE
 from signatures.background.schedule import every_tick, periodically
 from signatures.errors import InvalidError
-from signatures.models import AuditEvent, EventKind, SignatureState
+from signatures.models import AuditEvent, EventKind, SignatureState, Signer
 from signatures.privacy.personal_data import declare
 from signatures.trail import audit, ledger
 from telephony.carriers.base import text_reported
+from telephony.packs.availability import CallLanguages
 
 jobs.handles_lazily(WORK_ON_BATCH, "partners.bulk.batches.work", give_up="partners.bulk.batches.give_up")
 for name, handler in {
@@ -72,6 +73,13 @@ def send_new_code(event: AuditEvent) -> None:
     assert event.signature
     if event.signature.state == SignatureState.PENDING:
         outbox.queue(event.signature, MessagePurpose.NEW_CODE)
+
+
+@audit.on(EventKind.SIGNER_CORRECTED)
+def refuse_language_that_cannot_be_spoken(event: AuditEvent) -> None:
+    if event.payload and "language" in event.payload["changed"]:
+        signer = Signer.objects.get(pk=event.payload["signer"])
+        CallLanguages(signer.organisation_id).require(signer.language, "language")
 
 
 @audit.on(EventKind.SIGNER_CORRECTED)

@@ -14,6 +14,7 @@ from signatures.models import Job, JobState, Step, VoiceCheck
 from signatures.reviews import flagging
 from signatures.services import calls, documents, hearings, preconditions, progress, signing
 from speech import audio
+from telephony.models import PromptPack
 
 PDF = sample_pdf("Tenancy agreement")
 STATEMENT = "I have read the tenancy agreement, and I agree to pay the rent of $950 each month."
@@ -138,3 +139,9 @@ def run_jobs(*names):
 
 def reloaded(row):
     return type(row).objects.get(pk=row.pk)
+
+
+def make_pack_row(organisation, language, **facts):
+    """A pack that has no recordings, for whatever needs only to know that it is there."""
+    blank = {"file": "", "sha256": "", "words": 5, "voices": 2, "prompts_in_english": 0, "added_by": "test"}
+    return PromptPack.objects.create(organisation=organisation, language=language, **blank | facts)

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpResponse
 
+import languages
 from desk.accounts.access import StaffRequest
 from desk.accounts.roles import Can
 from desk.site import site
@@ -32,8 +33,11 @@ class PackForm(forms.Form):
 @admin.register(PromptPack, site=site)
 class LanguageAdmin(OwnedAdmin):
     slug, title, needs = "languages", "Languages", Can.MANAGE
-    introduction = "A signer's call uses the pack for their language. Without one, they hear English."
-    when_empty = "Only English so far. A language needs nothing but recordings."
+    introduction = (
+        f"Sayso speaks {' and '.join(each.name for each in languages.spoken().values())} itself. A signer of "
+        "any other language needs a pack of recordings, and a pack takes the place of Sayso's own voice."
+    )
+    when_empty = "No packs so far. A language needs nothing but recordings."
     tools = (("Script to record", "languages_script"), ("Add a language", "languages_add"))
     list_display = (
         "language",
@@ -52,7 +56,7 @@ class LanguageAdmin(OwnedAdmin):
         return self.url("remove", row)
 
     def own_number(self, pack: PromptPack) -> str:
-        return pack.number or "None: greeted in English"
+        return pack.number or "None: the main number"
 
     @admin.display(description="Prompts in English")
     def untranslated(self, pack: PromptPack) -> int:
@@ -101,5 +105,7 @@ class LanguageAdmin(OwnedAdmin):
         if request.method == "POST":
             library.remove(pack, by=request.by)
             return done(request, f"Removed {pack}.", self.url())
-        text = "Its signers will hear English. To change the recordings, add the language again instead."
+        text = (
+            "Unless Sayso speaks it, nothing more can be sent in it. To change the recordings, add it again."
+        )
         return confirm(request, f"Remove the language “{pack}”", submit="Remove", text=text, back=self.url())

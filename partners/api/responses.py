@@ -155,7 +155,9 @@ class DocumentOut(Out):
     expires_at: datetime
     finished_at: datetime | None
     signatures: list[SignatureOut]
-    warnings: list[WarningOut] = Field(description="What may go badly with a script.", examples=[[]])
+    warnings: list[WarningOut] = Field(
+        description="What may go badly with a script or a language.", examples=[[]]
+    )
     evidence: list[EvidenceOut] = Field(description="What can be fetched, once the document is completed.")
 
 

@@ -11,13 +11,14 @@ from uuid import UUID
 from django.db.models import F, Model, QuerySet
 
 from partners.api.access import PartnerRequest
-from partners.documents import script_checks
+from partners.documents import language_checks, script_checks
 from partners.models import Message, Scope
 from signatures import access_codes, links
 from signatures.models import (
     Document,
     DocumentState,
     EvidenceFile,
+    Organisation,
     Review,
     ReviewState,
     Signature,
@@ -27,6 +28,7 @@ from signatures.models.signatures import UNSIGNED
 from signatures.reviews.later_findings import later_findings
 from signatures.services.documents import reasons_for_ending
 from telephony.numbers import numbers_of
+from telephony.packs.availability import CallLanguages
 
 Shown = dict[str, Any]
 
@@ -71,12 +73,21 @@ def signature(request: PartnerRequest, row: Signature) -> Shown:
     return shown | {"calls": list(calls), "attempts": list(attempts)}
 
 
+def _warnings(row: Signature, organisation: Organisation, available: CallLanguages) -> list[str]:
+    return [
+        *script_checks.warnings(row.steps, organisation),
+        *available.warnings(row.signer.language),
+        *language_checks.warnings(row, organisation.locale),
+    ]
+
+
 def _signatures(request: PartnerRequest, found: QuerySet[Any], reasons: dict[UUID, str]) -> list[Shown]:
     rows = list(found)
     messages = _grouped(Message, "signature_id", [row.pk for row in rows])
     decisions = _grouped(
         Review, "signature_id", [row.pk for row in rows if row.review != ReviewState.NONE_NEEDED]
     )
+    available = CallLanguages(request.auth.organisation_id)
     number_in = numbers_of(request.auth.organisation_id)
     # Whoever has a code or a link can sign with it, so a key that only reads is shown neither.
     may_invite = Scope.WRITE_DOCUMENTS in request.auth.scopes
@@ -87,9 +98,7 @@ def _signatures(request: PartnerRequest, found: QuerySet[Any], reasons: dict[UUI
             | {"name": row.signer_name, "phone": row.signer.phone or None, "email": row.signer.email or None},
             "decline_reason": reasons.get(row.document_id) if row.state == SignatureState.DECLINED else None,
             "script": [step.published for step in row.steps],
-            "warnings": script_checks.warnings(row.steps, request.auth.organisation)
-            if row.state in UNSIGNED
-            else [],
+            "warnings": _warnings(row, request.auth.organisation, available) if row.state in UNSIGNED else [],
             "require_passphrase": row.needs_passphrase,
             "require_callback": row.needs_callback,
             "repeat_after_me": row.by_repetition,

@@ -79,7 +79,7 @@ def shown(row: BatchRow) -> dict[str, Any] | None:
             "statement": scripts.text_of(request.script),
             "spoken_form": scripts.spoken_form_of(request.script),
         }
-        for request in sending.signer_requests(draft, organisation.locale)
+        for request in sending.signer_requests(draft, organisation, is_test=template.is_test)
     ]
     return draft.model_dump(include={"title", "statement", "external_id", "metadata"}) | {"signers": people}
 

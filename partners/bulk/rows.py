@@ -105,7 +105,8 @@ def errors_in(row: BatchRow, template: Template) -> list[InvalidError]:
     if errors:
         return errors
     try:
-        requests = sending.signer_requests(templating.fill(template, request), template.organisation.locale)
+        draft = templating.fill(template, request)
+        requests = sending.signer_requests(draft, template.organisation, is_test=template.is_test)
         documents.check_signers(template.organisation, requests)
         for index, signer, contact in known_signers(request, template):
             signers.check_name(signer, contact.name, f"signers.{index}.name")

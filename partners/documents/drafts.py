@@ -161,7 +161,7 @@ class SignerDraft(Draft):
     phone: Phone | None = None
     email: Email | None = None
     language: Language | None = Field(
-        None, description="Of their call. Without a prompt pack for it, they hear English."
+        None, description="Of their call, pages and messages: one that `GET /languages` lists."
     )
     require_passphrase: bool = Field(
         False, description="They must first say a passphrase that they have enrolled."

@@ -7,14 +7,15 @@ from compliance.engine.statement import StatementError
 from compliance.statements import parse_statement, spoken_form
 from compliance.statements.parsing import MAX_CHARACTERS
 from languages import primary
-from partners.documents import script_checks, variables
+from partners.documents import language_checks, script_checks, variables
 from partners.documents.drafts import DocumentDraft
 from signatures.errors import InvalidError
 from signatures.models import Document, Organisation
 from signatures.scripts import Script, is_statement
-from signatures.services import documents
+from signatures.services import documents, signers
 from signatures.storage.files import HasFile
 from telephony.carriers.registry import outbound_carrier
+from telephony.packs.availability import CallLanguages
 
 
 def send(
@@ -29,7 +30,7 @@ def send(
     return documents.create(
         organisation,
         pdf=pdf,
-        signers=signer_requests(draft, organisation.locale),
+        signers=signer_requests(draft, organisation, is_test=fields.get("is_test", False)),
         by=by,
         external_id=draft.external_id or "",
         **draft.model_dump(exclude={"statement", "script", "signers", "external_id"}),
@@ -37,23 +38,42 @@ def send(
     )
 
 
-def signer_requests(draft: DocumentDraft, locale: str) -> list[documents.SignerRequest]:
+def signer_requests(
+    draft: DocumentDraft, organisation: Organisation, *, is_test: bool
+) -> list[documents.SignerRequest]:
     given = (draft.statement, draft.script)
     shared = script_checks.read(*given) if given != (None, None) else None
-    requests = []
-    for index, signer in enumerate(draft.signers):
+    requests, languages = [], _languages(draft, organisation, is_test)
+    for index, (signer, language) in enumerate(zip(draft.signers, languages, strict=True)):
         if (own := (signer.statement, signer.script)) in (given, (None, None)):
             script, field = shared or script_checks.read(*given)
         else:
             script, field = script_checks.read(*own, prefix=f"signers.{index}.")
+        locale = language_checks.locale_of(
+            script, field, language=language, home=organisation.locale, by_repetition=signer.repeat_after_me
+        )
         script_checks.check_name(script, signer.name, locale, f"signers.{index}.name")
         requests.append(
             documents.SignerRequest(
-                script=checked(script, field, locale, signer.language or locale, signer.repeat_after_me),
+                script=checked(script, field, locale, language, signer.repeat_after_me),
+                locale=locale,
                 **signer.model_dump(exclude={"statement", "script"}, exclude_none=True),
             )
         )
     return requests
+
+
+def _languages(draft: DocumentDraft, organisation: Organisation, is_test: bool) -> list[str]:
+    """Each signer's, as given, as on file, or else the organisation's. Refuses any that is not spoken."""
+    unstated = [signer.external_id for signer in draft.signers if not signer.language]
+    known = dict(
+        signers.on_file(organisation, unstated, is_test=is_test).values_list("external_id", "language")
+    )
+    tags = [each.language or known.get(each.external_id, organisation.language) for each in draft.signers]
+    available = CallLanguages(organisation.pk)
+    for index, tag in enumerate(tags):
+        available.require(tag, f"signers.{index}.language")
+    return tags
 
 
 def checked(script: Script, field: str, locale: str, language: str, by_repetition: bool) -> Script:

@@ -8,10 +8,11 @@ from typing import Any
 
 from django.db import transaction
 
+import languages
 from compliance.engine.statement import StatementError
 from compliance.statements import spoken_form
 from compliance.statements.parsing import read_text
-from partners.documents import drafts, script_checks, sending, variables
+from partners.documents import drafts, language_checks, script_checks, sending, variables
 from partners.documents.drafts import DocumentDraft, FilledTemplate, TemplateDraft
 from partners.models import BatchState, Template, Wording
 from partners.models.bulk import ENDED
@@ -42,7 +43,7 @@ def create(
     return template
 
 
-def _checked(draft: TemplateDraft, locale: str) -> scripts.Script:
+def _checked(draft: TemplateDraft, home: str) -> scripts.Script:
     """Refuse now what no values could mend."""
     script, field = script_checks.read(draft.statement, draft.script)
     shown = {variables.SIGNERS_NAME, *variables.names_in(draft.title, scripts.text_of(script))}
@@ -50,13 +51,21 @@ def _checked(draft: TemplateDraft, locale: str) -> scripts.Script:
         if given_away := shown.intersection(variables.each_in(step.secret)):
             reason = f"{{{{{given_away.pop()}}}}} is shown to the signer, so it cannot be a secret."
             raise script_checks.refusal(field, step, reason)
-    script_checks.with_spoken_forms(script, field, partial(_spoken_sample, locale=locale))
-    return script
+    refusals = []
+    for locale in language_checks.locales_of_template(scripts.text_of(script), home):
+        try:
+            script_checks.with_spoken_forms(script, field, partial(_spoken_sample, locale=locale))
+            return script
+        except InvalidError as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def _spoken_sample(text: str, min_words: int, *, locale: str) -> str:
     try:
-        sample = variables.fill(variables.check(text), defaultdict(lambda: "one"))
+        sample = variables.fill(
+            variables.check(text), defaultdict(lambda: languages.of(locale).vocabulary.digits[1])
+        )
     except ValueError as error:
         raise StatementError(drafts.sentence(str(error))) from None
     if sample == text:

@@ -17,10 +17,11 @@ from sayso.celery import app
 from sayso.running.template_overrides import check_templates
 from signatures.background import jobs, quarantine
 from signatures.evidence import seals
-from signatures.models import Job, JobState
+from signatures.models import Job, JobState, Organisation
 from signatures.storage import disk_space, files, vault
 from speech.word_model import WITHOUT_OPEN_MODEL, WITHOUT_WORD_MODEL
 from telephony.carriers.registry import outbound_carrier
+from telephony.packs.availability import CallLanguages
 from verification.engines import current_engine, describe_engine, lacks_speaker_model, prepare_engine
 from verification.voiceprints import outdated
 
@@ -113,6 +114,17 @@ def voiceprints() -> str:
     return "All were made by this engine version."
 
 
+def languages() -> str:
+    awaited = [
+        f"{count} in “{tag}” for {organisation}"
+        for organisation in Organisation.objects.all()
+        for tag, count in CallLanguages(organisation.pk).awaited().items()
+    ]
+    if awaited:
+        raise LimitedError(f"Signatures are open in languages that cannot be spoken: {', '.join(awaited)}.")
+    return "Every open signature is in a language that can be spoken."
+
+
 def templates() -> str:
     names = check_templates()
     return f"These replace Sayso's own: {', '.join(names)}." if names else "All are Sayso's own."
@@ -186,6 +198,12 @@ CHECKS = (
         "Voiceprints",
         voiceprints,
         "Workers rebuild them; `sayso manage rebuild_voiceprints` does it now.",
+        needs=(database,),
+    ),
+    Check(
+        "Languages",
+        languages,
+        "Add a pack with `sayso language add`, or correct each signer's language.",
         needs=(database,),
     ),
     Check("Templates", templates, "Mend the file, or remove it to use Sayso's own."),

@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from languages import primary
 from signatures.models.base import Row
 from signatures.models.folded import FoldedField, Searchable
 
@@ -63,9 +64,14 @@ class Organisation(Row):
         return self.locale.rpartition("-")[2]
 
     @property
+    def language(self) -> str:
+        """That of a signer for whom none is given."""
+        return primary(self.locale)
+
+    @property
     def paper(self) -> str:
         """As Typst names it."""
-        return "us-letter" if self.country in ("US", "CA") else "a4"
+        return "us-letter" if self.country in ("US", "CA", "MX") else "a4"
 
 
 class Signer(Searchable):

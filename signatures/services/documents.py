@@ -42,6 +42,7 @@ class SignerRequest:
     external_id: str
     name: str
     script: scripts.Script
+    locale: str = ""  # of the script, where it is not the organisation's
     phone: str = ""
     email: str = ""
     language: str = ""
@@ -109,7 +110,7 @@ def _signature(document: Document, signer: Signer, request: SignerRequest, posit
         position=position,
         state=SignatureState.WAITING if document.in_order and position else SignatureState.PENDING,
         steps=request.script,
-        locale=document.organisation.locale,
+        locale=request.locale or document.organisation.locale,
         needs_passphrase=request.require_passphrase,
         needs_callback=request.require_callback,
         by_repetition=request.repeat_after_me,

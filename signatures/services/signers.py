@@ -62,7 +62,10 @@ def remember(
 
 
 def _lock_or_add(organisation: Organisation, contact: Contact, is_test: bool) -> Signer:
-    details = vars(contact) | {"phone": read_phone(contact.phone, organisation)}
+    details = vars(contact) | {
+        "phone": read_phone(contact.phone, organisation),
+        "language": contact.language or organisation.language,
+    }
     return Signer.objects.select_for_update().get_or_create(
         organisation=organisation,
         is_test=is_test,

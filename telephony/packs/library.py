@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 
 from signatures import phones
-from signatures.errors import InvalidError
+from signatures.errors import ConflictError, InvalidError
 from signatures.models import EventKind, Organisation
 from signatures.storage import files
 from signatures.trail import audit
@@ -17,6 +17,7 @@ from speech import audio
 from telephony import prompts
 from telephony.models import PromptPack
 from telephony.models.packs import nearest
+from telephony.packs.availability import CallLanguages
 from telephony.packs.folders import Entry, read_pack
 from telephony.packs.pack import Pack
 
@@ -70,10 +71,16 @@ def _free_number(typed: str, organisation: Organisation) -> str:
 
 @transaction.atomic
 def remove(row: PromptPack, *, by: str) -> None:
-    """Signers of this language hear English from now on. Their enrolled words keep their own prompts."""
+    """Refused while anyone still needs it. Enrolled words keep their own prompts."""
+    before = CallLanguages(row.organisation_id).awaited()
+    PromptPack.objects.filter(pk=row.pk).delete()
+    if count := (CallLanguages(row.organisation_id).awaited() - before).total():
+        raise ConflictError(
+            f"{count} open signatures or voice requests need “{row}”. "
+            "Wait for them, end them, or correct their signers' language."
+        )
     files.discard([row.file])
     audit.record(EventKind.PACK_REMOVED, row.organisation, language=row.language, by=by)
-    row.delete()
 
 
 def pack_for(organisation_id: UUID, language: str) -> Pack:

@@ -14,10 +14,9 @@ from partners.webhooks import endpoints
 from signatures.models import Job, JobState
 from signatures.privacy import holds
 from signatures.storage import files
-from telephony.models import PromptPack
 from tests.desk.people import hire
 from tests.desk.scenes import doubtful_check, flagged_case
-from tests.records import PDF, make_signature, run_jobs
+from tests.records import PDF, make_pack_row, make_signature, run_jobs
 from verification.voice_requests import requests
 from verification.voice_requests.models import Enrolment, VoiceRequest
 
@@ -46,7 +45,6 @@ def furnish(organisation, mark="sample"):
     pending = make_signature(organisation, mark, title=f"Meter reading, {mark}", deliver_by=["email"])
     template = make_template(organisation, f"Tenancy, {mark}")
     failure = {"state": JobState.FAILED, "due_at": timezone.now(), "last_error": f"OSError('{mark}')"}
-    pack = {"file": "", "sha256": "", "words": 5, "voices": 2, "prompts_in_english": 0, "added_by": mark}
     rows = {
         "queue": case,
         "signatures": case,
@@ -61,7 +59,7 @@ def furnish(organisation, mark="sample"):
         "webhooks": endpoint,
         "holds": holds.place(pending.document, reason=f"Case 17, {mark}", by="test"),
         "jobs": Job.objects.create(name="check_voice", subject=case.pk, **failure),
-        "languages": PromptPack.objects.create(organisation=organisation, language="ar", **pack),
+        "languages": make_pack_row(organisation, "ar", added_by=mark),
     }
     with files.storing(b"", folder="enrolments") as stored:
         locked = {"kind": "passphrase", "failures": 6, "last_used_at": timezone.now(), **asdict(stored)}

@@ -63,6 +63,7 @@ SPOKEN = """
     ES | 2027-01-01 | [uno de enero de dos mil veintisiete]
     US | 1.º de mayo del 1999 | [primero de mayo de mil novecientos noventa y nueve]
     US | del 1 al 15 de marzo | del [primero] al [quince de marzo]
+    US | el March 4 | el [cuatro de marzo]
     US | en marzo 4 personas | en marzo [cuatro] personas
     MX | a las 3:30 p. m. | a las [tres y media de la tarde]
     MX | a la 1:00 | a la [una]

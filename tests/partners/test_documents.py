@@ -13,7 +13,7 @@ from partners.models import ApiKey
 from signatures.models import Document, Signer, VoiceCheck
 from signatures.privacy import erasure
 from tests import auditing
-from tests.records import ALL_CONSENTS, PDF, make_document, make_signature, signed_and_checked
+from tests.records import ALL_CONSENTS, PDF, make_document, make_pack_row, make_signature, signed_and_checked
 
 
 def signer(**changes):
@@ -132,7 +132,8 @@ def test_a_deadline_can_be_moved_until_the_document_ends(api, later):
     assert api.send(path, "patch", expires_at="2999-01-01T00:00:00Z").status_code == 409
 
 
-def test_a_statement_to_repeat_in_another_language_is_kept_as_typed(api):
+def test_a_statement_to_repeat_in_another_language_is_kept_as_typed(api, organisation):
+    make_pack_row(organisation, "ar")
     signature = api.signature({"language": "ar", "repeat_after_me": True}, statement="أوافق على العقد")
 
     assert (signature["spoken_form"], signature["repeat_after_me"]) == ("أوافق على العقد", True)

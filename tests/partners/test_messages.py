@@ -286,9 +286,9 @@ def test_a_corrected_address_gets_new_codes_for_all_that_is_unsigned(api, mailbo
 def test_a_correction_that_changes_no_address_keeps_the_code(api):
     signature = api.signature(PHONE)
     path = f"signatures/{signature['id']}/signer"
-    corrected = api.send(path, "patch", phone="+1 (202) 555-0143", language="ar").json()
+    corrected = api.send(path, "patch", phone="+1 (202) 555-0143", language="es").json()
 
-    assert (corrected["access_code"], corrected["signer"]["language"]) == (signature["access_code"], "ar")
+    assert (corrected["access_code"], corrected["signer"]["language"]) == (signature["access_code"], "es")
     assert api.send(path, "patch", phone="12").json()["errors"][0]["field"] == "phone"
 
 

@@ -1,5 +1,6 @@
 """Dates. In words the day always comes first, whatever the order of the figures."""
 
+from languages.en.rules.dates import MONTHS as ENGLISH_MONTHS
 from languages.es import numbers
 from languages.locales import Locale
 from languages.parts import Part, StatementError
@@ -13,6 +14,8 @@ MONTHS = (
 _MONTH_NUMBERS = {"sept": 9, "setiembre": 9} | {
     written: number for number, month in enumerate(MONTHS, start=1) for written in (month, month[:3])
 }
+# A workbook's dates reach a template with their months in English.
+_MONTH_NUMBERS |= {month: number for number, month in enumerate(ENGLISH_MONTHS, start=1)}
 _MONTH = rf"(?P<month>{any_of(_MONTH_NUMBERS)})(?![^\W\d])"
 _END = r"(?![\w%]|[.,:/]\d| ?[ap]\.? ?m\b)"
 _DAY = r"(?P<day>\d\d?)(?:\.?[º°]|e?ro\.?|o\.?)?"
@@ -102,8 +105,14 @@ def _with_month_named(match: Match, locale: Locale) -> list[Part]:
 
 day_then_month = rule(rf"{_DAY} (?:de )?{_MONTH}{_THEN_YEAR}")(_with_month_named)
 compact_date = rule(rf"(?P<day>\d\d?)[/-]?{_MONTH}\.?[/-]?(?P<year>\d{{4}}|\d\d){_END}")(_with_month_named)
-# Without its year, "en marzo 4 personas" is no date.
-month_then_day = rule(rf"{_MONTH}\.? {_DAY}(?:,| del?)? {_YEAR}{_END}")(_with_month_named)
+
+
+@rule(rf"{_MONTH}\.? {_DAY}(?:(?:,| del?)? {_YEAR})?{_END}")
+def month_then_day(match: Match, locale: Locale) -> list[Part]:
+    """With no year, "en marzo 4 personas" is no date."""
+    return (
+        _with_month_named(match, locale) if match["year"] or match["month"].lower() in ENGLISH_MONTHS else []
+    )
 
 
 @rule(rf"(?P<day>1)(?:\.?[º°])?(?= (?:al|y el|y|hasta el) \d\d? de {_MONTH}| de cada mes| del mes)")

@@ -11,7 +11,7 @@ from partners.models import Scope
 from signatures.models import Phrase, Signature
 from signatures.services import preconditions
 from telephony import phrase_supply
-from telephony.models import PromptPack
+from telephony.packs.availability import CallLanguages
 
 router = PartnerRouter("Languages", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
 
@@ -36,9 +36,8 @@ class PhraseOut(Schema):
 
 @router.get("/languages", response=list[str])
 def list_languages(request: PartnerRequest) -> list[str]:
-    """The languages that calls can be held in. A signer of any other hears English."""
-    added = PromptPack.objects.of(request.auth.organisation_id).values_list("language", flat=True)
-    return sorted({"en", *added})
+    """The languages that calls can be held in. Any other is refused."""
+    return CallLanguages(request.auth.organisation_id).tags
 
 
 @router.post(

@@ -16,6 +16,7 @@ from signatures import access_codes
 from signatures.errors import InvalidError
 from signatures.models import ReviewState, Signer
 from signatures.services import signers
+from telephony.packs.availability import CallLanguages
 from verification.voice_requests import enrolments, requests
 from verification.voice_requests.models import Enrolment, Kind, Purpose, Result, VoiceRequest
 
@@ -180,6 +181,7 @@ def _create(
 ) -> Status[VoiceRequest]:
     def make(new_id: UUID) -> None:
         key = request.auth
+        CallLanguages(key.organisation_id).require(facts["language"], "language")
         row = VoiceRequest(
             id=new_id, organisation=key.organisation, is_test=key.is_test, purpose=purpose, **facts
         )
