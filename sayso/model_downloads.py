@@ -6,8 +6,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import languages
 from sayso import data_folder
 from speech.hub import HubFile, ModelError, download
+from speech.synthesis.voices import WITHOUT_VOICE
 from speech.word_model import (
     OPEN_VOCABULARY,
     OPEN_WEIGHTS,
@@ -24,6 +26,7 @@ def fetch_models(*, repair: bool = False) -> None:
     fetch_word_model(repair=repair)
     fetch_open_model(repair=repair)
     fetch_speaker_model(repair=repair)
+    fetch_voices(repair=repair)
 
 
 def fetch_word_model(*, repair: bool = True) -> WordModel | None:
@@ -46,6 +49,14 @@ def fetch_speaker_model(*, repair: bool = False) -> None:
     if not os.environ.get("SAYSO_SPEAKER_MODEL"):
         without = "Without the speaker model, voices are checked by MLLR alone."
         _fetch("the speaker model (28 MB)", [CAMPPLUS], data_folder.models_folder(), without, repair=repair)
+
+
+def fetch_voices(*, repair: bool = False) -> None:
+    if not os.environ.get("SAYSO_VOICES"):
+        for language in languages.spoken().values():
+            voice, folder = language.voice, language.voice.folder_in(data_folder.voices_folder())
+            name = f"the {language.name} voice ({voice.megabytes} MB)"
+            _fetch(name, voice.files, folder, WITHOUT_VOICE.format(language.name), repair=repair)
 
 
 def _fetch(name: str, files: Sequence[HubFile], folder: Path, without: str, *, repair: bool) -> None:

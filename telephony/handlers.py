@@ -6,6 +6,7 @@ from signatures.background.schedule import periodically
 from signatures.privacy.personal_data import PersonalData, declare
 from telephony.call_me import dialling, requests
 from telephony.models import CallRequest, LongUpload
+from telephony.voice import handlers  # noqa: F401
 
 jobs.handles(requests.DIAL, queue=HTTP_QUEUE)(dialling.dial)
 periodically(requests.settle_stale_requests)

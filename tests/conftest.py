@@ -52,6 +52,13 @@ def word_model():
     return published.word_model() or pytest.skip("needs the word model, which cannot be fetched")
 
 
+@pytest.fixture
+def own_voice(settings):
+    """Sayso can speak any English text."""
+    settings.SAYSO_VOICES = published.voices("en") or pytest.skip("needs a voice, which cannot be fetched")
+    return settings.SAYSO_VOICES
+
+
 @pytest.fixture(scope="session")
 def open_model():
     return published.open_model() or pytest.skip("needs the open model, which cannot be fetched")

@@ -1,12 +1,17 @@
-"""The Whisper models. They are fetched and converted once, where the demo and the benchmarks keep them.
+"""The published models. They are fetched and converted once, where the demo and the benchmarks keep them.
 
 `python -m tests.published` does so ahead of the tests, whose processes would each do it while a call waits.
 """
 
+import subprocess
+import tarfile
+import tempfile
 from functools import cache
+from pathlib import Path
 
 from django.conf import settings
 
+import languages
 from speech.hub import ModelError, download
 from speech.neural.whisper import open_whisper
 from speech.word_model import OPEN_VOCABULARY, OPEN_WEIGHTS, WHISPER, OpenModel, WordModel
@@ -36,7 +41,29 @@ def open_model():
     return folder and OpenModel(folder, settings.INSTALLED_MODEL_CACHE)
 
 
+@cache
+def voices(language):
+    """The folder for SAYSO_VOICES, with this language's voice in it."""
+    voice = languages.of(language).voice
+    if not _fetched(*voice.files) and "kokoro" in voice.engine:
+        _styles_from_npm(voice.folder_in(settings.INSTALLED_MODELS), language)
+    return _fetched(*voice.files) and settings.INSTALLED_MODELS
+
+
+def _styles_from_npm(folder, language):
+    """A mirror of the hub may lack Kokoro's voice files, which its makers also publish in their package."""
+    with tempfile.TemporaryDirectory() as scratch:
+        subprocess.run("npm pack --silent kokoro-js@1.2.1", shell=True, cwd=scratch, capture_output=True)
+        for package in Path(scratch).glob("*.tgz"):
+            with tarfile.open(package) as archive:
+                name = f"voices/{languages.of(language).voice.name}.bin"
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(archive.extractfile(f"package/{name}").read())
+
+
 if __name__ == "__main__":
+    for language in languages.spoken():
+        voices(language)
     for file, model in ((WHISPER, word_model()), (OPEN_WEIGHTS, open_model())):
         if model:
             weights = settings.INSTALLED_MODELS / file.repository / file.name

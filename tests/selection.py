@@ -7,7 +7,7 @@ import pytest
 
 END_TO_END = Path(__file__).with_name("end_to_end")
 STORED = Path(__file__).with_name("stored")
-SLOW_FIXTURES = {"live_server", "open_model", "word_model", "postgres", "redis", "s3"}
+SLOW_FIXTURES = {"live_server", "open_model", "own_voice", "word_model", "postgres", "redis", "s3"}
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -21,7 +21,8 @@ from sayso import data_folder
 from sayso.demo import cast
 from speech import audio
 from speech.hub import download
-from speech.synthesis.synthesiser import PAUSE_SECONDS, SPEED, synthesise
+from speech.synthesis.sentences import PAUSE_SECONDS
+from speech.synthesis.synthesiser import SPEED, synthesise
 from speech.synthesis.voices import Voice, piper_voice
 from telephony import prompts
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER

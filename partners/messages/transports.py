@@ -11,18 +11,18 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.mail import EmailMessage
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from partners import send_queues
 from partners.messages import outbox, smtp, wording
 from partners.messages.smtp import Fault
 from partners.models import Channel, Message, MessagePurpose, MessageState
-from signatures.background import jobs
+from signatures.background import jobs, turns
 from signatures.errors import ConflictError
 from signatures.evidence import downloads
 from telephony.carriers.base import NotSentError, UnavailableError, UnknownOutcomeError
 from telephony.carriers.registry import outbound_carrier
+from telephony.models import PendingRendering
 
 logger = logging.getLogger(__name__)
 
@@ -42,11 +42,13 @@ def send_texts(lease: jobs.Lease) -> None:
 
 
 def _send_due(lease: jobs.Lease, channel: Channel) -> None:
-    send_queues.send_due(lease, outbox.SEND_JOBS[channel], partial(_due, channel), partial(_send, lease))
+    turns.work_through(lease, outbox.SEND_JOBS[channel], partial(_due, channel), partial(_send, lease))
 
 
 def _due(channel: Channel, organisation_id: UUID) -> QuerySet[Message]:
     due = Message.objects.of(organisation_id).filter(channel=channel, due_at__lte=timezone.now())
+    unrendered = PendingRendering.objects.filter(signature=OuterRef("signature"))
+    due = due.filter(Q(purpose__in=outbox.NOT_ASKING) | ~Exists(unrendered))
     related = ("signature__document", "signature__signer", "signature__organisation")
     return due.select_related(*related).order_by("in_bulk", "due_at")
 

@@ -12,13 +12,12 @@ from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 from standardwebhooks import Webhook
 
-from partners import send_queues
 from partners.events import payloads
 from partners.models import Delivery, DeliveryState, Endpoint, Event
 from partners.webhooks import endpoints
 from partners.webhooks.dispatching import DELIVER, listening
 from signatures import safe_http
-from signatures.background import jobs
+from signatures.background import jobs, turns
 
 TIMEOUT_SECONDS = 15
 RETRY_WAITS = tuple(timedelta(minutes=m) for m in (1 / 12, 0.5, 2, 10, 30, 120, 300, 600, 840, 1200, 1440))
@@ -32,7 +31,7 @@ tried = Signal()  # after each try has been stored, with `delivery` and `failed`
 
 
 def deliver(lease: jobs.Lease) -> None:
-    send_queues.send_due(lease, DELIVER, _due, _attempt)
+    turns.work_through(lease, DELIVER, _due, _attempt)
 
 
 def _due(endpoint_id: UUID) -> QuerySet[Delivery]:

@@ -4,9 +4,8 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from partners import send_queues
 from partners.models import Delivery, Endpoint, Event
-from signatures.background import jobs
+from signatures.background import jobs, turns
 
 DELIVER = "deliver_webhooks"
 
@@ -27,7 +26,7 @@ def fan_out(event: Event) -> None:
 
 def wake_endpoints() -> None:
     """Start a job for each endpoint with something due. Those that are failing share half of the threads."""
-    busy = send_queues.waiting_jobs(DELIVER).values("subject")
+    busy = turns.waiting_jobs(DELIVER).values("subject")
     due = Delivery.objects.filter(endpoint=OuterRef("pk"), due_at__lte=timezone.now())
     waiting = listening().filter(Exists(due)).exclude(pk__in=busy).order_by("resting_until")
     if not (found := list(waiting.values_list("pk", "failing_since"))):

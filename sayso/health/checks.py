@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+import languages
 from compliance.handlers import prepare_to_hear
 from partners.messages import outbox, smtp
 from sayso.celery import app
@@ -18,7 +19,9 @@ from sayso.running.template_overrides import check_templates
 from signatures.background import jobs, quarantine
 from signatures.evidence import seals
 from signatures.models import Job, JobState, Organisation
+from signatures.own_voice import can_speak
 from signatures.storage import disk_space, files, vault
+from speech.synthesis.voices import WITHOUT_VOICE
 from speech.word_model import WITHOUT_OPEN_MODEL, WITHOUT_WORD_MODEL
 from telephony.carriers.registry import outbound_carrier
 from telephony.packs.availability import CallLanguages
@@ -94,6 +97,7 @@ def seal() -> str:
 
 def models() -> str:
     from compliance.engine.listening import warm_up
+    from telephony.voice import speaking
 
     warm_up(settings.SAYSO_WORD_MODEL)
     prepare_to_hear()
@@ -103,9 +107,15 @@ def models() -> str:
         lacking.append(WITHOUT_WORD_MODEL)
     if lacks_speaker_model():
         lacking.append(describe_engine())
+    for language in languages.spoken().values():
+        if can_speak(language.code):
+            speaking.preview(language.vocabulary.digits[1], language.locales[0].tag)
+        else:
+            lacking.append(WITHOUT_VOICE.format(language.name))
     if lacking:
         raise LimitedError(" ".join(lacking))
-    return f"The word check, the second hearing and the voice engine ({current_engine().version}) load."
+    engine = current_engine().version
+    return f"The word check, the second hearing, the voice engine ({engine}) and Sayso's own voices load."
 
 
 def voiceprints() -> str:
@@ -191,8 +201,8 @@ CHECKS = (
     Check(
         "Models",
         models,
-        "Name them in SAYSO_WORD_MODEL, SAYSO_OPEN_MODEL and SAYSO_SPEAKER_MODEL, or unset those and run "
-        "`sayso setup`.",
+        "Name them in SAYSO_WORD_MODEL, SAYSO_OPEN_MODEL, SAYSO_SPEAKER_MODEL and SAYSO_VOICES, or unset "
+        "those and run `sayso setup`.",
     ),
     Check(
         "Voiceprints",

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from django.core.management import CommandError
 
+from sayso.data_folder import voices_folder
 from speech.word_model import OpenModel, WordModel
 
 SERVE = (sys.executable, "-m", "sayso", "serve", "--no-download")
@@ -43,11 +44,12 @@ def sandbox_environment(folder: Path, **settings: str) -> dict[str, str]:
 
 
 def model_settings(word_model: WordModel | None, open_model: OpenModel | None) -> dict[str, str]:
-    """Lend a sandbox these models and their quicker copies, so that it fetches and converts nothing."""
+    """Lend a sandbox these models, the voices and quicker copies, so that it fetches and converts nothing."""
     either = open_model or word_model
     return {
         "SAYSO_WORD_MODEL": str(word_model.weights) if word_model else "",
         "SAYSO_OPEN_MODEL": str(open_model.folder) if open_model else "",
+        "SAYSO_VOICES": str(voices_folder()),
         "SAYSO_MODEL_CACHE_DIR": str(either.cache_dir) if either else "",
     }
 

@@ -11,6 +11,7 @@ from signatures import access_codes
 from signatures.background import jobs
 from signatures.models import Document, DocumentState, EventKind, Job, ReviewState, Signature, SignatureState
 from signatures.models.signatures import UNSIGNED
+from signatures.own_voice import can_speak
 from signatures.services import preconditions
 from signatures.trail import audit
 
@@ -59,9 +60,11 @@ def request_signature(signature: Signature) -> None:
 
 
 def awaits_phrases(signature: Signature) -> bool:
+    """Whether the signer must repeat phrases that Sayso cannot speak, and the partner has not supplied."""
     return (
         signature.by_repetition
         and not signature.has_script
+        and (signature.by_sound or not can_speak(signature.locale))
         and not preconditions.phrases_of(signature).exists()
     )
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from speech.hub import HubFile
 
+WITHOUT_VOICE = "Without the {0} voice, Sayso says only its fixed prompts in {0}, and takes no script in it."
+
 Phonemiser = Callable[[Sequence[str]], str]  # of one sentence, whose punctuation marks stand among its words
 
 
@@ -14,6 +16,7 @@ class Voice:
     name: str
     engine: str  # the class that runs its network, by dotted path, since that is slow to import
     files: tuple[HubFile, ...]  # in the order in which the engine takes them
+    megabytes: int
     phonemes: Phonemiser
 
     def folder_in(self, models: Path) -> Path:
@@ -29,7 +32,7 @@ def piper_voice(
     revision = "787e2bde51f316fdd6727dbe37b765f37c766413"
     network = HubFile("rhasspy/piper-voices", revision, f"{path}.onnx", network_sha256)
     symbols = replace(network, name=f"{path}.onnx.json", sha256=symbols_sha256)
-    return Voice(name, "speech.synthesis.piper.Piper", (symbols, network), phonemes)
+    return Voice(name, "speech.synthesis.piper.Piper", (symbols, network), 64, phonemes)
 
 
 def kokoro_voice(name: str, *, style_sha256: str, phonemes: Phonemiser) -> Voice:
@@ -42,4 +45,4 @@ def kokoro_voice(name: str, *, style_sha256: str, phonemes: Phonemiser) -> Voice
     symbols_sha256 = "77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34"
     symbols = replace(network, name="tokenizer.json", sha256=symbols_sha256)
     style = replace(network, name=f"voices/{name}.bin", sha256=style_sha256)
-    return Voice(name, "speech.synthesis.kokoro.Kokoro", (style, symbols, network), phonemes)
+    return Voice(name, "speech.synthesis.kokoro.Kokoro", (style, symbols, network), 326, phonemes)
