@@ -9,10 +9,13 @@ from django.db.models import Prefetch
 
 from compliance.engine.statement import StatementError
 from compliance.statements import parse_statement
-from desk.case.marking import Mark, compare, mark_up
+from desk.case.marking import Comparison, Mark, compare, mark_up
 from desk.case.score import score_picture
 from desk.case.shared_words import Pair, Turn, shared_words
 from signatures.models import Attempt, Signature, Signer, Step
+from signatures.models.calls import ANSWERS, READINGS
+from signatures.services import steps
+from signatures.services.steps import TakenStep
 from speech.transcript import Transcript
 from verification.fraud import watchlist
 
@@ -40,11 +43,13 @@ def case_context(signature: Signature) -> dict[str, Any]:
     attempts = Prefetch("attempts", Attempt.objects.select_related("recording").defer("terms"))
     calls = signature.calls.select_related("recording").prefetch_related(attempts).order_by("-created_at")
     passed = signature.attempts.filter(call=signature.signed_in_id, accepted=True).select_related("recording")
+    comparisons = [compare(attempt) for attempt in signature.attempts.filter(second_hearing__isnull=False)]
     return {
         "signature": signature,
         "references": voices,
-        "comparisons": [
-            compare(attempt) for attempt in signature.attempts.filter(second_hearing__isnull=False)
+        "comparisons": comparisons,
+        "steps": [
+            (taken, [each for each in comparisons if _is_shown(each, taken)]) for taken in _steps(signature)
         ],
         "marks": _marks(signature),
         "score": score_picture(signature.voice_details),
@@ -52,8 +57,22 @@ def case_context(signature: Signature) -> dict[str, Any]:
         "watchlisted": watchlist.voices(signature.organisation_id).filter(signature=signature).exists(),
         "history": others.select_related("document", "signed_in").order_by("-created_at")[:HISTORY],
         "calls": calls[:CALLS],
-        "repeated": passed.exclude(step__in=(Step.STATEMENT, Step.REPETITION)),
+        "repeated": passed.filter(script_step=None).exclude(step=Step.POOLED)
+        if signature.has_script
+        else passed.exclude(step__in=READINGS),
     }
+
+
+def _steps(signature: Signature) -> list[TakenStep]:
+    if not signature.has_script:
+        return []
+    return steps.taken(signature) or [TakenStep(step, None, []) for step in signature.steps]
+
+
+def _is_shown(comparison: Comparison, taken: TakenStep) -> bool:
+    """An answer's transcript is in the step's outcome, so it is set out only where it differs."""
+    attempt = comparison.attempt
+    return attempt in taken.attempts and (attempt.step not in ANSWERS or bool(attempt.differences))
 
 
 def _earlier_voices(signature: Signature, suspected: list[str]) -> dict[str, Signature]:

@@ -7,16 +7,19 @@ from django.utils import dateformat, timezone
 
 from signatures import access_codes, links, phones
 from signatures.models import Signature
+from signatures.scripts import RECITALS
 from telephony.numbers import number_for
 
 
 def facts(signature: Signature) -> dict[str, Any]:
     organisation, document = signature.organisation, signature.document
+    to_say = "\n".join(step.text for step in signature.steps if step.kind in RECITALS)
     return {
         "organisation": " ".join(organisation.name.split()),
         "title": " ".join(document.title.split()),
         "name": signature.signer_name,
-        "statement": signature.statement.replace("[", "").replace("]", ""),
+        "statement": to_say.replace("[", "").replace("]", ""),
+        "has_script": signature.has_script,
         "number": phones.for_dialling(number_for(signature.signer), organisation.country),
         "help_line": phones.for_dialling(organisation.help_line, organisation.country),
         "code": access_codes.reveal(signature),

@@ -5,13 +5,27 @@ from typing import Any
 import phonenumbers
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy
 from phonenumbers import PhoneNumberFormat
 
 from compliance.statements.brackets import without_brackets
 from signatures import access_codes
 from signatures.models import Signature
+from signatures.scripts import RECITALS, StepKind
 from telephony import numbers
 from telephony.call_me import limits
+
+_TASKS = {
+    StepKind.SAY: gettext_lazy("You hear"),
+    StepKind.YES: gettext_lazy("You answer yes, if you agree"),
+    StepKind.YES_OR_NO: gettext_lazy("You answer yes or no"),
+    StepKind.NAME: gettext_lazy("You say your name"),
+    StepKind.TODAY: gettext_lazy("You say today’s date"),
+    StepKind.FREE: gettext_lazy("You answer in your own words"),
+    StepKind.KEY: gettext_lazy("You use the keypad"),
+    StepKind.REPEAT: gettext_lazy("You hear and repeat"),
+    StepKind.READ: gettext_lazy("You read aloud"),
+}
 
 
 def with_terms_marked(statement: str) -> SafeString:
@@ -24,6 +38,21 @@ def with_terms_marked(statement: str) -> SafeString:
 def spoken_aid(signature: Signature) -> str:
     """The statement in words, if it has figures that the signer might wonder how to say."""
     return without_brackets(signature.spoken_form)[0] if any(map(str.isdigit, signature.statement)) else ""
+
+
+def script_of(signature: Signature) -> list[dict[str, Any]]:
+    """Empty for a statement."""
+    return [
+        {
+            "task": _TASKS[
+                StepKind.REPEAT if signature.by_repetition and step.kind in RECITALS else step.kind
+            ],
+            "text": with_terms_marked(step.text),
+            "is_recited": step.kind in RECITALS,
+        }
+        for step in signature.steps
+        if signature.has_script
+    ]
 
 
 def allows_keypad(signature: Signature) -> bool:

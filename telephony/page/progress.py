@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from compliance.engine.verdict import Reason
 from signatures.models import Call, DocumentState, Signature, SignatureState, Step
 from signatures.services.calls import lost_calls
-from signatures.services.signing import status_of
+from signatures.services.signing import TRIES, is_locked, status_of
 from signatures.signing_status import SigningStatus
 from telephony.models import CallRequest, RequestState
 from telephony.models.call_requests import UNDER_WAY
@@ -81,6 +81,8 @@ def _why_closed(signature: Signature) -> str:
             return _("The sender has withdrawn this document.")
         case DocumentState.DECLINED:
             return _("Another signer has declined this document.")
+    if signature.state == SignatureState.PENDING and is_locked(signature):
+        return _("The wrong digits were keyed too often. Please ask the sender for a new code.")
     overdue = signature.state == SignatureState.PENDING and signature.document.expires_at <= timezone.now()
     if overdue or signature.document.state == DocumentState.EXPIRED:
         return _("The time for signing this document has passed. Please contact the sender.")
@@ -100,6 +102,15 @@ def _since_superseded(signature: Signature) -> str:
 def _cooling_off(signature: Signature) -> str:
     assert signature.cooling_off_until
     minutes = math.ceil((signature.cooling_off_until - timezone.now()).total_seconds() / 60)
+    if signature.wrong_secrets == TRIES:
+        return (
+            ngettext(
+                "There have been too many tries. You can try again in %d minute.",
+                "There have been too many tries. You can try again in %d minutes.",
+                minutes,
+            )
+            % minutes
+        )
     return (
         ngettext(
             "We could not check your words. You can try again in %d minute.",
@@ -113,6 +124,8 @@ def _cooling_off(signature: Signature) -> str:
 def _in_call(call: Call) -> str:
     if not call.consents:
         return _("You are connected. Listen to the notice, and answer with the keypad.")
+    if call.signature and call.signature.has_script:
+        return _("Listen, and answer when you are asked.")
     if (attempt := call.attempts.last()) is None:
         return _("When you are asked, say your statement.")
     if attempt.accepted:

@@ -63,9 +63,10 @@ def _page(request: HttpRequest, signature: Signature, problem: str = "") -> Http
     return show(request, signature, "outcome", **context)
 
 
-def _statement(signature: Signature) -> dict[str, str]:
+def _statement(signature: Signature) -> dict[str, Any]:
     return {
         "statement": content.with_terms_marked(signature.statement),
+        "script": content.script_of(signature),
         "spoken": content.spoken_aid(signature),
     }
 

@@ -25,8 +25,10 @@
 
   + From a quiet place, call #large(letter.number)
   + When you are asked, key your code #large(letter.code)
-  + Follow the instructions, and say these words aloud:
-    #block(width: 100%, inset: 12pt, stroke: 1pt, text(size: 17pt, lines-of(letter.statement)))
+  + #if letter.statement == "" [Listen to the terms, and answer when you are asked.] else [
+      Follow the instructions, and say these words aloud:
+      #block(width: 100%, inset: 12pt, stroke: 1pt, text(size: 17pt, lines-of(letter.statement)))
+    ]
 
   The call is recorded. The code is for you alone, so do not give it to anyone else.
   #if letter.help_line != "" [For help, call us on #letter.help_line.]
