@@ -11,8 +11,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-import languages
 from compliance.handlers import prepare_to_hear
+from languages import spoken
 from partners.messages import outbox, smtp
 from sayso.celery import app
 from sayso.running.template_overrides import check_templates
@@ -107,7 +107,7 @@ def models() -> str:
         lacking.append(WITHOUT_WORD_MODEL)
     if lacks_speaker_model():
         lacking.append(describe_engine())
-    for language in languages.spoken().values():
+    for language in spoken().values():
         if can_speak(language.code):
             speaking.preview(language.vocabulary.digits[1], language.locales[0].tag)
         else:
