@@ -11,7 +11,7 @@ from django.core.management import CommandError
 from django.db import OperationalError
 
 COMMANDS = {
-    "demo": "place four calls in synthetic voices, and open the admin",
+    "demo": "place calls in synthetic voices, and open the admin",
     "setup": "create an organisation, its administrator and an API key",
     "serve": "run the web server, calls, a worker and the schedule",
     "call": "ring Sayso from a softphone, playing audio files",

@@ -76,6 +76,7 @@ def signature(request: PartnerRequest, row: Signature) -> Shown:
 def _warnings(row: Signature, organisation: Organisation, available: CallLanguages) -> list[str]:
     return [
         *script_checks.warnings(row.steps, organisation),
+        *script_checks.voice_warnings(row),
         *available.warnings(row.signer.language),
         *language_checks.warnings(row, organisation.locale),
     ]

@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import languages
 from compliance.engine.statement import StatementError
 from compliance.statements.parsing import MIN_WORDS, read_text
 from partners.documents import variables
 from partners.documents.drafts import StepDraft
 from signatures import known_secrets, scripts
 from signatures.errors import InvalidError
-from signatures.models import Organisation
+from signatures.models import Organisation, Signature
+from signatures.own_voice import can_speak
 from signatures.scripts import RECITALS, Script, ScriptStep, StepKind
+from speech.synthesis.voices import WITHOUT_VOICE
 
 MAX_WORDS = 1500  # about ten minutes, which leaves half of a call's limit for answers and second tries
 FRESH_WORDS = 4
@@ -107,6 +110,13 @@ def warnings(script: Script, organisation: Organisation) -> list[str]:
         f"The signer will say only about {words} words, with the fresh digits, and the voice check needs "
         f"{MIN_WORDS}. Many signatures will wait for an auditor. Add a name, today or repeat step."
     ]
+
+
+def voice_warnings(signature: Signature) -> list[str]:
+    """It is no refusal, because an agent can still read the script out in a recorded interview."""
+    if not signature.has_script or can_speak(signature.locale):
+        return []
+    return [WITHOUT_VOICE.format(languages.of(signature.locale).name)]
 
 
 def _words_said_in(step: ScriptStep) -> int:

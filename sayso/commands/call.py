@@ -16,6 +16,7 @@ from speech import audio
 from telephony.carriers.twilio.softphone.phone import DialError, Exchange
 from telephony.carriers.twilio.softphone.scripted import (
     VOICES_FOLDER,
+    Cue,
     ScriptedCaller,
     Speech,
     digits_from,
@@ -28,6 +29,13 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     parser.add_argument("code", help="the signer's access code, in quotes if it has spaces")
     parser.add_argument(
         "files", nargs="*", type=Path, metavar="FILE", help="a reading, in any usual audio format"
+    )
+    parser.add_argument(
+        "--steps",
+        nargs="+",
+        default=[],
+        metavar="REPLY",
+        help="for each text or phrase that a script plays: a file to say, digits to key, or - to do nothing",
     )
     parser.add_argument("--url", help="the server's public address (default: SAYSO_PUBLIC_URL)")
     parser.add_argument(
@@ -54,6 +62,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
                 Path(options.digits) if Path(options.digits).is_dir() else VOICES_FOLDER / options.digits
             ),
             keys={Prompt.ASK_CONSENT: options.consent},
+            cues=[_cue(reply) for reply in options.steps],
             show=print_dialogue,
         )
         exchange = Exchange((options.url or settings.SAYSO_PUBLIC_URL).rstrip("/"))
@@ -61,3 +70,10 @@ def run(parser: ArgumentParser, arguments: list[str]) -> None:
     except (audio.AudioError, DialError) as error:
         raise CommandError(error) from error
     sys.exit(Prompt.SIGNED not in caller.heard)
+
+
+def _cue(reply: str) -> Cue:
+    caption = "(the script's next text)"
+    if reply == "-" or reply.isdecimal():
+        return Cue(caption, reply.strip("-"))
+    return Cue(caption, Speech(f"(plays {reply})", audio.load(Path(reply))))

@@ -1,4 +1,4 @@
-"""Start Sayso in a folder of its own, send documents over REST, and place four calls in synthetic voices."""
+"""Start Sayso in a folder of its own, send documents over REST, and place calls in synthetic voices."""
 
 import signal
 import sys

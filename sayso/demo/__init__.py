@@ -1,1 +1,1 @@
-"""`sayso demo`: four calls through the real thing, in synthetic voices."""
+"""`sayso demo`: calls through the real thing, in synthetic voices."""

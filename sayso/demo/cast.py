@@ -58,4 +58,8 @@ WRONG_PAGE = Reading(
     OTHER_VOICE,
     "Our offices are open on weekday mornings, and parking is available behind the library.",
 )
-READINGS = (TENANCY, INSURANCE, BENEFIT, PAYMENT, MISREADING, WRONG_PAGE)
+YES = Reading("yes", SIGNER_VOICE, "Yes, I do.")
+NO = Reading("no", SIGNER_VOICE, "No, thank you.")
+NAME = Reading("name", SIGNER_VOICE, "My name is Demo Signer One.")
+PROMISE = Reading("promise", SIGNER_VOICE, "I agree to pay $950 each month.")
+READINGS = (TENANCY, INSURANCE, BENEFIT, PAYMENT, MISREADING, WRONG_PAGE, YES, NO, NAME, PROMISE)

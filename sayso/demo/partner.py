@@ -29,9 +29,12 @@ class Partner:
         form, headers = {"details": json.dumps(details)}, {"Idempotency-Key": once} if once else {}
         return self.http.post(path, data=form, files={"file": file}, headers=headers).raise_for_status()
 
-    def send(self, title: str, statement: str, signer: Json, *, pdf: bytes = b"", once: str = "") -> Json:
+    def send(
+        self, title: str, wording: str | list[Json], signer: Json, *, pdf: bytes = b"", once: str = ""
+    ) -> Json:
         """Create a document for one signer, and return their signature."""
-        details = {"title": title, "statement": statement, "signers": [signer]}
+        field = "statement" if isinstance(wording, str) else "script"
+        details = {"title": title, field: wording, "signers": [signer]}
         return self.upload("/documents", pdf or sample_pdf(title), details, once=once).json()["signatures"][0]
 
     def read(self, path: str) -> Json:

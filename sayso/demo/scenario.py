@@ -1,4 +1,4 @@
-"""The demo's four calls, and how each should end."""
+"""The demo's calls, and how each should end."""
 
 import asyncio
 import os
@@ -17,12 +17,14 @@ from sayso.demo.partner import Json, Partner
 from sayso.running.sandbox import running
 from sayso.running.startup_checks import prepare_database
 from signatures.models import Finding, Signature
+from signatures.own_voice import can_speak
 from signatures.reviews import decisions
 from signatures.reviews.review_queue import Auditor
 from speech.word_model import WITHOUT_OPEN_MODEL
 from telephony.carriers.twilio.softphone.phone import Exchange
 from telephony.carriers.twilio.softphone.scripted import (
     VOICES_FOLDER,
+    Cue,
     ScriptedCaller,
     Speech,
     digits_from,
@@ -34,6 +36,14 @@ from verification.engines import describe_engine
 SPEED = 15  # times faster than life
 FIRST_SIGNER = {"external_id": "demo-1", "name": "Demo Signer One"}
 SECOND_SIGNER = {"external_id": "demo-2", "name": "Demo Signer Two"}
+SCRIPT: list[Json] = [
+    {"say": "You must tell us within ten days if your income changes."},
+    {"ask": "Do you understand your rights and duties?", "answer": "yes"},
+    {"ask": "Do you want your notices by email?", "answer": "yes_or_no", "id": "email_notices"},
+    {"ask": "Please say your full name.", "answer": "name"},
+    {"key": "Key in your date of birth, as eight digits.", "equals": "07041956"},
+    {"repeat": cast.PROMISE.text},
+]
 
 
 @dataclass(frozen=True)
@@ -41,37 +51,47 @@ class Scene:
     heading: str
     title: str
     signer: Json
-    statement: cast.Reading
+    wording: str | list[Json]  # a statement, or a script
+    voice: str
     says: tuple[cast.Reading, ...]
     farewell: Prompt
     result: str
+    replies: tuple[cast.Reading | str, ...] = ()  # to each step of a script: words, keys or nothing
 
 
 SCENES = (
     Scene(
         "A first signature becomes the signer's reference",
-        *("Tenancy agreement", FIRST_SIGNER, cast.TENANCY),
+        *("Tenancy agreement", FIRST_SIGNER, cast.TENANCY.text, cast.SIGNER_VOICE),
         says=(cast.TENANCY,),
         farewell=Prompt.SIGNED,
         result="signed; voice check: reference",
     ),
     Scene(
         "The same voice misreads, is asked again, signs and matches",
-        *("Home insurance application", FIRST_SIGNER, cast.INSURANCE),
+        *("Home insurance application", FIRST_SIGNER, cast.INSURANCE.text, cast.SIGNER_VOICE),
         says=(cast.MISREADING, cast.INSURANCE),
         farewell=Prompt.SIGNED,
         result="signed; voice check: match",
     ),
     Scene(
+        "With nothing to read, the same signer hears a script and answers it",
+        *("Rent support", FIRST_SIGNER, SCRIPT, cast.SIGNER_VOICE),
+        says=(),
+        replies=("", cast.YES, cast.NO, cast.NAME, "07041956", cast.PROMISE),
+        farewell=Prompt.SIGNED,
+        result="signed; email_notices: no; voice check: match",
+    ),
+    Scene(
         "A caller fails three tries, and is asked to call back",
-        *("Benefit declaration", SECOND_SIGNER, cast.BENEFIT),
+        *("Benefit declaration", SECOND_SIGNER, cast.BENEFIT.text, cast.OTHER_VOICE),
         says=(cast.WRONG_PAGE,) * 3,
         farewell=Prompt.CALL_BACK,
         result="pending",
     ),
     Scene(
         "Another voice signs as the first signer, and is flagged",
-        *("Change of bank account", FIRST_SIGNER, cast.PAYMENT),
+        *("Change of bank account", FIRST_SIGNER, cast.PAYMENT.text, cast.OTHER_VOICE),
         says=(cast.PAYMENT,),
         farewell=Prompt.SIGNED,
         result="signed; voice check: mismatch; flagged for an auditor",
@@ -80,7 +100,7 @@ SCENES = (
 
 
 def run_demo(*, stay_up: bool, output: Path | None) -> bool:
-    """Whether all four calls ended as they should."""
+    """Whether all the calls ended as they should."""
     print("Starting Sayso. The callers' voices are synthetic; everything else is real.", flush=True)
     prepare_database()
     password, key = bootstrap_organisation("Demo organisation", locale="en-US", admin="admin")
@@ -91,12 +111,13 @@ def run_demo(*, stay_up: bool, output: Path | None) -> bool:
         if not settings.SAYSO_OPEN_MODEL:
             print(f"{WITHOUT_OPEN_MODEL}\nThe demo leaves that hearing out, and plays the auditor's part.")
         partner, exchange = Partner(url, key), Exchange(url)
-        endings = [_play(number, scene, partner, exchange) for number, scene in enumerate(SCENES, 1)]
+        scenes = [scene for scene in SCENES if can_speak("en") or not scene.replies]
+        endings = [_play(number, scene, partner, exchange) for number, scene in enumerate(scenes, 1)]
         went_well = all(expected for _, expected in endings)
         matched_id, was_signed = endings[1]
         if was_signed:
             _show_evidence(partner, matched_id, output)
-        print("\nAll four calls ended as expected." if went_well else "\nA call did not end as expected.")
+        print("\nAll the calls ended as expected." if went_well else "\nA call did not end as expected.")
         print(f"The demo's data and log are in {settings.SAYSO_DATA_DIR}")
         if stay_up:
             print(
@@ -113,12 +134,13 @@ def run_demo(*, stay_up: bool, output: Path | None) -> bool:
 def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> tuple[str, bool]:
     """The document's id, and whether the call ended as it should."""
     print(f"\nCall {number}. {scene.heading}")
-    signature = partner.send(scene.title, scene.statement.text, scene.signer)
+    signature = partner.send(scene.title, scene.wording, scene.signer)
     print_dialogue("Partner", f'Sends "{scene.title}" for {scene.signer["name"]} to sign.')
     caller = ScriptedCaller(
         signature["access_code"],
         [Speech(reading.text, reading.samples()) for reading in scene.says],
-        digits_from(VOICES_FOLDER / scene.statement.voice),
+        digits_from(VOICES_FOLDER / scene.voice),
+        cues=_cues(scene),
         show=print_dialogue,
     )
     asyncio.run(caller.call(exchange, speed=SPEED))
@@ -141,6 +163,14 @@ def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> tu
     return signature["document_id"], expected
 
 
+def _cues(scene: Scene) -> list[Cue]:
+    texts = [] if isinstance(scene.wording, str) else [next(iter(step.values())) for step in scene.wording]
+    return [
+        Cue(text, reply if isinstance(reply, str) else Speech(reply.text, reply.samples()))
+        for text, reply in zip(texts, scene.replies, strict=True)
+    ]
+
+
 def _show_evidence(partner: Partner, document_id: str, output: Path | None) -> None:
     path = f"/documents/{document_id}"
     document = partner.wait_for(path, lambda document: document["state"] == "completed")
@@ -155,7 +185,7 @@ def _show_evidence(partner: Partner, document_id: str, output: Path | None) -> N
 
 
 def _summarise(signature: Json) -> str:
-    facts = [signature["state"]]
+    facts = [signature["state"], *(f"{name}: {answer}" for name, answer in signature["answers"].items())]
     if signature["voice_check"]:
         facts.append(f"voice check: {signature['voice_check']['outcome']}")
     if signature["review"]["state"] == "flagged":

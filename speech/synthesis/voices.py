@@ -6,7 +6,9 @@ from pathlib import Path
 
 from speech.hub import HubFile
 
-WITHOUT_VOICE = "Without the {0} voice, Sayso says only its fixed prompts in {0}, and takes no script in it."
+WITHOUT_VOICE = (
+    "Without the {0} voice, Sayso says only its fixed prompts in {0}, and a call with a script fails."
+)
 
 Phonemiser = Callable[[Sequence[str]], str]  # of one sentence, whose punctuation marks stand among its words
 

@@ -50,6 +50,8 @@ class SigningContext(CallContext):
     status: SigningStatus
     script: tuple[PlayedStep, ...] = ()
     vocabulary: Vocabulary = ENGLISH  # of the script's language
+    has_voice: bool = False  # whether any text can be `Spoken`
+    naming: tuple[Spoken, ...] = ()  # who sent what
     min_share: float = DEFAULT_MIN_SHARE  # of the content words
     allows_keypad: bool = False
     needs_passphrase: bool = False

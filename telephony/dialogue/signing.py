@@ -23,6 +23,8 @@ TakeStep = Callable[[Turns, PlayedStep, SigningContext, bool], Flow[Manner]]
 
 def sign(context: SigningContext) -> Flow[CallOutcome]:
     stop_if_refused(context.status)
+    if context.naming:
+        yield from Say(context.naming)
     speaker, may_check_voice = yield from ask_consent(context)
     if context.needs_passphrase:
         if not may_check_voice:

@@ -10,6 +10,7 @@ from compliance.statements.parsing import read_text
 from compliance.statements.phrasing import phrases
 from signatures import access_codes
 from signatures.models import Call, Signature
+from signatures.own_voice import can_speak
 from signatures.scripts import RECITALS, ScriptStep, StepKind
 from signatures.services import calls, preconditions, signing
 from signatures.signing_status import SigningStatus
@@ -20,6 +21,7 @@ from telephony.dialogue.context import CodeHolder, PlayedPhrase, PlayedStep, Req
 from telephony.packs import library
 from telephony.packs.pack import Pack
 from telephony.prompts import Recorded, Spoken
+from telephony.voice.texts import naming
 from verification.voice_requests import enrolments, identification, requests
 from verification.voice_requests.enrolment_audio import EnrolmentAudio
 from verification.voice_requests.models import MAX_FAILURES, Kind, Purpose, VoiceRequest
@@ -62,6 +64,8 @@ def _signing_context(signature: Signature) -> SigningContext:
         status=status,
         script=tuple(_played(step, signature) for step in signature.steps),
         vocabulary=languages.of(signature.locale).vocabulary,
+        has_voice=can_speak(signature.locale),
+        naming=naming(signature),
         min_share=organisation.min_share_of_words or DEFAULT_MIN_SHARE,
         allows_keypad=organisation.allow_keypad_assent,
         needs_passphrase=signature.needs_passphrase,

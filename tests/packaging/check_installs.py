@@ -35,7 +35,7 @@ def test_an_installed_sayso_runs_the_demo_and_serves_its_pages(
     environment = sandbox_environment(tmp_path / "data", **model_settings(word_model, open_model))
 
     printed = run("venv/bin/sayso", "demo", "--no-download", "--exit", "--output", "out", env=environment)
-    assert "All four calls ended as expected" in printed
+    assert "All the calls ended as expected" in printed
     assert "whisper-small" in printed
     run("venv/bin/sayso", "verify", "out/evidence.zip", "--trust", "out/seal.pem", env=environment)
     with running(environment, ["venv/bin/sayso", "serve", "--no-download", "--only", "web"]):

@@ -117,11 +117,15 @@ def test_a_name_that_could_not_be_checked_is_refused(api):
 
 
 def test_too_little_speech_draws_a_warning(api):
-    [warning] = create(api, [SCRIPT[0], YES]).json()["warnings"]
-
-    assert "only about 5 words" in warning["detail"]
-    assert create(api).json()["warnings"] == []
+    assert "only about 5 words" in str(create(api, [SCRIPT[0], YES]).json()["warnings"])
+    assert "voice check" not in str(create(api).json()["warnings"])
     assert len(template(api, [YES]).json()["warnings"]) == 1
+
+
+def test_a_script_draws_a_warning_where_sayso_has_no_voice(api):
+    [warning] = create(api).json()["warnings"]
+
+    assert "Without the English voice" in warning["detail"]
 
 
 def test_every_text_of_a_template_takes_variables(api):

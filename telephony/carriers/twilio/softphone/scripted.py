@@ -21,8 +21,10 @@ USUAL_KEYS = {
     Prompt.ASK_VOICE_CONSENT: "1",
     Prompt.CONFIRM_PHRASES: "5",
     Prompt.OFFER_DECLINE: "1",
+    Prompt.OFFER_AGAIN: "1",
     Prompt.OFFER_AUDITOR: "3",
 }
+CONSENTS = {Prompt.ASK_CONSENT, Prompt.ASK_RECORDING_CONSENT}
 REQUESTS_TO_SPEAK = (
     Prompt.ASK_STATEMENT,
     Prompt.ASK_STATEMENT_AGAIN,
@@ -66,6 +68,14 @@ class Speech:
     samples: audio.Samples
 
 
+@dataclass(frozen=True)
+class Cue:
+    """One text of a script as it is played, and what the caller then says or keys, if anything."""
+
+    caption: str
+    reply: Speech | str = ""
+
+
 @dataclass
 class ScriptedCaller:
     code: str
@@ -75,6 +85,7 @@ class ScriptedCaller:
     show: Callable[[str, str], None] = lambda who, what: None
     knows: Sequence[Recorded] = ()  # a pack's words, or a partner's phrases
     repeat: Callable[[list[str]], audio.Samples] | None = None  # says those, given their captions
+    cues: list[Cue] = field(default_factory=list)  # in order, since no sound of a script is known beforehand
     heard: list[Clip] = field(default_factory=list)
 
     async def call(self, exchange: Exchange, *, number: str = "anonymous", speed: float = 1.0) -> list[Clip]:
@@ -86,10 +97,27 @@ class ScriptedCaller:
         while (sound := await phone.hear()) is not None:
             clips = recognise(sound, self.knows)
             self.heard += clips
-            self.show("Sayso", prompts.text_of(clips))
+            if self._is_cue(sound, clips):
+                await self._take_cue(phone, clips)
+                continue
+            self.show("Sayso", prompts.text_of(clips) or "(names the sender and the document)")
             if until in clips or not await self.answer(phone, clips):
                 break
         return self.heard
+
+    def _is_cue(self, sound: bytes, clips: Sequence[Clip]) -> bool:
+        """Before the consent, the only unknown sound names the document."""
+        known = len(prompts.render(clips)) if clips else 0
+        return bool(self.cues) and len(sound) > known + audio.CHUNK and not CONSENTS.isdisjoint(self.heard)
+
+    async def _take_cue(self, phone: Phone, clips: Sequence[Clip]) -> None:
+        cue = self.cues.pop(0)
+        self.show("Sayso", f"{prompts.text_of(clips)} {cue.caption}".strip())
+        if isinstance(cue.reply, Speech):
+            self._speak(phone, cue.reply)
+        elif cue.reply:
+            self.show("Caller", f"(keys {cue.reply})")
+            await phone.press(cue.reply)
 
     async def answer(self, phone: Phone, clips: Sequence[Clip]) -> bool:
         keys = {Prompt.ASK_CODE: self.code, **USUAL_KEYS, **self.keys}
