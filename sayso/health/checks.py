@@ -124,7 +124,7 @@ def voiceprints() -> str:
     return "All were made by this engine version."
 
 
-def languages() -> str:
+def call_languages() -> str:
     awaited = [
         f"{count} in “{tag}” for {organisation}"
         for organisation in Organisation.objects.all()
@@ -212,7 +212,7 @@ CHECKS = (
     ),
     Check(
         "Languages",
-        languages,
+        call_languages,
         "Add a pack with `sayso language add`, or correct each signer's language.",
         needs=(database,),
     ),

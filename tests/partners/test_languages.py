@@ -68,7 +68,7 @@ def test_a_signer_who_was_stored_with_such_a_language_is_reported(api):
     assert "cannot sign by voice" in warnings(api, signature)
     assert "cannot speak “fr”" in create(api).json()["detail"]
     with pytest.raises(checks.LimitedError, match="1 in “fr”"):
-        checks.languages()
+        checks.call_languages()
 
 
 def test_an_incomplete_pack_draws_a_warning(api, organisation):
