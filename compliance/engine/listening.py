@@ -1,11 +1,13 @@
 """The word check's front door: listen to one turn of a call, and judge it."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from enum import StrEnum
 
 from compliance.engine.decoding.following import Follower
 from compliance.engine.decoding.grammar import Token, competitor_grammar, is_objection
+from compliance.engine.decoding.last_words import SPAN, LastWords
 from compliance.engine.decoding.script import Script
 from compliance.engine.decoding.second_pass import second_pass
 from compliance.engine.scoring.classifiers import shipped_classifiers
@@ -29,12 +31,14 @@ from speech.word_model import WordModel
 DEFAULT_MIN_SHARE = 0.6
 
 _MISREADINGS = (Reason.STOPPED_EARLY, Reason.TOO_FEW_WORDS, Reason.TERM_MISSED)
+_PEEKS = 2  # in one pause: at the first, the last word may still have been trailing off
 _OTHER_TEXT_FIT = -4.0  # words that fit worse than this, on average, were picked out of another text
 
 
 class Turn(StrEnum):
     WAITING = "waiting"  # no speech yet
     SPEAKING = "speaking"
+    PAUSED = "paused"  # perhaps for good
     OVER = "over"
 
 
@@ -55,9 +59,12 @@ class Listener:
         self._classifiers = shipped_classifiers("rescorer" if word_model else "network")
         self._scorer = FrameScorer(self._model)
         self._backlog = Backlog(shipped_rescorer(word_model) if word_model else None)
-        self._follower = Follower(self._model, self._script, self._grammar())
+        grammar = list(self._grammar())
+        self._follower = Follower(self._model, self._script, grammar)
+        self._last_words = LastWords(self._model, self._script.end, grammar)
         self._heard: list[Frames] = []
         self._clock = TurnClock(self._script)
+        self._peeks = 0  # in the present pause
         self._verdict: Verdict | None = None  # once the turn is over
         self._is_other_text = False
         self.patient = False  # true if only `finish` ends the turn
@@ -77,7 +84,21 @@ class Listener:
             if self._clock.has_begun and not self.patient and (verdict := self._verdict_if_over()):
                 self._verdict = verdict
                 return Turn.OVER
-        return Turn.SPEAKING if self._clock.has_begun else Turn.WAITING
+        if not self._clock.has_begun:
+            return Turn.WAITING
+        return Turn.PAUSED if self._clock.has_fallen_silent else Turn.SPEAKING
+
+    def provisional(self) -> Verdict | None:
+        """In a pause after an acceptable answer, the likely verdict. Asking does not change the true one."""
+        if self._peeks >= _PEEKS or not self._last_words.end(self._backlog.latest(SPAN)):
+            return None
+        self._peeks += 1
+        scout, waiting = copy(self), self._backlog.peek()
+        scout._heard, scout._follower = [*self._heard, waiting], self._follower.peek(waiting.vectors)
+        if not self._clock.reaches_end(scout._follower.segments):
+            return None
+        self._peeks = _PEEKS
+        return verdict if (verdict := scout._judge()).accepted else None
 
     def finish(self) -> Verdict:
         """End the turn, if it is not over yet, and give its verdict."""
@@ -100,6 +121,8 @@ class Listener:
     def _hear(self, block: Frames) -> None:
         self._backlog.add(block)
         self._clock.tick(block.speech)
+        if not self._clock.has_fallen_silent:
+            self._peeks = 0
         if self._backlog.is_full:
             self._catch_up()
 

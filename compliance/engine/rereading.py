@@ -21,19 +21,22 @@ class TermOrRereading:
     ) -> None:
         self._term = listen_for_term(term, word_model=word_model)
         self._whole = listen_for_statement(statement, min_share, word_model=word_model)
-        self._said_only_the_term = False
+        self._term_is_over = self._said_only_the_term = False
 
     def feed(self, samples: Samples) -> Turn:
         if self._said_only_the_term:
             return Turn.OVER
-        if (
-            self._term.feed(samples) is Turn.OVER
-            and self._term.ended_in_a_pause
-            and self._term.finish().accepted
-        ):
+        self._term_is_over = self._term.feed(samples) is Turn.OVER
+        if self._term_is_over and self._term.ended_in_a_pause and self._term.finish().accepted:
             self._said_only_the_term = True
             return Turn.OVER
         return self._whole.feed(samples)
+
+    def provisional(self) -> Verdict | None:
+        if not self._term_is_over and (term := self._term.provisional()):
+            return term
+        whole = self._whole.provisional()
+        return whole and Rereading(**vars(whole))
 
     def finish(self) -> Verdict:
         if not self._said_only_the_term and (whole := self._whole.finish()).reason in _ABOUT_THE_WHOLE:

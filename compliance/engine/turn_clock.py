@@ -11,6 +11,7 @@ from speech.asr.activity import is_speech
 from speech.asr.decoder import Segment
 from speech.audio import Floats
 
+WAIT_TO_ANSWER = 0.16  # seconds of silence after the last word, before the next prompt may begin
 # Seconds. A turn is over after this much silence:
 WAIT_AFTER_LAST_WORD = 1.1  # long enough for a "no" that takes it back
 WAIT_MIDWAY = 4.0  # long enough to find the place
@@ -37,17 +38,24 @@ class TurnClock:
             self._last_speech = self._now - len(self._recent) + int(spoken[-1]) + 1
 
     def follow(self, segments: list[Segment[Token]]) -> None:
-        if read := [(each.label, each.end) for each in segments if isinstance(each.label, Slot)]:
-            last, ended = read[-1]
-            # A stray match with the last word, early on, must not hurry a slow reader.
-            self.at_end = 2 * len(read) > self._end and last.target == self._end
+        if read := [each for each in segments if isinstance(each.label, Slot)]:
+            ended, self.at_end = read[-1].end, self.reaches_end(segments)
             self._stalls_at = ended + (TALK_AFTER_LAST_WORD if self.at_end else TALK_MIDWAY) * FRAME_RATE
             if self.at_end and self.has_begun:  # a last word can trail off too softly to count as speech
                 self._last_speech = max(self._last_speech, ended)
 
+    def reaches_end(self, segments: list[Segment[Token]]) -> bool:
+        read = [each.label for each in segments if isinstance(each.label, Slot)]
+        # A stray match with the last word, early on, must not hurry a slow reader.
+        return 2 * len(read) > self._end and read[-1].target == self._end
+
     @property
     def has_begun(self) -> bool:
         return self._last_speech > 0
+
+    @property
+    def has_fallen_silent(self) -> bool:
+        return self._now - self._last_speech >= WAIT_TO_ANSWER * FRAME_RATE
 
     @property
     def is_pausing(self) -> bool:

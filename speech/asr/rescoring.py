@@ -4,13 +4,14 @@ A small network, which `training/acoustic/rescoring.py` makes, turns Whisper's f
 model's own vectors, so the decoder and every later step take either kind.
 """
 
+from copy import copy
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from speech.asr.acoustic_model import BLOCK, FOLDER, AcousticModel, Frames, FrameScorer
-from speech.audio import Samples
+from speech.audio import Floats, Samples
 from speech.features.spectra import HOP, WINDOW
 from speech.neural.runtime import open_network
 from speech.neural.whisper import Whisper, whisper_bands
@@ -56,6 +57,14 @@ class Backlog:
     @property
     def is_full(self) -> bool:
         return len(self._blocks) - self._taken > _BATCH  # the latest is held back
+
+    def latest(self, frames: int) -> Floats:
+        """The acoustic network's own vectors, for about that many frames."""
+        return np.concatenate([block.vectors for block in self._blocks[-frames // BLOCK :]])
+
+    def peek(self) -> Frames:
+        """All the frames that are waiting, which go on waiting."""
+        return copy(self).take(to_the_end=True)
 
     def take(self, *, to_the_end: bool = False) -> Frames:
         """The frames that are waiting. The latest block shows how they go on, and stays for next time."""

@@ -6,7 +6,9 @@ reader, and a new one when the reader nears its end.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -32,22 +34,29 @@ class Follower:
         for arc in arcs:
             self._arcs[script.part_at(arc.source)].append(arc)
         self.segments: list[Segment[Token]] = []  # the best path so far
-        self._begin_stretch(0)
+        self._begin_stretch(0, _BEHIND, _OPENING)
 
     def feed(self, vectors: Floats) -> None:
         for start in range(0, len(vectors), _STEP):
             self._decode(vectors[start : start + _STEP])
             self._keep_up()
 
-    def _begin_stretch(self, node: int) -> None:
+    def peek(self, vectors: Floats) -> Self:
+        """A copy that has heard these frames too. A decoder cannot be copied, so it has a new one."""
+        scout = copy(self)
+        scout._hear_unsettled_again(behind=0, opening=0)
+        scout._decode(vectors)
+        return scout
+
+    def _begin_stretch(self, node: int, behind: int, opening: int) -> None:
         """What has been heard so far stands, and the reader goes on from this node."""
         place = self._script.part_at(node)
         terms = [first for _, first, last in self._script.checked_stretches() if first <= place <= last]
-        self._parts = {*range(_OPENING), *range(min([place - _BEHIND, *terms]), place + _AHEAD)}
+        self._parts = {*range(opening), *range(min([place - behind, *terms]), place + _AHEAD)}
         arcs = (arc for part in sorted(self._parts) for arc in self._arcs[part])
         within = (arc for arc in arcs if self._script.part_at(arc.target) in self._parts)
         self._decoder = Decoder(self._model, within, self._beam, start=node)
-        self._settled = self.segments
+        self._first_node, self._settled = node, self.segments
         self._fed: list[Floats] = []
 
     @property
@@ -63,14 +72,24 @@ class Follower:
             for segment in self._decoder.segments()
         ]
 
-    def _keep_up(self) -> None:
+    def _words(self) -> list[tuple[int, Slot]]:
+        """Those of this stretch, each with its place among the segments."""
         fresh = enumerate(self.segments[len(self._settled) :], len(self._settled))
-        words = [(index, each.label) for index, each in fresh if isinstance(each.label, Slot)]
-        if len(words) <= _UNSETTLED:
-            return
-        (index, settled), (_, latest) = words[-1 - _UNSETTLED], words[-1]
-        if min(latest.part + _MARGIN, self._script.end) not in self._parts:
-            self.segments = self.segments[: index + 1]
-            unsettled = np.concatenate(self._fed)[self.segments[-1].end - self._began :]
-            self._begin_stretch(settled.target)
-            self._decode(unsettled)
+        return [(index, each.label) for index, each in fresh if isinstance(each.label, Slot)]
+
+    def _keep_up(self) -> None:
+        words = self._words()
+        if len(words) > _UNSETTLED and min(words[-1][1].part + _MARGIN, self._script.end) not in self._parts:
+            self._hear_unsettled_again(_BEHIND, _OPENING)
+
+    def _hear_unsettled_again(self, behind: int, opening: int) -> None:
+        """Begin a new stretch, a few words back."""
+        segments, node = self._settled, self._first_node
+        if settled := self._words()[:-_UNSETTLED]:
+            index, last = settled[-1]
+            segments, node = self.segments[: index + 1], last.target
+        fed, skipped = self._fed, (segments[-1].end if segments else 0) - self._began
+        self.segments = segments
+        self._begin_stretch(node, behind, opening)
+        if fed:
+            self._decode(np.concatenate(fed)[skipped:])
