@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import psutil
@@ -21,7 +22,7 @@ import uvloop
 from benchmarks.load.callers import LoadCaller, Script, corpus_scripts, synthetic_scripts
 from benchmarks.word_model import chosen_word_model, offer_word_model
 from sayso.demo.partner import Partner
-from sayso.model_downloads import fetch_open_model
+from sayso.model_downloads import fetch_open_model, fetch_voices
 from sayso.running.sandbox import model_settings, running, sandbox_environment
 from speech.word_model import WordModel
 from telephony.carriers.twilio.softphone.phone import Exchange
@@ -70,7 +71,7 @@ def main() -> None:
         finally:
             for server_log in Path(folder).glob("server.log"):
                 sys.stderr.write(server_log.read_text()[-4000:])
-    print(json.dumps(figures) if options.json else "\n".join(f"{k:16}{v}" for k, v in figures.items()))
+    print(json.dumps(figures) if options.json else "\n".join(f"{k:18}{v}" for k, v in figures.items()))
 
 
 def give_up_after(seconds: int) -> None:
@@ -90,6 +91,7 @@ def measure(
     scripts: Sequence[Script], folder: Path, model: Path | None, word_model: WordModel | None
 ) -> dict[str, float]:
     token = secrets.token_hex()
+    fetch_voices()
     environment = sandbox_environment(
         folder,
         SAYSO_LOG_LEVEL="WARNING",
@@ -127,7 +129,8 @@ def measure(
     log("Peak MB: " + ", ".join(f"{name} {size / 2**20:.0f}" for name, size in usage.peak.items()))
     if not waits:
         raise SystemExit("No verdict was given.")
-    log(f"{len(waits)} verdicts: median {1000 * np.median(waits):.0f} ms, worst {1000 * max(waits):.0f} ms.")
+    whole, verdicts = 1000 * np.transpose(waits)
+    log(f"{len(waits)} verdicts: median {np.median(verdicts):.0f} ms, worst {max(verdicts):.0f} ms.")
     return {
         "calls": len(callers),
         "completed": sum(
@@ -135,8 +138,12 @@ def measure(
             for caller, signature in zip(callers, signatures, strict=True)
         ),
         "lost": sum(caller.ending == "lost" for caller in callers),
-        "verdict_p95_ms": round(1000 * float(np.percentile(waits, 95))),
+        "verdict_p95_ms": round(np.percentile(verdicts, 95)),
+        "wait_p50_ms": round(np.median(whole)),
+        "wait_p95_ms": round(np.percentile(whole, 95)),
+        "seconds_per_call": round(fmean(caller.ended - caller.began for caller in callers), 1),
         "peak_rss_mb": round(usage.peak.total() / 2**20),
+        "calls_rss_mb": round(usage.peak_without_workers / 2**20),
     }
 
 

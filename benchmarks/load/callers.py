@@ -5,9 +5,9 @@ import itertools
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from websockets.exceptions import WebSocketException
@@ -22,12 +22,14 @@ from speech import audio
 from speech.codecs import mulaw
 from speech.corpus import Corpus
 from speech.word_model import WordModel
-from telephony.carriers.twilio.softphone.phone import DialError, Exchange, Phone, dial
+from telephony.carriers.twilio.softphone.phone import DialError, Exchange, Utterance, dial
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
 from telephony.prompts import Prompt
+from telephony.session.turn_taking import FEED_SAMPLES
 
 TRIES = 3
 LONGEST_CALL_SECONDS = 300
+AUDIBLE = 328  # 40 dB below full scale
 OUR_FAULTS = {Prompt.BUSY, Prompt.CALL_AGAIN}
 
 
@@ -68,6 +70,13 @@ def _repeated(scripts: list[Script], count: int) -> list[Script]:
     return list(itertools.islice(itertools.cycle(scripts), count))
 
 
+class Wait(NamedTuple):
+    """For one turn, in seconds."""
+
+    whole: float  # from the caller's last word to Sayso's first audible sound
+    verdict: float  # from the frame of audio that lets Sayso answer to the first frame of its answer
+
+
 @dataclass
 class LoadCaller:
     script: Script
@@ -75,8 +84,7 @@ class LoadCaller:
     ending: str = "lost"  # cut off, turned away or failed by the server; or else "signed" or "not signed"
     began: float = 0
     ended: float = 0
-    said: list[Speech] = field(default_factory=list)
-    answered_after: Sequence[float] = ()
+    said: Sequence[Utterance] = ()
 
     @classmethod
     def for_script(cls, script: Script, partner: Partner, number: int) -> Self:
@@ -85,15 +93,14 @@ class LoadCaller:
         return cls(script, partner.send("Load test", script.text, signer))
 
     async def call(self, exchange: Exchange, *, after: float) -> None:
-        caller = _NotingCaller(
+        caller = ScriptedCaller(
             self.signature["access_code"], [Speech("", self.script.samples)] * TRIES, DIGITS
         )
-        self.said = caller.said
         await asyncio.sleep(after)
         self.began = time.monotonic()
         try:
             async with asyncio.timeout(LONGEST_CALL_SECONDS), dial(exchange) as phone:
-                self.answered_after = phone.answered_after
+                self.said = phone.utterances
                 heard = set(await caller.follow(phone))
             if Prompt.GOODBYE in heard and not heard & OUR_FAULTS:
                 self.ending = "signed" if Prompt.SIGNED in heard else "not signed"
@@ -101,20 +108,21 @@ class LoadCaller:
             print(f"A call was lost: {error!r}", file=sys.stderr)
         self.ended = time.monotonic()
 
-    def waits(self, partner: Partner, signature: Json, word_model: WordModel | None) -> Iterator[float]:
-        """For each turn, the seconds from the frame that ended it to the first frame of the answer.
-
-        The frame is found by running the word check again over the turn's stored audio.
-        """
-        for attempt, said, answered in zip(
-            signature["attempts"], self.said, self.answered_after, strict=False
-        ):
+    def waits(self, partner: Partner, signature: Json, word_model: WordModel | None) -> Iterator[Wait]:
+        """The last word and the frame are found by running the word check again over each stored turn."""
+        turns = (attempt for attempt in signature["attempts"] if attempt["step"] in ("statement", "digits"))
+        for attempt, said in zip(turns, self.said, strict=False):
+            assert said.began
+            if not said.answered:
+                return
             stored = audio.decode(partner.http.get(f"/recordings/{attempt['recording']['id']}").content)
-            before_speech = _first_sound(stored) - _first_sound(mulaw.decode(mulaw.encode(said.samples)))
-            yield (
-                answered
-                - (_last_frame(self._listener(attempt, word_model), stored) - before_speech) / audio.RATE
-            )
+            lead = _first_sound(stored) - _first_sound(mulaw.decode(mulaw.encode(said.samples)))
+            answered = said.answered - said.began + lead / audio.RATE  # in the time of the stored turn
+            audible = answered + _first_sound(mulaw.decode(said.answer), AUDIBLE) / audio.RATE
+            listener = self._listener(attempt, word_model)
+            frame = _answering_frame(listener, stored)
+            if words := listener.finish().transcript.words:
+                yield Wait(audible - words[-1].end, answered - frame / audio.RATE)
 
     def _listener(self, attempt: Json, word_model: WordModel | None) -> Listener:
         if attempt["step"] == "digits":
@@ -125,20 +133,14 @@ class LoadCaller:
 DIGITS = digits_from(VOICES_FOLDER / cast.SIGNER_VOICE)
 
 
-@dataclass
-class _NotingCaller(ScriptedCaller):
-    said: list[Speech] = field(default_factory=list)
-
-    def _speak(self, phone: Phone, speech: Speech) -> None:
-        self.said.append(speech)
-        super()._speak(phone, speech)
+def _first_sound(samples: audio.Samples, level: int = 0) -> int:
+    return int(np.argmax(np.abs(samples) > level))
 
 
-def _first_sound(samples: audio.Samples) -> int:
-    return int(np.argmax(samples != 0))
-
-
-def _last_frame(listener: Listener, turn: audio.Samples) -> int:
-    """Where the frame starts with which the turn is over."""
-    ends = (place for place, chunk in enumerate(audio.chunks(turn)) if listener.feed(chunk) is Turn.OVER)
-    return next(ends, len(turn) // audio.CHUNK - 1) * audio.CHUNK
+def _answering_frame(listener: Listener, turn: audio.Samples) -> int:
+    """Where the frame starts with which the turn seems to be over, or is."""
+    for end in range(FEED_SAMPLES, len(turn), FEED_SAMPLES):
+        state = listener.feed(turn[end - FEED_SAMPLES : end])
+        if state is Turn.OVER or (state is Turn.PAUSED and listener.provisional()):
+            return end - audio.CHUNK
+    return len(turn) - audio.CHUNK

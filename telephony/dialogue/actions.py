@@ -48,7 +48,10 @@ class AskKeys(Action[str]):
 
 @dataclass(frozen=True)
 class Listen(Action[AnyReply | None]):
-    """Play, and judge the caller's turn. The answer is None if the recogniser failed."""
+    """Play, and judge the caller's turn. The answer is None if the recogniser failed.
+
+    If the caller presses one of the matcher's `keys` instead, the answer is that key.
+    """
 
     clips: tuple[Clip, ...]
     matcher: Matcher[AnyReply]

@@ -36,6 +36,7 @@ class BargeIn(Enum):
 
 class Matcher(ABC, Generic[AnyReply]):
     barge_in: ClassVar[BargeIn]
+    keys: ClassVar[str] = ""  # any of these answers instead of speech
 
     @property
     @abstractmethod
@@ -50,7 +51,7 @@ class Matcher(ABC, Generic[AnyReply]):
 
     @abstractmethod
     def judge(self, result: Any, samples: Samples, call_id: UUID) -> AnyReply:
-        """The reply, from the listener's result. It runs in a thread, so it may use the database."""
+        """The reply, from the listener's result. It may use the database if that is never provisional."""
 
 
 class WordMatcher(Matcher[Reply]):

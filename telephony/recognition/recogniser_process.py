@@ -12,6 +12,9 @@ class TurnListener(Protocol):
 
     def feed(self, samples: Samples) -> Turn: ...
 
+    def provisional(self) -> Any:
+        """In a pause: what `finish` is likely to give, if the answer is complete and acceptable."""
+
     def finish(self) -> Any: ...
 
 
@@ -24,8 +27,10 @@ def begin(number: int, make_listener: MakeListener) -> None:
     _listeners[number] = make_listener()
 
 
-def feed(number: int, samples: Samples) -> Turn:
-    return _listeners[number].feed(samples)
+def feed(number: int, samples: Samples, wants_provisional: bool) -> tuple[Turn, Any]:
+    listener = _listeners[number]
+    turn = listener.feed(samples)
+    return turn, listener.provisional() if wants_provisional and turn is Turn.PAUSED else None
 
 
 def finish(number: int) -> Any:

@@ -62,11 +62,13 @@ class RemoteListener:
     async def begin(self) -> None:
         await self._run(recogniser_process.begin, self._make_listener)
 
-    async def feed(self, samples: Samples) -> Turn:
+    async def feed(self, samples: Samples, *, wants_provisional: bool = False) -> tuple[Turn, Any]:
+        """How the turn stands, and its provisional result if it has one."""
         now = time.monotonic()
-        if (turn := await self._run(recogniser_process.feed, samples)) is Turn.OVER:
+        turn, provisional = await self._run(recogniser_process.feed, samples, wants_provisional)
+        if turn is Turn.OVER:
             self._over_since = now
-        return turn
+        return turn, provisional
 
     async def finish(self) -> Any:
         verdict = await self._run(recogniser_process.finish)

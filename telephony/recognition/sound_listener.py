@@ -16,6 +16,9 @@ from verification.engine.text_dependent.turn import LONGEST
 # Seconds of silence that end a turn.
 WAIT_AT_END = 1.2
 WAIT_MIDWAY = 2.5  # while less than half of the speech expected has come
+WAIT_TO_ANSWER = 0.5  # before the next prompt may begin: only the silence shows that a word was the last
+
+SHORT_ANSWER = 2.0  # seconds of speech. In a longer one, people pause to think.
 
 
 class _PauseListener:
@@ -38,13 +41,20 @@ class _PauseListener:
             return Turn.WAITING
         now = len(self._chances) / FRAME_RATE
         wait = WAIT_AT_END if len(spoken) / FRAME_RATE >= self._expected / 2 else WAIT_MIDWAY
-        return Turn.OVER if now - spoken[-1] >= wait or now - spoken[0] >= self.longest else Turn.SPEAKING
+        if now - spoken[-1] >= wait or now - spoken[0] >= self.longest:
+            return Turn.OVER
+        return Turn.PAUSED if now - spoken[-1] >= WAIT_TO_ANSWER else Turn.SPEAKING
 
 
 class SpeechListener(_PauseListener):
     """Accepts any speech."""
 
     longest = 30
+
+    def provisional(self) -> Verdict | None:
+        spoken = is_speech(self._chances).sum() / FRAME_RATE
+        is_complete = self._expected <= SHORT_ANSWER and spoken >= 0.7 * self._expected
+        return Verdict(Reason.ACCEPTED, Transcript()) if is_complete else None
 
     def finish(self) -> Verdict:
         samples = np.concatenate(self._samples)
@@ -61,6 +71,9 @@ class SoundListener(_PauseListener):
     def __init__(self, choice: EngineChoice, expected_seconds: float) -> None:
         super().__init__(expected_seconds)
         self._engine = choice.load()
+
+    def provisional(self) -> None:
+        """Judging a voice counts a try, so it is done only once."""
 
     def finish(self) -> Analysis:
         return self._engine.analyse(np.concatenate(self._samples))

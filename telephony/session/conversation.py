@@ -1,16 +1,19 @@
 """Talking with the caller: playing prompts, collecting keys and hearing turns."""
 
+import asyncio
 import logging
 from typing import Any
 
-from speech.audio import Samples
+from telephony import prompts
 from telephony.dialogue.actions import AskKeys
 from telephony.outcomes import CallOutcome, CallOver
 from telephony.packs.pack import Pack
 from telephony.prompts import Clip, Prompt
 from telephony.recognition.matchers import Matcher
 from telephony.recognition.recognisers import RecogniserError, Recognisers
+from telephony.session.call_voice import CallVoice, Hold
 from telephony.session.line import Key, LineEvent
+from telephony.session.rehearsal import Prompting
 from telephony.session.timed_line import TimedLine
 from telephony.session.turn_taking import (
     ANSWER_SECONDS,
@@ -18,7 +21,10 @@ from telephony.session.turn_taking import (
     HELP_KEY,
     REPEAT_KEY,
     STRAY_SECONDS,
+    AnswerEarly,
+    Heard,
     TurnTaker,
+    outlasts_the_wait,
 )
 
 logger = logging.getLogger(__name__)
@@ -32,12 +38,37 @@ class Conversation:
         self._turn_taker = TurnTaker(line, recognisers, self._receive)
         self.on_help_key: CallOutcome | None = None
         self.pack: Pack | None = None
+        self.voice: CallVoice | None = None
         self._said: tuple[Clip, ...] = ()  # since the last question
         self._just_chosen = ""  # from a menu, until anything more is played
+        self._is_thanking = False
+
+    async def _playable(self, clips: tuple[Clip, ...], hold: Hold | None = None) -> tuple[Clip, ...]:
+        clips = await self.voice.voiced(clips, hold) if self.voice else clips
+        return self.pack.spoken(clips) if self.pack else clips
+
+    async def _hold(self, work: asyncio.Future[Any]) -> None:
+        """What the caller says meanwhile is dropped, so it cannot answer a question that is yet to come."""
+        await self.line.play(await self._playable((Prompt.ONE_MOMENT,)))
+        while self.line.playing or not work.done():
+            await self._receive()
 
     async def _play(self, clips: tuple[Clip, ...], *, wants_keys: bool = False) -> None:
         self._just_chosen = ""
-        await self.line.play(self.pack.spoken(clips) if self.pack else clips, wants_keys=wants_keys)
+        if self._is_thanking:
+            self._is_thanking = False
+            await self._turn_taker.wait_for_prompt()
+        if playable := await self._playable(clips, self._hold):
+            await self.line.play(playable, wants_keys=wants_keys)
+
+    async def answer_early(self, following: Prompting | None) -> None:
+        """Begin the next prompt while the turn is still being heard, or else only thank the caller."""
+        clips = await self._playable(following.clips) if following else ()
+        if clips and outlasts_the_wait(prompts.render(clips)):
+            await self.line.play(clips, wants_keys=isinstance(following, AskKeys), ahead=True)
+        elif not (self.pack and self.pack.prompts) or Prompt.THANK_YOU in self.pack.prompts:
+            self._is_thanking = True
+            await self.line.play(await self._playable((Prompt.THANK_YOU,)), ahead=True)
 
     async def _receive(self) -> LineEvent:
         event = await self.line.receive()
@@ -83,11 +114,13 @@ class Conversation:
         self._just_chosen = keys if action.count == 1 else ""
         return keys
 
-    async def listen(self, clips: tuple[Clip, ...], matcher: Matcher[Any]) -> tuple[Any, Samples] | None:
-        """What the matcher's listener made of the turn, and its audio. None if the recogniser failed."""
+    async def listen(
+        self, clips: tuple[Clip, ...], matcher: Matcher[Any], answer_early: AnswerEarly
+    ) -> Heard | str | None:
+        """The caller's turn, or the key that they pressed instead. None if the recogniser failed."""
         again = await self._ask(clips)
         try:
-            while not (turn := await self._turn_taker.hear(matcher)):
+            while not (turn := await self._turn_taker.hear(matcher, answer_early)):
                 await self._play(again)
             return turn
         except RecogniserError:

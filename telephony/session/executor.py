@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -20,9 +20,12 @@ from telephony.recognition.replies import VoiceReply
 from telephony.session.admission import Admission
 from telephony.session.call_context import first_pack, look_up
 from telephony.session.call_recorder import CallRecorder, version_of
+from telephony.session.call_voice import CallVoice
 from telephony.session.conversation import Conversation
+from telephony.session.rehearsal import Rehearsal
 from telephony.session.threads import in_thread
 from telephony.session.timed_line import MAX_CALL_SECONDS
+from telephony.session.turn_taking import Heard
 from verification.engine.text_dependent import sequences
 from verification.engine.text_dependent.engine import AnalysedUtterance
 from verification.engine.text_dependent.utterance_verification import agreeing
@@ -37,18 +40,25 @@ def random_digits() -> str:
     return f"{secrets.randbelow(10_000):04}"
 
 
-@dataclass(frozen=True)
 class Executor:
-    call_id: UUID
-    conversation: Conversation
-    admission: Admission
-    draw_digits: Callable[[], str]
+    def __init__(
+        self,
+        dialogue: Callable[[], actions.Flow[CallOutcome]],
+        call_id: UUID,
+        conversation: Conversation,
+        admission: Admission,
+        draw_digits: Callable[[], str],
+    ) -> None:
+        self.call_id, self.conversation, self.admission = call_id, conversation, admission
+        self._dialogue, self._rehearsal = dialogue(), Rehearsal(dialogue, draw_digits)
 
-    async def run(self, dialogue: actions.Flow[CallOutcome]) -> CallOutcome:
+    async def run(self) -> CallOutcome:
+        self.conversation.voice = CallVoice(self.call_id)
         self.conversation.pack, answer = await in_thread(first_pack, self.call_id), None
         try:
             while True:
-                answer = await self.perform(dialogue.send(answer))
+                self._rehearsal.note(answer)
+                answer = await self.perform(self._dialogue.send(answer))
         except StopIteration as finished:
             return finished.value
         except CallOver as over:
@@ -63,9 +73,8 @@ class Executor:
                 await conversation.say(clips)
             case actions.AskKeys():
                 return await conversation.ask_keys(action)
-            case actions.Listen(clips, matcher):
-                heard = await conversation.listen(clips, matcher)
-                return heard and await in_thread(matcher.judge, *heard, self.call_id)
+            case actions.Listen():
+                return await self._listen(action)
             case actions.UsePack(pack):
                 conversation.pack = pack
             case actions.AllowHelp(outcome):
@@ -82,7 +91,7 @@ class Executor:
                 self.admission.admit(self.call_id, holder)
                 line.allow(MAX_CALL_SECONDS)
             case actions.DrawDigits():
-                return self.draw_digits()
+                return self._rehearsal.digits()
             case actions.CompleteStep(step, answer, by_key):
                 report = replace(self._report_of(step), answer=answer, by_key=by_key)
                 return await in_thread(signing.complete_step, self.call_id, report)
@@ -96,6 +105,16 @@ class Executor:
         recorder = self.conversation.line.recorder
         assert recorder
         return signing.StepReport(step.number, *recorder.since_playing(without_brackets(step.text)[0]))
+
+    async def _listen(self, turn: actions.Listen[Any]) -> Any:
+        async def answer_early(provisional: Heard) -> None:
+            reply = turn.matcher.judge(*provisional, self.call_id)
+            await self.conversation.answer_early(self._rehearsal.prompt_after(reply))
+
+        heard = await self.conversation.listen(turn.clips, turn.matcher, answer_early)
+        return (
+            await in_thread(turn.matcher.judge, *heard, self.call_id) if isinstance(heard, Heard) else heard
+        )
 
 
 def perform_in_record(action: actions.Action[Any], call_id: UUID) -> Any:

@@ -74,7 +74,7 @@ class Switchboard:
     async def _converse(self, call_id: UUID, conversation: Conversation) -> CallOutcome:
         try:
             self.under_way[call_id] = conversation.line
-            return await Executor(call_id, conversation, self.admission, self.draw_digits).run(whole_call())
+            return await Executor(whole_call, call_id, conversation, self.admission, self.draw_digits).run()
         except HungUpError:
             return CallOutcome.HUNG_UP
         except Exception:

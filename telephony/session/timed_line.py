@@ -4,14 +4,17 @@ import asyncio
 import time
 from collections.abc import Sequence
 
+import numpy as np
+
 from speech import audio
 from telephony import prompts
 from telephony.outcomes import CallOutcome, CallOver
 from telephony.session.call_recorder import CallRecorder
-from telephony.session.echo import Echo, find_echo
+from telephony.session.echo import LONGEST_DELAY, Echo, cancel_echo, find_echo
 from telephony.session.line import Audio, HungUpError, Line, LineEvent, Played
 
 MAX_CALL_SECONDS = 20 * 60
+ECHO_SECONDS = LONGEST_DELAY + 1  # from the start of a prompt, in which any echo shows
 GAP_SECONDS = 1.0  # with nothing from the line
 STALL_SECONDS = 30  # how far a peer may fall behind
 SLOWEST_PACE = 0.5  # of real time: lost packets and skipped pauses never arrive
@@ -24,7 +27,8 @@ class TimedLine:
         self._line = line
         self._kept_up_until = time.monotonic()
         self._should_have_played: float | None = None
-        self._prompt, self._echo_ends = audio.silence(0), 0.0
+        self._echo_ends = 0.0
+        self._under_prompt = [audio.silence(0)]  # what came back as the latest one began
         self._events = 0
         self._sound_ended = 0.0
         self._unattended_since = time.monotonic()
@@ -32,6 +36,9 @@ class TimedLine:
         self._cut_off: CallOutcome | None = None
         self.recorder: CallRecorder | None = None
         self.has_keyed = False
+        self.echo: Echo | None = None  # the latest that was found
+        self.prompt, self.prompt_began = audio.silence(0), 0.0  # the latest, as far as it was played
+        self.is_ahead = False  # that prompt was begun early, and has yet to be asked for
         self.now = 0.0  # seconds of the caller's audio so far
 
     @property
@@ -51,27 +58,55 @@ class TimedLine:
         """End the call from outside it."""
         self._cut_off = outcome
 
-    async def play(self, clips: Sequence[prompts.Clip], *, wants_keys: bool = False) -> None:
+    async def play(
+        self, clips: Sequence[prompts.Clip], *, wants_keys: bool = False, ahead: bool = False
+    ) -> None:
+        """A prompt that was begun `ahead` of its time plays on, if it is the next to be asked for."""
+        sound = prompts.render(clips)
+        if self.is_ahead and np.array_equal(sound, self.prompt):
+            self.is_ahead = ahead
+            return
         await self.interrupt()
-        self._prompt = sound = prompts.render(clips)
+        self.prompt, self.prompt_began, self.is_ahead = sound, self.now, ahead
+        self._under_prompt = [audio.silence(0)]
+        self._expect_echo()
         self._should_have_played = time.monotonic() + audio.seconds(sound)
         if self.recorder:
             self.recorder.play(clips)
         await self._line.play(sound, prompts.captions_of(clips), wants_keys)
 
-    def notice_echo(self, heard: audio.Samples) -> Echo | None:
-        """Any echo in the audio since the prompt began. The line is then `playing` until the echo ends."""
-        if echo := find_echo(self._prompt, heard):
-            self._echo_ends = self.now - audio.seconds(heard) + echo.delay + audio.seconds(self._prompt)
+    def notice_echo(self) -> Echo | None:
+        """Any echo of the prompt so far. From then on, the line is `playing` until each echo ends."""
+        if echo := find_echo(self.prompt, np.concatenate(self._under_prompt)):
+            self.echo = echo
+            self._expect_echo()
         return echo
+
+    def _expect_echo(self) -> None:
+        if self.echo:
+            self._echo_ends = self.prompt_began + self.echo.delay + audio.seconds(self.prompt)
+
+    def without_echo(self, latest: audio.Samples) -> audio.Samples | None:
+        """Audio that ends now, less the prompt's echo. None if it holds none."""
+        since = self._samples_since_prompt
+        before, under = np.split(latest, [max(len(latest) - since, 0)])
+        missed = since - len(under)
+        cancelled = cancel_echo(self.prompt, np.pad(under, (missed, 0)))
+        return None if cancelled is None else np.concatenate([before, cancelled[missed:]])
+
+    @property
+    def _samples_since_prompt(self) -> int:
+        return round((self.now - self.prompt_began) * audio.RATE)
 
     async def interrupt(self) -> None:
         """Stop any prompt, and start counting the wait from here."""
         if self.playing:
+            self.prompt = self.prompt[: self._samples_since_prompt]
             if self.recorder:
                 self.recorder.cut_short()
             await self._line.stop_playing()
         self._should_have_played, self._sound_ended, self._echo_ends = None, self.now, 0.0
+        self.is_ahead = False
 
     async def receive(self) -> LineEvent:
         if self._cut_off:
@@ -92,12 +127,15 @@ class TimedLine:
         self._events += 1
         if isinstance(event, Audio):
             before, self.now = self.now, self.now + audio.seconds(event.samples)
+            if before < self.prompt_began + ECHO_SECONDS:
+                self._under_prompt.append(event.samples)
             earned = (self.now - before) / SLOWEST_PACE
             self._kept_up_until = min(self._kept_up_until + earned, time.monotonic())
             if self.now > self._ends_at:
                 raise CallOver(CallOutcome.TOO_LONG)
         elif isinstance(event, Played):
             self._should_have_played, self._sound_ended = None, self.now
+            self.notice_echo()
         else:
             self.has_keyed = True
         self._drop_a_broken_peer()

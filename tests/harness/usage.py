@@ -19,6 +19,7 @@ class Usage:
 
     def __init__(self, server_pid: int) -> None:
         self.peak: Counter[str] = Counter()
+        self.peak_without_workers = 0
         self._server = psutil.Process(server_pid)
         self._done = threading.Event()
 
@@ -42,9 +43,9 @@ class Usage:
 
     def _watch(self) -> None:
         while not self._done.wait(SAMPLE_SECONDS):
-            self.peak = max(
-                self.peak, self._by_part(lambda process: process.memory_info().rss), key=Counter.total
-            )
+            now = self._by_part(lambda process: process.memory_info().rss)
+            self.peak = max(self.peak, now, key=Counter.total)
+            self.peak_without_workers = max(self.peak_without_workers, now.total() - now["workers"])
 
     def _by_part(self, measure: Callable[[psutil.Process], Any]) -> Counter[str]:
         parts: Counter[str] = Counter()

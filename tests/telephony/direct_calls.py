@@ -14,6 +14,7 @@ from telephony.recognition.matchers import DigitsMatcher
 from telephony.session import executor
 from telephony.session.admission import Admission
 from telephony.session.timed_line import TimedLine
+from telephony.session.turn_taking import Heard
 from tests.arabic import padded
 from tests.records import ring
 
@@ -37,9 +38,9 @@ class DirectCall:
 
     def __post_init__(self):
         self.id, self.line = ring().pk, TimedLine(None)
-        running = executor.Executor(self.id, self, Admission(60), lambda: "4721").run(
-            self.watched(whole_call())
-        )
+        running = executor.Executor(
+            lambda: self.watched(whole_call()), self.id, self, Admission(60), lambda: "4721"
+        ).run()
         try:
             with patch.object(executor, "in_thread", in_this_thread):
                 running.send(None)  # nothing waits, so it runs to its end with no event loop
@@ -66,7 +67,7 @@ class DirectCall:
         keys = {Prompt.ASK_CODE: self.code.replace(" ", ""), **USUAL_KEYS, **self.keys}
         return next((keys[clip] for clip in action.clips if clip in keys), "")
 
-    async def listen(self, clips, matcher):
+    async def listen(self, clips, matcher, answer_early):
         self.played += clips
         listener = matcher.listener(None)()
         if isinstance(matcher, DigitsMatcher):
@@ -74,10 +75,10 @@ class DirectCall:
         else:
             samples = self.speech(clips)
         if not isinstance(matcher, AcousticMatcher):
-            return judge(listener, samples), samples
+            return Heard(judge(listener, samples), samples)
         self.embedded += matcher.measures_voice
         listener.feed(samples)
-        return listener.finish(), samples
+        return Heard(listener.finish(), samples)
 
     def speech(self, clips):
         if Prompt.ASK_WORDS in clips and self.words:

@@ -1,14 +1,15 @@
 """A line with a fixed caller, on which time is only audio."""
 
 import asyncio
-from contextlib import closing
+from unittest.mock import patch
 from uuid import uuid4
 
 from speech import audio
-from telephony.recognition.recognisers import Recognisers
+from telephony.recognition import recognisers
+from telephony.session import executor
 from telephony.session.admission import Admission
 from telephony.session.conversation import Conversation
-from telephony.session.executor import Executor
+from telephony.session.executor import random_digits
 from telephony.session.line import Audio, Key, Played
 from telephony.session.timed_line import TimedLine
 
@@ -41,11 +42,29 @@ def events_of(sound):
     return map(Key, sound) if isinstance(sound, str) else map(Audio, audio.chunks(sound))
 
 
-def hear(line, turn):
-    async def listen():
-        with closing(Recognisers(1, None)) as recognisers:
-            await recognisers.ready()
-            conversation = Conversation(TimedLine(line), recognisers)
-            return await Executor(uuid4(), conversation, Admission(1), str).perform(turn)
+class ThisProcess:
+    """Runs the real listeners, and spares each test the start of a recogniser process."""
 
-    return asyncio.run(listen())
+    broken, turns = False, 0
+
+    def send(self, function, *arguments):
+        return function(*arguments)
+
+    async def ask(self, function, *arguments):
+        return function(*arguments)
+
+
+def converse(line, dialogue):
+    """Whatever the dialogue returns. It may ask for nothing from the record."""
+    with (
+        patch.object(recognisers, "_Process", ThisProcess),
+        patch.object(executor, "first_pack", lambda _: None),
+    ):
+        conversation = Conversation(TimedLine(line), recognisers.Recognisers(1, None))
+        return asyncio.run(
+            executor.Executor(dialogue, uuid4(), conversation, Admission(1), random_digits).run()
+        )
+
+
+def hear(line, turn):
+    return converse(line, lambda: iter(turn))

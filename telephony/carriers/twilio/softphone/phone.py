@@ -26,6 +26,7 @@ from telephony.carriers.twilio.credentials import VOICE_PATH, softphone_token, s
 
 FRAME_SECONDS = audio.CHUNK / audio.RATE
 PAUSE_AFTER_SPEECH = 4.0
+PAUSE_ONCE_ANSWERED = 1.5  # in which Sayso still listens for a late "no"
 
 
 class DialError(Exception):
@@ -105,16 +106,26 @@ async def carry(exchange: Exchange, url: str, fields: dict[str, str], speed: flo
         phone.transferred_to = (await exchange.ask(next_url, fields)).findtext("Dial")
 
 
+@dataclass
+class Utterance:
+    """Something that the phone was given to say. The times are those of `time.monotonic`."""
+
+    samples: audio.Samples
+    began: float | None = None
+    answered: float | None = None  # when the first frame of the answer came
+    answer: bytes = b""  # that frame, in mu-law
+
+
 class Phone:
     def __init__(self, socket: ClientConnection, speed: float) -> None:
         self.socket = socket
         self.transferred_to: str | None = None  # known once the call is over
-        self.answered_after: list[float] = []  # seconds from the start of each thing said to its answer
-        self._began_speaking: float | None = None
+        self.utterances: list[Utterance] = []
         self._speed = speed
         self._stream_sid = "MZ" + secrets.token_hex(16)
         self._sequence = itertools.count(1)
         self._to_say: deque[audio.Samples] = deque()
+        self._pause = 0  # frames of silence that follow it at the same speed
 
     async def start(self, call_sid: str, token: str) -> None:
         await self.socket.send(json.dumps({"event": "connected", "protocol": "Call", "version": "1.0.0"}))
@@ -138,37 +149,52 @@ class Phone:
 
     def say(self, samples: audio.Samples) -> None:
         """Start speaking. Like a person, the phone stops when it is spoken to."""
-        self._to_say.extend([*audio.chunks(samples), *audio.chunks(audio.silence(PAUSE_AFTER_SPEECH))])
+        self.utterances.append(Utterance(samples))
+        self._to_say.extend(audio.chunks(samples))
+        self._pause = round(PAUSE_AFTER_SPEECH / FRAME_SECONDS)
 
     async def hear(self, *, to_the_end: bool = True) -> bytes | None:
-        """The next thing played, in mu-law, or None once the server has hung up."""
+        """The next thing played in full, in mu-law, or None once the server has hung up."""
         sound = b""
         with suppress(ConnectionClosed):
             async for text in self.socket:
                 frame = json.loads(text)
                 if frame["event"] == "media":
-                    self._stop_speaking()
                     sound += base64.b64decode(frame["media"]["payload"])
+                    self._stop_speaking(sound)
                 elif frame["event"] == "mark":
-                    if to_the_end:
-                        await asyncio.sleep(len(sound) / audio.RATE / self._speed)
+                    if not to_the_end:
+                        return sound
+                    if await self._plays_out(sound):
                         await self.send("mark", mark=frame["mark"])
-                    return sound
+                        return sound
+                    sound = b""
         return None
 
-    def _stop_speaking(self) -> None:
+    async def _plays_out(self, sound: bytes) -> bool:
+        """Until a mark is returned, all that Sayso can send is the order to stop playing."""
+        with suppress(TimeoutError, ConnectionClosed):
+            async with asyncio.timeout(len(sound) / audio.RATE / self._speed):
+                await self.socket.recv()
+            return False
+        return True
+
+    def _stop_speaking(self, answer: bytes) -> None:
         self._to_say.clear()
-        if self._began_speaking:
-            self.answered_after.append(time.monotonic() - self._began_speaking)
-            self._began_speaking = None
+        self._pause = min(self._pause, round(PAUSE_ONCE_ANSWERED / FRAME_SECONDS))
+        if self.utterances and (last := self.utterances[-1]).answered is None:
+            last.answered, last.answer = time.monotonic(), answer
 
     async def send_audio(self) -> None:
         """A line is never empty: it carries speech, or else silence."""
         due, quiet = time.monotonic(), audio.silence(FRAME_SECONDS)
         for number in itertools.count():
-            if self._to_say and not self._began_speaking:
-                self._began_speaking = due
-            chunk, speed = (self._to_say.popleft(), self._speed) if self._to_say else (quiet, 1.0)
+            chunk, speed = quiet, self._speed if self._to_say or self._pause else 1.0
+            if self._to_say:
+                chunk, utterance = self._to_say.popleft(), self.utterances[-1]
+                utterance.began = utterance.began or due
+            elif self._pause:
+                self._pause -= 1
             payload = base64.b64encode(mulaw.encode(chunk)).decode()
             media = {
                 "track": "inbound",
