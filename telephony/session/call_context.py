@@ -56,6 +56,7 @@ def _signing_context(signature: Signature) -> SigningContext:
     holder = CodeHolder(signature.code_digest, organisation.pk, signature.document.is_test)
     if status is not SigningStatus.OPEN:
         return SigningContext(holder, pack, status=status)
+    has_voice = can_speak(signature.locale)
     return SigningContext(
         holder,
         pack,
@@ -64,8 +65,8 @@ def _signing_context(signature: Signature) -> SigningContext:
         status=status,
         script=tuple(_played(step, signature) for step in signature.steps),
         vocabulary=languages.of(signature.locale).vocabulary,
-        has_voice=can_speak(signature.locale),
-        naming=naming(signature),
+        has_voice=has_voice,
+        naming=naming(signature) if has_voice else (),
         min_share=organisation.min_share_of_words or DEFAULT_MIN_SHARE,
         allows_keypad=organisation.allow_keypad_assent,
         needs_passphrase=signature.needs_passphrase,
