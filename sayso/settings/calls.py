@@ -1,6 +1,7 @@
 """Carriers, the word check, and how many calls to take."""
 
 import re
+from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -33,4 +34,5 @@ SAYSO_ASTERISK_KEY = env.str("SAYSO_ASTERISK_KEY", "")
 SAYSO_ASTERISK_HOST = env.str("SAYSO_ASTERISK_HOST", "127.0.0.1")
 SAYSO_ASTERISK_PORT = whole_number("SAYSO_ASTERISK_PORT", 9092, most=LAST_PORT)
 
-LOCALE_PATHS = env.list("SAYSO_TRANSLATIONS", default=[])
+_SHIPPED_TEXTS = sorted(Path(__file__).parents[2].glob("languages/*/locale"))
+LOCALE_PATHS = [*env.list("SAYSO_TRANSLATIONS", default=[]), *_SHIPPED_TEXTS]

@@ -1,10 +1,10 @@
 """The pages that a person reads: a document's certificate, and addenda to it."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -12,6 +12,7 @@ from signatures.evidence.account import Row, account_of, finding_in, moment, rev
 from signatures.evidence.summary import doubts_about, summary_of
 from signatures.evidence.typesetting import typeset
 from signatures.models import AuditEvent, Document, Signature, SignatureState
+from signatures.translating import written_language
 
 TEMPLATE = "pdf/certificate.typ"
 
@@ -20,7 +21,18 @@ TEMPLATE = "pdf/certificate.typ"
 class Section:
     heading: str
     rows: list[Row]
-    style: Literal["clear", "doubtful", "detail"] = "detail"  # the first two are for the opening's boxes
+    # The first two are for the opening's boxes. A title begins the same pages again, in another language.
+    style: Literal["clear", "doubtful", "detail", "title"] = "detail"
+    language: str = field(default_factory=translation.get_language)
+
+
+@dataclass(frozen=True)
+class _Text:
+    """The whole of a certificate or an addendum, in one language."""
+
+    title: str
+    summary: str
+    sections: list[Section]
 
 
 def certificate(document: Document, *, seal: str, last_event: str, is_pdfa_1: bool = False) -> bytes:
@@ -30,6 +42,12 @@ def certificate(document: Document, *, seal: str, last_event: str, is_pdfa_1: bo
             "reading", "supersedes", "signed_in__recording"
         )
     )
+    return _pages(
+        document, signatures, lambda: _certificate(document, signatures, seal, last_event), is_pdfa_1
+    )
+
+
+def _certificate(document: Document, signatures: list[Signature], seal: str, last_event: str) -> _Text:
     opening = list(map(_in_short, signatures))
     sections = [*opening, Section(_("The document"), _about(document))]
     for number, signature in enumerate(signatures, 1):
@@ -40,13 +58,18 @@ def certificate(document: Document, *, seal: str, last_event: str, is_pdfa_1: bo
     }
     sections.append(Section(_("The seal"), [*_sealed(seal), (_("Audit trail"), f"{trail}\n{last_event}")]))
     sections.append(Section(_("What this does and does not show"), _limits()))
-    return _pages(document, _("Certificate of signing"), _lead(document, opening), sections, is_pdfa_1)
+    return _Text(_("Certificate of signing"), _lead(document, opening), sections)
 
 
 def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str) -> bytes:
-    signature, document = finding.signature, finding.document
+    signature = finding.signature
     assert signature
-    assert document
+    return _pages(
+        signature.document, [signature], lambda: _addendum(finding, signature, number, sealed_sha256, seal)
+    )
+
+
+def _addendum(finding: AuditEvent, signature: Signature, number: int, sealed_sha256: str, seal: str) -> _Text:
     found = [(_("Name"), signature.signer_name), (_("Signed"), moment(signature.signed_at))]
     if signature.state == SignatureState.SUPERSEDED:
         told = _("A later signature took its place, and the sealed document rests on that one.")
@@ -61,7 +84,7 @@ def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str)
     ]
     sections = [
         Section(_("The finding"), found),
-        Section(_("The document"), [*_about(document), (_("SHA-256 as sealed"), sealed_sha256)]),
+        Section(_("The document"), [*_about(signature.document), (_("SHA-256 as sealed"), sealed_sha256)]),
         Section(_("The seal"), _sealed(seal)),
     ]
     summary = _(
@@ -69,7 +92,7 @@ def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str)
         "and should be read with this addendum and any later one. The latest finding on a signature holds."
     )
     title = _("Addendum %(number)s to a certificate of signing") % {"number": number}
-    return _pages(document, title, summary, sections)
+    return _Text(title, summary, sections)
 
 
 def _in_short(signature: Signature) -> Section:
@@ -150,18 +173,33 @@ def _limits() -> list[Row]:
 
 
 def _pages(
-    document: Document, title: str, summary: str, sections: Iterable[Section], is_pdfa_1: bool = False
+    document: Document, signatures: Iterable[Signature], write: Callable[[], _Text], is_pdfa_1: bool = False
 ) -> bytes:
-    if document.is_test:
-        title = _("TEST: %(title)s") % {"title": title}
-        summary = _("This was made with a test key. It binds nobody, and is evidence of nothing.")
-    content = {
-        "title": title,
-        "summary": summary,
-        "is_test": document.is_test,
-        "test_mark": _("TEST: NOT A REAL SIGNATURE"),
-        "paper": document.organisation.paper,
-        "footer": _("Sayso document %(id)s") % {"id": document.pk},
-        "sections": [asdict(section) for section in sections],
-    }
-    return typeset(TEMPLATE, content, is_pdfa_1=is_pdfa_1)
+    """In each signer's language, and then in the sender's, who must be able to read their own evidence."""
+    first, *others = dict.fromkeys(
+        [*(written_language(each.signer) for each in signatures), document.organisation.language]
+    )
+    with translation.override(first):
+        text = _marked_if_test(write(), document)
+        content = {
+            "language": first,
+            "title": text.title,
+            "summary": text.summary,
+            "is_test": document.is_test,
+            "test_mark": _("TEST: NOT A REAL SIGNATURE"),
+            "paper": document.organisation.paper,
+            "footer": _("Sayso document %(id)s") % {"id": document.pk},
+        }
+    sections = list(text.sections)
+    for language in others:
+        with translation.override(language):
+            text = _marked_if_test(write(), document)
+            sections += [Section(text.title, [("", text.summary)], "title"), *text.sections]
+    return typeset(TEMPLATE, content | {"sections": [*map(asdict, sections)]}, is_pdfa_1=is_pdfa_1)
+
+
+def _marked_if_test(text: _Text, document: Document) -> _Text:
+    if not document.is_test:
+        return text
+    summary = _("This was made with a test key. It binds nobody, and is evidence of nothing.")
+    return _Text(_("TEST: %(title)s") % {"title": text.title}, summary, text.sections)

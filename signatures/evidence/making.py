@@ -70,7 +70,15 @@ def addendum_to(document: Document, finding: AuditEvent) -> list[Made]:
 def warm_up() -> None:
     typeset(
         certificate.TEMPLATE,
-        {"title": "", "summary": "", "is_test": False, "paper": "a4", "footer": "", "sections": []},
+        {
+            "language": "en",
+            "title": "",
+            "summary": "",
+            "is_test": False,
+            "paper": "a4",
+            "footer": "",
+            "sections": [],
+        },
     )
 
 

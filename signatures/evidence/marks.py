@@ -12,6 +12,7 @@ import languages
 from signatures import scripts
 from signatures.evidence.pdf.forms.marking import Answer, Date, Entry, Mark
 from signatures.models import Document, Manner, Signature, SignatureState, Speaker
+from signatures.translating import written_language
 
 MOST_NAMED = 3  # in the one mark of signers who have no place
 
@@ -21,14 +22,14 @@ def entries_for(document: Document) -> list[Entry]:
     signed = document.signatures.filter(state=SignatureState.SIGNED).select_related("signer", "signed_in")
     entries: list[Entry] = []
     for signature in signed:
-        with translation.override(signature.signer.language):
+        with translation.override(written_language(signature.signer)):
             entries += _answers(signature)
             if signature.date_field:
                 entries.append(_date(document, signature))
             if signature.signature_field:
                 entries.append(_mark(document, [signature]))
     if without_a_place := [each for each in signed if not each.signature_field]:
-        with translation.override(without_a_place[0].signer.language):
+        with translation.override(written_language(without_a_place[0].signer)):
             entries.append(_mark(document, without_a_place))
     return entries
 

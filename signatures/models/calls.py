@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from signatures.models.base import Owned, Row
 from signatures.models.signatures import Speaker
@@ -63,16 +64,16 @@ class Recording(Owned):
 
 class Step(models.TextChoices):
     STATEMENT = "statement"
-    TERM = "term", "Missed term"
-    DIGITS = "digits", "Fresh digits"
-    PHRASE = "phrase", "Phrase, checked by the recogniser"
-    PHRASE_BY_SOUND = "phrase_by_sound", "Phrase, compared by sound"
-    REPETITION = "repetition", "All the phrases, joined"
-    ANSWER = "answer", "Yes or no"
-    OPEN_ANSWER = "open_answer", "Answer in the signer's words"
-    POOLED = "pooled", "All the signer's speech, joined"
-    WORDS = "words", "Fresh words, compared by sound"
-    OWN_WORDS = "own_words", "Fresh words, compared with the signer's enrolment"
+    TERM = "term", _("Missed term")
+    DIGITS = "digits", _("Fresh digits")
+    PHRASE = "phrase", _("Phrase, checked by the recogniser")
+    PHRASE_BY_SOUND = "phrase_by_sound", _("Phrase, compared by sound")
+    REPETITION = "repetition", _("All the phrases, joined")
+    ANSWER = "answer", _("Yes or no")
+    OPEN_ANSWER = "open_answer", _("Answer in the signer's words")
+    POOLED = "pooled", _("All the signer's speech, joined")
+    WORDS = "words", _("Fresh words, compared by sound")
+    OWN_WORDS = "own_words", _("Fresh words, compared with the signer's enrolment")
 
 
 READINGS = (Step.STATEMENT, Step.REPETITION)

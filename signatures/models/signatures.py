@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from languages import primary
 from signatures import scripts
@@ -21,17 +22,22 @@ UNSIGNED = (SignatureState.WAITING, SignatureState.PENDING)
 class Manner(models.TextChoices):
     """The way in which a signature was given."""
 
-    READ = "read", "Read the statement and repeated fresh digits or words"
-    REPEATED = "repeated", "Repeated the statement phrase by phrase; the recogniser checked the words"
+    READ = "read", _("Read the statement and repeated fresh digits or words")
+    REPEATED = "repeated", _("Repeated the statement phrase by phrase; the recogniser checked the words")
     REPEATED_BY_SOUND = (
         "repeated_by_sound",
-        "Repeated the statement phrase by phrase, and confirmed by key; each phrase was compared with the "
-        "partner's recording by sound, and no words were recognised",
+        _(
+            "Repeated the statement phrase by phrase, and confirmed by key; each phrase was compared with "
+            "the partner's recording by sound, and no words were recognised"
+        ),
     )
-    SCRIPTED = "scripted", "Went through every step of the script, and repeated fresh digits or words"
-    SENT_TO_AUDITOR = "sent_to_auditor", "Did not pass the word check, and sent the recording to an auditor"
-    KEYPAD = "keypad", "Assented by keypad, without speaking"
-    UPLOADED = "uploaded", "Signed in the partner's own recording; no fresh digits were asked"
+    SCRIPTED = "scripted", _("Went through every step of the script, and repeated fresh digits or words")
+    SENT_TO_AUDITOR = (
+        "sent_to_auditor",
+        _("Did not pass the word check, and sent the recording to an auditor"),
+    )
+    KEYPAD = "keypad", _("Assented by keypad, without speaking")
+    UPLOADED = "uploaded", _("Signed in the partner's own recording; no fresh digits were asked")
 
 
 class Speaker(models.TextChoices):

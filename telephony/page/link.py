@@ -16,6 +16,7 @@ from django.views.decorators.csrf import csrf_exempt
 from signatures import links, phones
 from signatures.models import Signature
 from signatures.services.calls import CodeReplacedError
+from signatures.translating import translated_into
 from telephony.carriers.help_line import diallable
 
 View = Callable[..., HttpResponse]
@@ -68,11 +69,7 @@ def show(request: HttpRequest, signature: Signature, template: str, **context: A
 
 def _language(request: HttpRequest, signature: Signature | None) -> str:
     """The signer's language, else the browser's, if these pages have been translated into it."""
-    wanted = [signature.signer.language] if signature else []
-    for language in [*wanted, translation.get_language_from_request(request)]:
-        if translation.check_for_language(language):
-            with translation.override(language):
-                # Translators: the code of the language that you are translating into, such as es or pt-br.
-                if (translated := translation.pgettext("language code", "en")) != "en":
-                    return translated
-    return "en"
+    own = translated_into(signature.signer.language) if signature else None
+    browsers = translated_into(translation.get_language_from_request(request))
+    # English may be only the default of a sender who did not know.
+    return own if own and own != "en" else browsers or "en"

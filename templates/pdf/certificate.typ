@@ -5,7 +5,7 @@
 #let red = rgb("#a4161a")
 
 #set document(title: data.title)
-#set text(size: 10pt)
+#set text(size: 10pt, lang: data.language.split("-").first())
 #set par(leading: 0.6em)
 #set page(
   paper: data.paper,
@@ -30,17 +30,24 @@
   )).flatten()
 )
 
-= #data.title
+#let opening(title, summary) = [
+  = #title
+  #block(above: 1.2em, text(size: 12pt, lines-of(summary)))
+]
 
-#block(above: 1.2em, text(size: 12pt, lines-of(data.summary)))
+#opening(data.title, data.summary)
 
 #for section in data.sections {
+  set text(lang: section.language.split("-").first())
   let body = [
     == #breaking(section.heading)
     #rows-of(section)
   ]
   let breakable = section.rows.map(row => lines-in(row.last())).sum() > 18
-  if section.style == "detail" {
+  if section.style == "title" {
+    pagebreak()
+    opening(section.heading, section.rows.first().last())
+  } else if section.style == "detail" {
     block(breakable: breakable, above: 1.8em, text(size: 8.5pt, body))
   } else {
     let edge = 2.5pt + if section.style == "doubtful" { amber } else { green }
