@@ -14,6 +14,7 @@ from tests.records import make_document, make_pack_row, run_jobs, signed_and_che
 
 STATEMENT = "Yo acepto pagar $950 cada mes por la vivienda de la calle Mayor."
 ENGLISH = re.compile(r"\b(?:the|and|you|your|to|is|of|for|by|this|January|February)\b", re.IGNORECASE)
+OWN_TEXT = "A sample document, to be signed by voice."
 OUTSIDE_GSM_7 = re.compile("[áíóúÁÍÓÚ“”]")  # one of these cuts a text's segments from 153 characters to 67
 
 
@@ -40,10 +41,9 @@ def test_every_email_and_text(signature):
 def test_the_pages(client, sent):
     for path in ("", "/browser", "/decline"):
         page = client.get(urlsplit(sent["link"]).path + path).text
-        outside_the_document = re.sub(r"(?s)<(script|figure)\b.*?</\1>", "", page)
 
         assert '<html lang="es"' in page
-        assert not ENGLISH.findall(strip_tags(outside_the_document)), path
+        assert not ENGLISH.findall(strip_tags(page).replace(OWN_TEXT, "")), path
 
 
 def test_each_letter_of_a_batch_has_its_own_language(api, signature, text_of):
@@ -73,6 +73,6 @@ def test_the_certificate_is_in_the_signers_language_and_then_the_senders(organis
     sealed = text_of(files.read(document.evidence.get(kind=EvidenceKind.SEALED_PDF)))
     spanish, english = sealed[sealed.index("Certificado de firma") :].split("Certificate of signing")
 
-    assert "Firmado por voz" in sealed
+    assert f"Certificado {document.pk.hex[:8]}" in sealed
     assert not ENGLISH.findall(spanish)
     assert "No check raised a doubt." in english
