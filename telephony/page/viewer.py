@@ -29,6 +29,7 @@ def viewer(request: HttpRequest, signature: Signature) -> dict[str, Any]:
     first, last = outline.pages[0].number, outline.pages[-1].number
     return {
         "outline": outline,
+        "place": signature.signature_field,
         "earlier_page": first - 1,
         "later_page": last + 1 if last < outline.count else None,
     }

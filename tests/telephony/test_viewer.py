@@ -1,7 +1,7 @@
 import pytest
 
 from signatures import links
-from signatures.models import EventKind
+from signatures.models import EventKind, Signature
 from signatures.services import signers
 from signatures.viewing import pages
 from signatures.viewing.sightings import Seen, seen_by
@@ -21,6 +21,15 @@ def test_a_long_document_is_shown_in_parts(client, signature):
     assert "Page 21 of 23" in page
     assert "Page 20 of 23" not in page
     assert 'href="?page=20#viewer"' in page
+
+
+def test_the_signers_place_is_marked_and_can_be_reached_from_any_part(client, signature):
+    Signature.objects.update(signature_field={"page": 22, "box": [72.5, 600, 200, 40], "field": ""})
+    first, second = (client.get(f"{links.url_for(signature)}?page={page}").text for page in (1, 22))
+
+    assert 'href="?page=22#place"' in first
+    assert "<rect" not in first
+    assert '<rect x="72.5" y="600" width="200" height="40"' in second
 
 
 def test_a_page_that_is_not_there_leads_to_the_first_and_has_no_picture(client, signature):
