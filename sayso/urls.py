@@ -4,4 +4,5 @@ urlpatterns = [
     path("", include("desk.urls")),
     path("", include("partners.urls")),
     path("", include("telephony.urls")),
+    path("", include("signatures.evidence.public")),
 ]

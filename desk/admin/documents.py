@@ -142,7 +142,9 @@ class DocumentAdmin(Exportable):
 
     @page("seal.pem", Can.DOWNLOAD_EVIDENCE)
     def seal(self, request: StaffRequest) -> HttpResponse:
-        return download(downloads.seal_certificates(), "application/x-pem-file", "seal.pem")
+        return download(
+            downloads.seal_certificates(request.member.organisation), "application/x-pem-file", "seal.pem"
+        )
 
     @page("<uuid:row>/void/", Can.SEND, FORM)
     def void(self, request: StaffRequest, document: Document) -> HttpResponse:

@@ -24,6 +24,7 @@ from partners.api.files import download
 from partners.messages import letters, outbox
 from signatures import access_codes, links
 from signatures.errors import ConflictError
+from signatures.evidence import references
 from signatures.models import EventKind, Recording, ReviewState, Signature
 from signatures.reviews import decisions
 from signatures.services import signers
@@ -120,6 +121,10 @@ class SignatureAdmin(Exportable):
     def waveform(self, request: StaffRequest, signature: Signature, recording: UUID) -> HttpResponse:
         stored = get_object_or_404(_recordings(signature).exclude(attempt=None), pk=recording)
         return HttpResponse(waveform_svg(audio.decode(files.read(stored))), "image/svg+xml")
+
+    @page("<uuid:row>/references.zip", Can.LISTEN)
+    def references(self, request: StaffRequest, signature: Signature) -> HttpResponse:
+        return download(*references.fetch(signature, by=request.by))
 
     @page("<uuid:row>/code/", Can.SEND)
     def code(self, request: StaffRequest, signature: Signature) -> HttpResponse:

@@ -26,7 +26,7 @@ from signatures.models import (
 )
 from signatures.models.calls import Doubt
 from signatures.reviews.flagging import decision_in
-from signatures.services import preconditions
+from signatures.services import preconditions, steps
 
 Row = tuple[str, str]
 
@@ -113,8 +113,9 @@ def account_of(signature: Signature) -> Iterator[Row]:
             told % {"recorded": moment(call.recorded_at), "uploaded": moment(call.created_at)},
         )
     yield _("Consent"), _consent(signature, call)
-    yield from map(_turn, turns := preconditions.turns_relied_on(signature))
-    if others := signature.attempts.count() - len(turns):
+    turns = preconditions.turns_relied_on(signature)
+    yield from _steps(signature, turns) if signature.has_script else map(_turn, turns)
+    if others := signature.attempts.exclude(step=Step.POOLED).count() - len(turns):
         told = _("%(count)s more, on which the signature does not rest. The bundle has them all.")
         yield _("Other tries"), told % {"count": others}
     if call.passphrase_matched:
@@ -165,6 +166,20 @@ def review_of(signature: Signature) -> str:
 def finding_in(event: AuditEvent) -> str:
     """The name of what an addendum records. One kind of event serves for both refusals, and this does not."""
     return event.kind if event.kind == EventKind.SIGNATURE_REOPENED else f"signature.{decision_in(event)}"
+
+
+def step_label(taken: steps.TakenStep) -> str:
+    return _("Step %(number)s") % {"number": taken.step.number}
+
+
+def _steps(signature: Signature, turns: list[Attempt]) -> Iterator[Row]:
+    for taken in steps.taken(signature):
+        lines = [taken.outcome]
+        if done := taken.completed:
+            span = _("It is in the whole call from %(start).1f s to %(end).1f s.")
+            lines.append(span % {"start": done.start, "end": done.end})
+        yield step_label(taken), "\n".join([*lines, *(_turn(each)[1] for each in taken.attempts)])
+    yield from (_turn(each) for each in turns if each.script_step is None)
 
 
 def _words(signature: Signature, turns: list[Attempt]) -> str:

@@ -35,8 +35,16 @@ class _Text:
     sections: list[Section]
 
 
-def certificate(document: Document, *, seal: str, last_event: str, is_pdfa_1: bool = False) -> bytes:
-    """`seal` is the seal's fingerprint, and `last_event` the digest of the audit chain so far."""
+@dataclass(frozen=True)
+class SealFacts:
+    name: str
+    fingerprint: str
+    address: str  # of its certificates
+    has_validation_data: bool
+
+
+def certificate(document: Document, *, seal: SealFacts, last_event: str, is_pdfa_1: bool = False) -> bytes:
+    """`last_event` is the digest of the audit chain so far."""
     signatures = list(
         document.signatures.filter(state=SignatureState.SIGNED).select_related(
             "reading", "supersedes", "signed_in__recording"
@@ -47,7 +55,7 @@ def certificate(document: Document, *, seal: str, last_event: str, is_pdfa_1: bo
     )
 
 
-def _certificate(document: Document, signatures: list[Signature], seal: str, last_event: str) -> _Text:
+def _certificate(document: Document, signatures: list[Signature], seal: SealFacts, last_event: str) -> _Text:
     opening = list(map(_in_short, signatures))
     sections = [*opening, Section(_("The document"), _about(document))]
     for number, signature in enumerate(signatures, 1):
@@ -61,7 +69,7 @@ def _certificate(document: Document, signatures: list[Signature], seal: str, las
     return _Text(_("Certificate of signing"), _lead(document, opening), sections)
 
 
-def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str) -> bytes:
+def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: SealFacts) -> bytes:
     signature = finding.signature
     assert signature
     return _pages(
@@ -69,7 +77,9 @@ def addendum(finding: AuditEvent, *, number: int, sealed_sha256: str, seal: str)
     )
 
 
-def _addendum(finding: AuditEvent, signature: Signature, number: int, sealed_sha256: str, seal: str) -> _Text:
+def _addendum(
+    finding: AuditEvent, signature: Signature, number: int, sealed_sha256: str, seal: SealFacts
+) -> _Text:
     found = [(_("Name"), signature.signer_name), (_("Signed"), moment(signature.signed_at))]
     if signature.state == SignatureState.SUPERSEDED:
         told = _("A later signature took its place, and the sealed document rests on that one.")
@@ -137,9 +147,19 @@ def _about(document: Document) -> list[Row]:
     ]
 
 
-def _sealed(seal: str) -> list[Row]:
+def _sealed(seal: SealFacts) -> list[Row]:
     when = _("%(when)s, by the operator's clock") % {"when": moment(timezone.now())}
-    return [(_("Sealed"), when), (_("Seal's fingerprint"), seal)]
+    rows = [
+        (_("Sealed"), when),
+        (_("Name in the seal"), seal.name),
+        (_("Seal's fingerprint"), seal.fingerprint),
+        (_("Published at"), seal.address),
+    ]
+    if seal.has_validation_data:
+        rows.append(
+            (_("Validation data"), _("This file holds its issuer's word that the seal was not revoked."))
+        )
+    return rows
 
 
 def _limits() -> list[Row]:

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from signatures.errors import ConflictError
 from signatures.filenames import download_name
-from signatures.models import Document, DocumentState, EventKind, EvidenceFile, EvidenceKind, Signature
+from signatures.models import (
+    Document,
+    DocumentState,
+    EventKind,
+    EvidenceFile,
+    EvidenceKind,
+    Organisation,
+    Signature,
+)
 from signatures.storage import files
 from signatures.trail import audit
 
@@ -50,11 +58,11 @@ def files_for_signer(signature: Signature) -> list[EvidenceFile]:
     return [sealed, *beside, *addenda]
 
 
-def seal_certificates() -> bytes:
+def seal_certificates(organisation: Organisation | None = None) -> bytes:
     """The certificate of the current seal and then of every earlier one, as PEM."""
     from signatures.evidence import seals  # X.509 is slow to import, and few processes need it
 
-    return seals.certificates()
+    return seals.certificates(organisation)
 
 
 def _evidence_of(document: Document) -> list[EvidenceFile]:

@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from django.conf import settings
 from pyhanko.pdf_utils.generic import IndirectObject
 
-from signatures.evidence import certificate, manifest, marks, seals
-from signatures.evidence.bundle import bundle
+from signatures.evidence import certificate, manifest, marks, seals, validation_data
+from signatures.evidence.bundle import Member, bundle
 from signatures.evidence.downloads import filename_of
 from signatures.evidence.pdf import appending, pdf_reading, pdf_sealing, standards, updates
 from signatures.evidence.pdf.forms import marking
@@ -17,9 +18,14 @@ from signatures.evidence.typesetting import typeset
 from signatures.models import AuditEvent, Document, EvidenceFile, EvidenceKind
 from signatures.reviews.hidden_findings import HIDDEN
 from signatures.storage import files
+from signatures.storage.packing import Repeat
 from signatures.trail import audit, chain
 
-Made = tuple[EvidenceFile, bytes]  # a row that is not yet saved, and its file
+
+class Made(NamedTuple):
+    row: EvidenceFile  # not yet saved
+    data: bytes
+    repeats: Sequence[Repeat] = ()  # of files that are stored, or that come before it
 
 
 def first_evidence(document: Document) -> list[Made]:
@@ -28,7 +34,7 @@ def first_evidence(document: Document) -> list[Made]:
     update = updates.update_of(pdf_reading.open_pdf(original))
     pages = certificate.certificate(
         document,
-        seal=maker.fingerprint,
+        seal=maker.facts,
         last_event=maker.links[-1].digest,
         is_pdfa_1=standards.claimed_by(update).is_pdfa_1,
     )
@@ -45,8 +51,12 @@ def first_evidence(document: Document) -> list[Made]:
     sealed = maker.seal(update, reason, fields)
 
     made = [
-        (EvidenceFile(kind=EvidenceKind.SEALED_PDF, has_certificate=has_certificate), sealed),
-        (EvidenceFile(kind=EvidenceKind.CERTIFICATE), alone),
+        Made(
+            EvidenceFile(kind=EvidenceKind.SEALED_PDF, has_certificate=has_certificate),
+            sealed,
+            [Repeat(0, len(original), document)],
+        ),
+        Made(EvidenceFile(kind=EvidenceKind.CERTIFICATE), alone),
     ]
     return [*made, maker.bundled(original, made)]
 
@@ -56,14 +66,14 @@ def addendum_to(document: Document, finding: AuditEvent) -> list[Made]:
     maker, earlier = _Maker(document), list(document.evidence.exclude(kind=EvidenceKind.BUNDLE))
     number = 1 + sum(each.kind == EvidenceKind.ADDENDUM for each in earlier)
     sealed = next(each for each in earlier if each.kind == EvidenceKind.SEALED_PDF)
-    pages = certificate.addendum(finding, number=number, sealed_sha256=sealed.sha256, seal=maker.fingerprint)
-    added = (
+    pages = certificate.addendum(finding, number=number, sealed_sha256=sealed.sha256, seal=maker.facts)
+    added = Made(
         EvidenceFile(kind=EvidenceKind.ADDENDUM, number=number, finding=finding),
         maker.sealed(pages, f"Addendum to the sealed document with SHA-256 {sealed.sha256}"),
     )
     return [
         added,
-        maker.bundled(files.read(document), [*((each, files.read(each)) for each in earlier), added]),
+        maker.bundled(files.read(document), [*(Made(each, files.read(each)) for each in earlier), added]),
     ]
 
 
@@ -84,9 +94,17 @@ def warm_up() -> None:
 
 class _Maker:
     def __init__(self, document: Document) -> None:
-        self.document, self.key = document, seals.current()
-        self.fingerprint = manifest.fingerprint(self.key.certificate)
+        self.document, self.key = document, seals.current(document.organisation)
         self.authority = Authority(settings.SAYSO_TIMESTAMP_URL) if settings.SAYSO_TIMESTAMP_URL else None
+        self.validation_data = None
+        if settings.SAYSO_SEAL_VALIDATION_DATA:
+            self.validation_data = validation_data.fetch(self.key, self.authority)
+        self.facts = certificate.SealFacts(
+            manifest.name_in(self.key.certificate),
+            manifest.fingerprint(self.key.certificate),
+            seals.address_of_certificates(document.organisation),
+            has_validation_data=bool(self.validation_data),
+        )
         links = audit.links(document)
         chain.verify(links, length=document.event_count)  # the seal must not vouch for a broken chain
         # An auditor can download the bundle. The edition that follows the decision has these details.
@@ -96,6 +114,9 @@ class _Maker:
         ]
 
     def seal(self, update: updates.Update, reason: str, into: Sequence[IndirectObject] = ()) -> bytes:
+        if self.validation_data:
+            self.validation_data.embed(update)
+        reason = f"{reason}. Sealed for {self.document.organisation.name}"
         reason = f"TEST, not a real signature. {reason}" if self.document.is_test else reason
         return pdf_sealing.seal_pdf(update, self.key, reason=reason, timestamper=self.authority, into=into)
 
@@ -103,10 +124,12 @@ class _Maker:
         return self.seal(updates.update_of(pdf_reading.open_pdf(pdf)), reason)
 
     def bundled(self, original: bytes, pdfs: Sequence[Made]) -> Made:
-        named = {manifest.ORIGINAL: original} | {
-            filename_of(row.kind, row.number): data for row, data in pdfs
+        named = {manifest.ORIGINAL: Member(original, self.document)} | {
+            filename_of(row.kind, row.number): Member(data, row) for row, data, _ in pdfs
         }
-        findings = [row.finding for row, _ in pdfs if row.finding]
+        findings = [each.row.finding for each in pdfs if each.row.finding]
         timestamp = self.authority.token_for if self.authority else None
-        data = bundle(self.document, named, self.links, findings=findings, seal=self.key, timestamp=timestamp)
-        return EvidenceFile(kind=EvidenceKind.BUNDLE, number=len(findings) + 1), data
+        packed = bundle(
+            self.document, named, self.links, findings=findings, seal=self.key, timestamp=timestamp
+        )
+        return Made(EvidenceFile(kind=EvidenceKind.BUNDLE, number=len(findings) + 1), *packed)

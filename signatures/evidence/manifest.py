@@ -18,6 +18,11 @@ def fingerprint(certificate: x509.Certificate) -> str:
     return certificate.fingerprint(hashes.SHA256()).hex()
 
 
+def name_in(certificate: x509.Certificate) -> str:
+    names = certificate.subject.get_attributes_for_oid(x509.NameOID.COMMON_NAME)
+    return str(names[-1].value) if names else certificate.subject.rfc4514_string()
+
+
 def signing_scheme(public_key: object) -> tuple[Any, ...]:
     """The last arguments of `sign` and `verify`, as `openssl dgst -sha256` would choose them."""
     if isinstance(public_key, rsa.RSAPublicKey):

@@ -5,9 +5,10 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from signatures.evidence.account import Row, moment, voice_result
+from signatures.evidence.account import Row, moment, step_label, voice_result
 from signatures.models import EventKind, HearingOutcome, Signature, Speaker, VoiceCheck
 from signatures.reviews.flagging import SAMPLED
+from signatures.services import steps
 from signatures.services.origin import seems_forged
 from signatures.viewing.sightings import seen_by
 
@@ -15,10 +16,14 @@ from signatures.viewing.sightings import seen_by
 def summary_of(signature: Signature) -> Iterator[Row]:
     yield _("Signed"), moment(signature.signed_at)
     yield _("How"), f"{signature.get_manner_display()}."
-    yield _("Statement"), signature.statement
+    yield _("In doubt"), "\n".join(doubts_about(signature)) or _("Nothing. No check raised a doubt.")
     yield _("The document"), "\n".join(_sightings(signature))
     yield _("Voice"), voice_result(signature)
-    yield _("In doubt"), "\n".join(doubts_about(signature)) or _("Nothing. No check raised a doubt.")
+    if signature.has_script:
+        for each in steps.taken(signature):
+            yield step_label(each), f"{each.step.text}\n{each.outcome}"
+    else:
+        yield _("Statement"), signature.statement
 
 
 def doubts_about(signature: Signature) -> Iterator[str]:
@@ -33,6 +38,8 @@ def doubts_about(signature: Signature) -> Iterator[str]:
         yield _("The words could not be checked a second time.")
     if signature.voice_check in (VoiceCheck.MISMATCH, VoiceCheck.INCONCLUSIVE):
         yield _("The voice check did not find a match.")
+    if call.completed_steps.exclude(doubt="").exists():
+        yield _("A step of the script was not taken as written.")
     if seems_forged(call):
         yield _("The carrier's attestation of the caller's number failed.")
     if not call.recording:

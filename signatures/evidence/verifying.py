@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives.serialization import Encoding
 
 from signatures.evidence import manifest, zip_reading
 from signatures.trail import chain
@@ -86,9 +87,11 @@ def _within(top: str, name: str) -> str:
 
 def _verify(members: _Members, trusted: Sequence[x509.Certificate]) -> SoundBundle:
     contents = members.read(manifest.MANIFEST, MAX_MANIFEST_BYTES)
-    seal = _sealed_by(members, contents, trusted)
+    signers = _sealed_by(members, contents, trusted)
     described = _parse(contents)
     listed = described["members"]
+    # Certificates in several names can have one key.
+    seal = max(signers, key=lambda each: _sha256_of_pem(each) == listed[manifest.SEAL]["sha256"])
     faults = [
         f"{name} was added."
         for name in members.by_name
@@ -110,7 +113,9 @@ def _verify(members: _Members, trusted: Sequence[x509.Certificate]) -> SoundBund
     return SoundBundle(described, seal, members.read(manifest.SUMS, MAX_MANIFEST_BYTES), token)
 
 
-def _sealed_by(members: _Members, contents: bytes, trusted: Sequence[x509.Certificate]) -> x509.Certificate:
+def _sealed_by(
+    members: _Members, contents: bytes, trusted: Sequence[x509.Certificate]
+) -> list[x509.Certificate]:
     signature = members.read(manifest.SIGNATURE, MAX_SMALL_BYTES)
 
     def has_signed(certificate: x509.Certificate) -> bool:
@@ -120,8 +125,8 @@ def _sealed_by(members: _Members, contents: bytes, trusted: Sequence[x509.Certif
             return True
         return False
 
-    if seal := next(filter(has_signed, trusted), None):
-        return seal
+    if signers := list(filter(has_signed, trusted)):
+        return signers
     with suppress(ValueError, x509.InvalidVersion):
         if has_signed(own := x509.load_pem_x509_certificate(members.read(manifest.SEAL, MAX_SMALL_BYTES))):
             raise UnsoundBundleError(
@@ -131,6 +136,10 @@ def _sealed_by(members: _Members, contents: bytes, trusted: Sequence[x509.Certif
     raise UnsoundBundleError(
         f"{manifest.MANIFEST} or {manifest.SIGNATURE} has been changed: the trusted seal did not sign it."
     )
+
+
+def _sha256_of_pem(certificate: x509.Certificate) -> str:
+    return hashlib.sha256(certificate.public_bytes(Encoding.PEM)).hexdigest()
 
 
 def _parse(contents: bytes) -> dict[str, Any]:

@@ -9,6 +9,8 @@ class Seal(Row):
     fingerprint = models.CharField("SHA-256", max_length=64, unique=True)
     certificate = models.TextField()  # PEM
     encrypted_key = models.BinaryField(default=b"")  # empty for an operator's own seal, and once replaced
+    # Whose name it bears, if it is one more certificate for the key of a generated seal.
+    organisation = models.ForeignKey("Organisation", models.PROTECT, null=True, blank=True, related_name="+")
 
     class Meta:
         ordering = ["-created_at"]

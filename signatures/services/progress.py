@@ -51,6 +51,7 @@ def request_signature(signature: Signature) -> None:
         signature,
         signer=signature.signer.external_id,
         name=signature.signer_name,
+        on_file={"phone": signature.signer.phone, "email": signature.signer.email},
         statement=signature.statement,
         supersedes=signature.supersedes_id,
         **{"script": [step.published for step in signature.steps]} if signature.has_script else {},

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 from django.db import transaction
@@ -23,6 +24,9 @@ from signatures.models import (
 from signatures.services.progress import SEAL, finish, is_ready_to_seal, lock_document
 from signatures.storage import files
 from signatures.trail import audit
+
+if TYPE_CHECKING:
+    from signatures.evidence.making import Made
 
 ADD_FINDINGS = "add_findings"
 FINDINGS = (EventKind.SIGNATURE_REJECTED, EventKind.SIGNATURE_REOPENED, EventKind.SIGNATURE_CONFIRMED)
@@ -90,13 +94,11 @@ def _findings_without_addendum(document: Document) -> QuerySet[AuditEvent]:
 
 
 @contextmanager
-def _keeping(
-    made: Sequence[tuple[EvidenceFile, bytes]], document: Document, lease: jobs.Lease
-) -> Iterator[list[EvidenceFile]]:
+def _keeping(made: Sequence["Made"], document: Document, lease: jobs.Lease) -> Iterator[list[EvidenceFile]]:
     """Store the files, and run the block with the document locked, unless they are already out of date."""
     with ExitStack() as stack:
-        for row, data in made:
-            stored = stack.enter_context(files.storing(data, folder="evidence"))
+        for row, data, repeats in made:
+            stored = stack.enter_context(files.storing(data, folder="evidence", repeats=repeats))
             row.organisation_id, row.document = document.organisation_id, document
             row.file, row.sha256 = stored.file, stored.sha256
         stack.enter_context(transaction.atomic())
@@ -104,4 +106,4 @@ def _keeping(
         stack.enter_context(lease.finishing())
         if document.events.filter(sequence__gt=document.event_count, kind__regex=_TOLD_IN_EVIDENCE).exists():
             raise jobs.NotYetError(timedelta())
-        yield EvidenceFile.objects.bulk_create(row for row, _ in made)
+        yield EvidenceFile.objects.bulk_create(each.row for each in made)

@@ -85,7 +85,9 @@ def is_locked(signature: Signature) -> bool:
 
 def keep_attempt(call_id: UUID, report: AttemptReport, samples: audio.Samples) -> SigningStatus:
     """Store a turn of speech, count it if it failed, and say whether the caller may go on."""
-    with recording_of(call_id, samples) as recording:
+    with recording_of(
+        call_id, samples, holds_turns=report.step in (Step.REPETITION, Step.POOLED)
+    ) as recording:
         signature, owner = lock_signature_of(call_id), recording.organisation_id
         facts = {name: value for name, value in vars(report).items() if name != "scores"}
         if report.step in (*FRESH, Step.POOLED):
@@ -232,6 +234,7 @@ def _sign(call_id: UUID, manner: Manner) -> SigningStatus:
         manner=manner,
         speaker=call.speaker,
         document_sha256=signature.document.sha256,
+        on_file={"phone": signature.signer.phone, "email": signature.signer.email},
         recordings_sha256=[attempt.recording.sha256 for attempt in attempts],
         answers=signature.answers,
     )

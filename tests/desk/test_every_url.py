@@ -20,7 +20,7 @@ FILES = " documents_original documents_evidence documents_seal"
 ALLOWED = {
     Role.READ_ONLY: EVERYONE,
     Role.AUDITOR: f"""{EVERYONE} {FILES} queue_next queue_skip queue_take signatures_decide signatures_sound
-        signatures_waveform signatures_unlist signatures_export documents_export
+        signatures_waveform signatures_references signatures_unlist signatures_export documents_export
         voices_decide voices_sound voices_waveform""",
     Role.SENDER: f"""{EVERYONE} {FILES} documents_send documents_void documents_deadline signers_correct
         signatures_code signatures_letter signatures_remind signatures_new_code

@@ -7,9 +7,9 @@ from partners.api.files import download
 from partners.api.problems import documented
 from partners.api.routing import PartnerRouter
 from partners.models import Scope
-from signatures.evidence import downloads
+from signatures.evidence import downloads, references
 from signatures.filenames import download_name
-from signatures.models import Document, EventKind, EvidenceKind, Recording
+from signatures.models import Document, EventKind, EvidenceKind, Recording, Signature
 from signatures.storage import files
 from signatures.trail import audit
 
@@ -47,7 +47,7 @@ def fetch_addendum(request: PartnerRequest, document_id: UUID, number: int) -> H
 @router.get("/seal.pem", auth=KeyAuth(Scope.READ_DOCUMENTS), openapi_extra=documented(download=PEM))
 def fetch_seal_certificates(request: PartnerRequest) -> HttpResponse:
     """The certificates to trust: the current seal's, and then every earlier one's."""
-    return download(downloads.seal_certificates(), PEM, "seal.pem")
+    return download(downloads.seal_certificates(request.auth.organisation), PEM, "seal.pem")
 
 
 @router.get("/recordings/{recording_id}", openapi_extra=documented(409, download="audio/wav"))
@@ -58,6 +58,15 @@ def fetch_recording(request: PartnerRequest, recording_id: UUID) -> HttpResponse
     audit.record(EventKind.FILE_FETCHED, recording.signature, sha256=recording.sha256, by=actor(request))
     name = download_name(recording.signature.document.title, recording.pk, "recording.wav")
     return download(sound, "audio/wav", name)
+
+
+@router.get(
+    "/signatures/{signature_id}/references.zip", openapi_extra=documented(409, download="application/zip")
+)
+def fetch_references(request: PartnerRequest, signature_id: UUID) -> HttpResponse:
+    """The recordings of the earlier signatures with which this one's voice was compared."""
+    signature = own(request, Signature.objects.all(), signature_id)
+    return download(*references.fetch(signature, by=actor(request)))
 
 
 def _fetch(

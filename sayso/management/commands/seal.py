@@ -1,7 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from sayso.running.startup_checks import require_set_up
@@ -21,8 +20,10 @@ class Command(BaseCommand):
 
     def handle(self, *, new: bool, **options: Any) -> None:
         require_set_up()
-        if new and settings.SAYSO_SEAL_FILE:
-            raise CommandError("The seal comes from SAYSO_SEAL_FILE, so replace that file instead.")
+        if new and seals.is_operators():
+            raise CommandError(
+                "The seal is your own, so replace it in SAYSO_SEAL_FILE or on its token instead."
+            )
         if new:
             seals.generate()
         self.stdout.write(seals.certificates().decode(), ending="")

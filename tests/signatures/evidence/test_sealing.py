@@ -10,6 +10,7 @@ from desk import failed_jobs
 from signatures.background import jobs
 from signatures.errors import ConflictError
 from signatures.evidence import downloads, making, seals
+from signatures.evidence.manifest import name_in
 from signatures.evidence.verifying import verify
 from signatures.models import AuditEvent, EventKind, EvidenceKind, Job, Recording, Signature, VoiceCheck
 from signatures.reviews import flagging
@@ -188,5 +189,5 @@ def test_old_evidence_still_verifies_after_the_seal_is_replaced(organisation):
 
     trusted = x509.load_pem_x509_certificates(downloads.seal_certificates())
     found = [verify(io.BytesIO(fetched(each, EvidenceKind.BUNDLE)), trusted).seal for each in (new, old)]
-    assert found == trusted
+    assert found == [each for each in trusted if name_in(each) == organisation.name]
     assert valid_signatures(fetched(old)) == 1

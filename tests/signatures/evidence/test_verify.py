@@ -26,7 +26,7 @@ from tests import auditing
 from tests.programs import needs
 from tests.records import run_jobs
 from tests.signatures.evidence.authority import issue, openssl, timestamp_authority
-from tests.signatures.evidence.tools import completed, fetched, members_of, valid_signatures
+from tests.signatures.evidence.tools import completed, fetched, members_of, packed, valid_signatures
 
 
 @pytest.fixture
@@ -49,13 +49,6 @@ def check(tmp_path, capsys):
         return 0, capsys.readouterr().out
 
     return run
-
-
-def packed(members, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
-        for name, data in members.items() if isinstance(members, dict) else members:
-            archive.writestr(name, data)
-    return file.getvalue()
 
 
 def test_it_runs_with_no_settings_data_folder_or_heavy_library(bundle, check, tmp_path):
