@@ -7,7 +7,6 @@ from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from languages import primary
 from signatures.evidence import origin
 from signatures.evidence.references import references_of
 from signatures.models import (
@@ -53,6 +52,14 @@ _SPEAKERS = {
     Speaker.RELAY_OPERATOR: gettext_lazy("the signer's relay operator"),
     Speaker.REPRESENTATIVE: gettext_lazy("the signer's representative"),
 }
+_REASONS = {
+    "too_quiet": gettext_lazy("too quiet"),
+    "too_noisy": gettext_lazy("too noisy"),
+    "stopped_early": gettext_lazy("stopped early"),
+    "too_few_words": gettext_lazy("too few words"),
+    "term_missed": gettext_lazy("term missed"),
+    "wrong_digits": gettext_lazy("wrong digits"),
+}
 _HEARINGS = {
     HearingOutcome.AGREES: gettext_lazy("An open recogniser, %(names)s, found no difference that matters."),
     HearingOutcome.DIFFERS: gettext_lazy(
@@ -93,7 +100,8 @@ _FATES = {
 def moment(at: datetime | None) -> str:
     assert at
     # Translators: a date and time, in the letters of Django's `date` filter.
-    return f"{format_date(at.astimezone(UTC), _('j F Y, H:i:s'))} UTC"
+    written = format_date(at.astimezone(UTC), _("j F Y, H:i:s"))
+    return f"{written} UTC"
 
 
 def account_of(signature: Signature) -> Iterator[Row]:
@@ -198,7 +206,8 @@ def _turn(attempt: Attempt) -> Row:
     elif attempt.accepted:
         verdict = _("Accepted at the time.")
     else:
-        verdict = _("NOT accepted (%(reason)s) at the time.") % {"reason": attempt.reason.replace("_", " ")}
+        reason = _REASONS.get(attempt.reason, attempt.reason.replace("_", " "))
+        verdict = _("NOT accepted (%(reason)s) at the time.") % {"reason": reason}
     # Another script may need a line of its own, to run from the right.
     asked = (" " if attempt.asked.isascii() else "\n").join([_("Asked:"), attempt.asked])
     label = _("Reading") if attempt.step == Step.STATEMENT else attempt.get_step_display()
@@ -240,7 +249,7 @@ def _consent(signature: Signature, call: Call) -> str:
     lines = [facts]
     if evidence.get("key") and evidence.get("notice"):
         lines.append(_("The caller pressed %(key)s in answer to: “%(notice)s”") % evidence)
-        if primary(signature.signer.language) != "en":
+        if evidence["notice"].startswith("["):  # as the words of a pack's recordings are noted
             lines.append(
                 _("The notice may have been played in another language. The whole call has what was said.")
             )
