@@ -106,7 +106,8 @@ def _hear_answer(
 def _days_of(turn: Attempt, signature: Signature) -> list[date]:
     """The date while the call lasted, here and wherever the signer's number might be."""
     zones = [*phones.time_zones_of(signature.signer.phone), ZoneInfo(settings.TIME_ZONE)]
-    moments = (turn.created_at, turn.call.created_at)
+    call = turn.call
+    moments = (call.recorded_at,) if call.recorded_at else (turn.created_at, call.created_at)
     return list(dict.fromkeys(moment.astimezone(zone).date() for zone in zones for moment in moments))
 
 

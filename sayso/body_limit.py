@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import re
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 
 from django.conf import settings
@@ -18,9 +20,12 @@ from telephony.carriers.websocket import Message, Receive, Send
 
 SMALL_BODY_BYTES = 1024 * 1024
 UPLOAD_PATHS = ("/api/", "/admin/")
-UPLOADS_IN_MEMORY = 3  # of the largest size, or more that are smaller
+RECORDING_PATH = re.compile("/api/v1/signatures/[^/]+/recording")
+UPLOADS_IN_MEMORY = 3  # of the largest size, or more that are smaller. Recordings have room of their own
 LONGEST_PAUSE_SECONDS = 30
-LONGEST_UPLOAD_SECONDS = 600  # the largest upload, at 0.7 Mbit/s
+LONGEST_UPLOAD_SECONDS = (
+    600  # the largest upload, at 0.7 Mbit/s. A recording gets as much longer as it may be
+)
 
 Application = Callable[[Message, Receive, Send], Awaitable[None]]
 Refusal = tuple[HTTPStatus, str]
@@ -37,13 +42,16 @@ _HEADERS = {
 @dataclass
 class BodyLimit:
     application: Application
-    held: int = 0  # bytes, over all requests under way, beyond each one's small allowance
+    # Bytes of all requests under way, beyond each one's small allowance, by their paths' limit.
+    held: Counter[int] = field(default_factory=Counter)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
-        uploads = settings.SAYSO_MAX_UPLOAD_BYTES if scope["path"].startswith(UPLOAD_PATHS) else 0
+        uploads = _limit_for(scope["path"])
         received, held, is_whole = 0, 0, False
-        deadline = time.monotonic() + LONGEST_UPLOAD_SECONDS
+        deadline = time.monotonic() + LONGEST_UPLOAD_SECONDS * max(
+            uploads / settings.SAYSO_MAX_UPLOAD_BYTES, 1
+        )
         refusal = _too_large(int(headers.get(b"content-length", 0)), uploads)
 
         async def counting_receive() -> Message:
@@ -62,25 +70,32 @@ class BodyLimit:
                 refusal = _too_large(received, uploads)
                 if not (refusal or held or await asyncio.to_thread(_is_known, headers)):
                     refusal = STRANGER
-                held, self.held = held + more, self.held + more
-                refusal = refusal or self._too_many()
+                held += more
+                self.held[uploads] += more
+                refusal = refusal or self._too_many(uploads)
             return {"type": "http.disconnect"} if refusal else message
 
         try:
             if not refusal:
                 await self.application(scope, counting_receive, send)
         finally:
-            self.held -= held
+            self.held[uploads] -= held
         if refusal:
             await _refuse(send, *refusal)
 
-    def _too_many(self) -> Refusal | None:
-        if self.held <= UPLOADS_IN_MEMORY * settings.SAYSO_MAX_UPLOAD_BYTES:
+    def _too_many(self, uploads: int) -> Refusal | None:
+        if self.held[uploads] <= uploads + (UPLOADS_IN_MEMORY - 1) * settings.SAYSO_MAX_UPLOAD_BYTES:
             return None
         return (
             HTTPStatus.TOO_MANY_REQUESTS,
             "Too many large uploads are under way. Send this one again shortly.",
         )
+
+
+def _limit_for(path: str) -> int:
+    if RECORDING_PATH.fullmatch(path):
+        return settings.SAYSO_MAX_RECORDING_BYTES
+    return settings.SAYSO_MAX_UPLOAD_BYTES if path.startswith(UPLOAD_PATHS) else 0
 
 
 def _is_known(headers: dict[bytes, bytes]) -> bool:

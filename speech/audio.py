@@ -14,6 +14,8 @@ from speech.codecs.decoding import RATE as RATE
 from speech.codecs.decoding import AudioError as AudioError
 from speech.codecs.decoding import Decoded
 from speech.codecs.decoding import Samples as Samples
+from speech.codecs.decoding import TooLongError as TooLongError
+from speech.codecs.decoding import stated_seconds as stated_seconds
 
 Floats = NDArray[np.floating]
 

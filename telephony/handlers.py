@@ -6,9 +6,13 @@ from signatures.background.schedule import periodically
 from signatures.privacy.personal_data import PersonalData, declare
 from telephony.call_me import dialling, requests
 from telephony.models import CallRequest, LongUpload
+from telephony.models.uploads import CHECK_UPLOAD
 from telephony.voice import handlers  # noqa: F401
 
 jobs.handles(requests.DIAL, queue=HTTP_QUEUE)(dialling.dial)
+jobs.handles_lazily(
+    CHECK_UPLOAD, "telephony.upload.long_files.check", give_up="telephony.upload.long_files.give_up"
+)
 periodically(requests.settle_stale_requests)
 declare(
     PersonalData(

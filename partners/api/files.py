@@ -14,9 +14,9 @@ JSON_DETAILS = {
 }
 
 
-def contents(file: UploadedFile) -> bytes:
-    if (file.size or 0) > settings.SAYSO_MAX_UPLOAD_BYTES:
-        raise HttpError(413, f"The file is larger than {settings.SAYSO_MAX_UPLOAD_BYTES >> 20} MB.")
+def contents(file: UploadedFile, most: int | None = None) -> bytes:
+    if (file.size or 0) > (most := most or settings.SAYSO_MAX_UPLOAD_BYTES):
+        raise HttpError(413, f"The file is larger than {most >> 20} MB.")
     return file.read()
 
 

@@ -46,6 +46,10 @@ EVENT_TYPES = {
     ),
     Kind.CALL_UNANSWERED: EventType("Sayso rang the signer, and did not reach them.", ("outcome",)),
     Kind.CALL_ENDED: EventType("A call about this signature ended.", ("call", "outcome")),
+    Kind.UPLOAD_FINISHED: EventType(
+        "A long recording has been checked, or could not be used.",
+        ("upload", "state", "signed", "reason", "detail"),
+    ),
     Kind.MESSAGE_SENT: EventType("An email or SMS left for the signer.", ("message", "purpose", "channel")),
     Kind.MESSAGE_FAILED: EventType(
         "An email or SMS did not reach the signer, or may not have.",

@@ -117,7 +117,7 @@ def _keeping_claim(lease: jobs.Lease, message: Message, step: Callable[[], None]
     with ThreadPoolExecutor(1) as thread:
         outcome = thread.submit(step)
         while not wait([outcome], min(settings.SAYSO_JOB_LEASE, SENDING_TIME).total_seconds() / 3).done:
-            lease.row.update(due_at=timezone.now() + settings.SAYSO_JOB_LEASE)
+            lease.renew()
             _unsettled(message).update(due_at=timezone.now() + SENDING_TIME)
         outcome.result()
 

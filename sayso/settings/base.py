@@ -37,8 +37,9 @@ CSRF_TRUSTED_ORIGINS = [SAYSO_PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _public.scheme == "https" else 0
 SAYSO_MAX_UPLOAD_BYTES = 50 * 1024 * 1024
+SAYSO_MAX_RECORDING_BYTES = 250 * 1024 * 1024
 # Uploads stay in memory, so that no plain copy is left in a temporary file.
-FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * SAYSO_MAX_UPLOAD_BYTES
+FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * SAYSO_MAX_RECORDING_BYTES
 
 ROOT_URLCONF = "sayso.urls"
 try:

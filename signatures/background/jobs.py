@@ -50,6 +50,9 @@ class Lease:
     def row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job_id, lease=self.token)
 
+    def renew(self) -> None:
+        self.row.update(due_at=timezone.now() + settings.SAYSO_JOB_LEASE)
+
     @contextmanager
     def finishing(self) -> Iterator[None]:
         """Commit the block's writes and finish the job, together, and only if this worker still holds it."""

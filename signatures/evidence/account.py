@@ -129,7 +129,7 @@ def account_of(signature: Signature) -> Iterator[Row]:
     if call.passphrase_matched:
         told = _("Software matched one to the signer's own. It is a secret, so its audio is in no evidence.")
         yield _("Passphrase"), told
-    yield _("Whole call"), _whole_call(call)
+    yield _("Whole call"), "\n".join([_whole_call(call), *origin.about_excerpt(call)])
     if turns:
         yield _("Words"), _words(signature, turns)
     yield from ((_("Compared with"), _reference(each)) for each in references_of(signature))

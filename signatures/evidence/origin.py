@@ -40,6 +40,12 @@ def about_number(call: Call) -> Iterator[str]:
         yield _ATTESTATIONS[attestation_of(call)] % {"verstat": call.attestation}
 
 
+def about_excerpt(call: Call) -> Iterator[str]:
+    for start in (each["excerpt_from"] for each in call.timeline if "excerpt_from" in each):
+        told = _("The sender chose this excerpt, from %(start)s s into their file. The rest was not heard.")
+        yield told % {"start": f"{start:g}"}
+
+
 def about_agent(call: Call) -> str:
     if call.route == "upload":
         told = _("The sender says that its agent %(agent)s held the interview.")

@@ -15,6 +15,7 @@ from signatures import access_codes
 from signatures.background import schedule
 from signatures.errors import ConflictError
 from signatures.models import Call, EventKind, Organisation, Recording, Signature, Speaker, Step
+from signatures.services import origin
 from signatures.services.progress import lock_signature
 from signatures.storage import files
 from signatures.storage.embedded_database import without_waiting_for_disk
@@ -55,16 +56,19 @@ def connect(call_id: UUID, code: str) -> Signature | None:
     if (found := access_codes.find(code)) is None:
         Call.objects.filter(pk=call_id).update(wrong_codes=F("wrong_codes") + 1, guesser=_guesser(call_id))
         return None
+    if agent := origin.agent_for(found):
+        Call.objects.filter(pk=call_id).update(**agent)
     return attach(call_id, found.pk, found.code_digest)
 
 
 @transaction.atomic
 def attach(call_id: UUID, signature_id: UUID, code_digest: str | None = None) -> Signature:
     call, signature = Call.objects.filter(pk=call_id), lock_with_code(signature_id, code_digest)
-    call.update(signature=signature, code_digest=signature.code_digest)
+    details = call.values("route", "carrier_id", "caller", "attestation", "agent_id").get()
+    is_theirs = origin.is_number_on_file(details["caller"], signature)
+    call.update(signature=signature, code_digest=signature.code_digest, from_signers_number=is_theirs)
     note_help_line(call_id, signature.organisation, is_test=signature.document.is_test)
-    details = call.values("route", "carrier_id", "caller", "attestation").get()
-    audit.record(EventKind.CALL_CONNECTED, signature, call=call_id, **details)
+    audit.record(EventKind.CALL_CONNECTED, signature, call=call_id, from_signers_number=is_theirs, **details)
     return signature
 
 

@@ -3,7 +3,6 @@
 import re
 from datetime import timedelta
 from enum import StrEnum
-from uuid import UUID
 
 from django.utils import timezone
 
@@ -55,11 +54,16 @@ def may_sign_on(route: str, signature: Signature) -> bool:
     return not signature.needs_callback or route in (PLACED, "test")
 
 
-def agent_for(signature_id: UUID) -> dict[str, str]:
+def agent_for(signature: Signature) -> dict[str, str]:
     """The call's fields, if the sender has lately said that an agent is about to put this signer through."""
-    events = Signature(pk=signature_id).events.filter(
+    events = signature.events.filter(
         kind__in=(EventKind.CALL_HANDED_OVER, EventKind.SIGNATURE_CODE_REPLACED),
         at__gt=timezone.now() - HANDOVER_LASTS,
     )
-    said = events.values_list("payload", flat=True).last() or {}
-    return {name: said[name] for name in ("agent_id", "hand_back_to") if name in said}
+    said = events.values_list("payload", flat=True).last()
+    if not said:
+        return {}
+    fields = (
+        ("agent_id",) if signature.document.is_test else ("agent_id", "hand_back_to")
+    )  # a test rings nobody
+    return {name: said[name] for name in fields if name in said}

@@ -2,6 +2,8 @@
 
 import io
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -34,6 +36,10 @@ _MOST_FAULTS = 1000
 
 class AudioError(ValueError):
     """The bytes are not audio that Sayso can use. The message says why."""
+
+
+class TooLongError(AudioError):
+    pass
 
 
 @dataclass(frozen=True, order=True)
@@ -75,7 +81,7 @@ class _LengthLimit:
     def require(self, samples: int) -> None:
         """Headers lie about length, so count what comes out."""
         if self.used + samples > self.max_seconds * RATE:
-            raise AudioError(f"The recording is longer than {self.max_seconds // 60} minutes.")
+            raise TooLongError(f"The recording is longer than {self.max_seconds // 60} minutes.")
 
 
 @dataclass
@@ -159,7 +165,14 @@ class _Track:
             self.pieces.append(frame.to_ndarray().reshape(frame.samples, -1).astype(np.int16))
 
 
-def _read_part(data: bytes, limit: _LengthLimit, mixed: bool) -> Decoded:
+def stated_seconds(data: bytes) -> float:
+    """By the file's header, which may be wrong or silent. Nothing is decoded."""
+    with _opened(data) as container:
+        return (container.duration or 0) / av.time_base
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[InputContainer]:
     try:
         with av.open(
             io.BytesIO(data),
@@ -169,10 +182,15 @@ def _read_part(data: bytes, limit: _LengthLimit, mixed: bool) -> Decoded:
             metadata_errors="ignore",
         ) as container:
             _require_readable(container, data)
-            tracks = {stream.index: _Track(limit, mixed) for stream in container.streams.audio}
-            _demux(container, data, tracks)
+            yield container
     except av.FFmpegError as error:
         raise AudioError(f"The file is damaged or is not audio ({error.strerror}).") from error
+
+
+def _read_part(data: bytes, limit: _LengthLimit, mixed: bool) -> Decoded:
+    with _opened(data) as container:
+        tracks = {stream.index: _Track(limit, mixed) for stream in container.streams.audio}
+        _demux(container, data, tracks)
     if any(track.faults and not track.length for track in tracks.values()):
         raise AudioError("The file is damaged or is not audio (none of its sound can be decoded).")
     sound = _side_by_side([track for track in tracks.values() if track.length], limit)
@@ -250,6 +268,8 @@ def _in_turn(sounds: list[Samples]) -> Samples:
     """Where one channel is joined to two, it is heard on both."""
     if not sounds:
         return np.zeros((0, 1), np.int16)
+    if len(sounds) == 1:  # two hours are not copied again
+        return sounds[0]
     width = max(each.shape[1] for each in sounds)
     return np.concatenate([np.broadcast_to(each, (len(each), width)) for each in sounds])
 

@@ -1,5 +1,6 @@
 """Whom Sayso may ring, when, and how often. Each refusal has a code, by which the signer's page words it."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from enum import StrEnum
 
@@ -41,8 +42,7 @@ class CannotRingError(ConflictError):
 
 def check_signer(signature: Signature) -> None:
     """Whether this signer can be rung at all."""
-    if (status := status_of(signature)) is not SigningStatus.OPEN:
-        raise _unavailable(f"The signature cannot be given now: it is {status.replace('_', ' ')}.")
+    check_open(signature)
     if not signature.signer.phone:
         raise _unavailable("The signer has no phone number on file.")
     if signature.document.is_test:
@@ -51,10 +51,20 @@ def check_signer(signature: Signature) -> None:
         raise _unavailable("This server was restored from a backup, and rings nobody until it is released.")
     if not (carrier := outbound_carrier()).can_send():
         raise _unavailable(f"This server has no {carrier.name} account with which to place calls.")
-    number = phonenumbers.parse(signature.signer.phone)
-    if (country := phonenumbers.region_code_for_number(number)) not in _allowed_countries():
+    check_number(signature.signer.phone, signature.organisation.country)
+
+
+def check_open(signature: Signature) -> None:
+    if (status := status_of(signature)) is not SigningStatus.OPEN:
+        raise _unavailable(f"The signature cannot be given now: it is {status.replace('_', ' ')}.")
+
+
+def check_number(phone: str, home: str, lines: Collection[int] = ORDINARY_LINES) -> None:
+    """The operator pays for the call. `home` is the country to keep to if the server has no number."""
+    number = phonenumbers.parse(phone)
+    if (country := phonenumbers.region_code_for_number(number)) not in _allowed_countries(home):
         raise _unavailable(f"This server does not ring numbers in {country}.")
-    if phonenumbers.number_type(number) not in ORDINARY_LINES:
+    if phonenumbers.number_type(number) not in lines:
         raise _unavailable("Premium-rate and other special numbers are not rung.")
 
 
@@ -93,9 +103,9 @@ def _check_rate(requests: QuerySet[CallRequest], most: int, window: timedelta, m
         raise CannotRingError(Obstacle.RATE, message, recent[0] - since if recent else window)
 
 
-def _allowed_countries() -> list[str | None]:
-    ours = phonenumbers.region_code_for_number(phonenumbers.parse(settings.SAYSO_PHONE_NUMBER))
-    return settings.SAYSO_CALL_ME_COUNTRIES or [ours]
+def _allowed_countries(home: str) -> list[str | None]:
+    ours = settings.SAYSO_PHONE_NUMBER and phonenumbers.parse(settings.SAYSO_PHONE_NUMBER)
+    return settings.SAYSO_CALL_ME_COUNTRIES or [phonenumbers.region_code_for_number(ours) if ours else home]
 
 
 def _unavailable(message: str) -> CannotRingError:

@@ -1,4 +1,4 @@
-"""Where a caller who pressed the help key is put through to. Each transport does the putting through."""
+"""Where a caller is put through to: back to their agent, or to the help line. The carrier dials."""
 
 import re
 
@@ -8,10 +8,11 @@ from telephony.outcomes import CallOutcome
 
 def transfer_number(**which_call: object) -> str:
     """The number to dial now that the call has ended, or "" to hang up."""
-    transferred = Call.objects.filter(
-        outcome__in=(CallOutcome.TRANSFERRED, CallOutcome.VOICE_TRANSFERRED), **which_call
-    )
-    return diallable(transferred.values_list("help_line", flat=True).first() or "")
+    call = Call.objects.filter(**which_call).exclude(outcome__in=("", CallOutcome.HUNG_UP)).first()
+    if call is None:
+        return ""
+    wants_help = call.outcome in (CallOutcome.TRANSFERRED, CallOutcome.VOICE_TRANSFERRED)
+    return diallable(call.hand_back_to or (call.help_line if wants_help else ""))
 
 
 def diallable(number: str) -> str:

@@ -2,6 +2,8 @@ from django.db import models
 
 from signatures.models.base import Owned
 
+CHECK_UPLOAD = "check_upload"  # the job
+
 
 class UploadState(models.TextChoices):
     QUEUED = "queued"

@@ -20,18 +20,28 @@ class ChannelError(ValueError):
     """The signer's channel cannot be told. The message says why."""
 
 
+def two_sides(sound: audio.Samples, named: Channel | None) -> tuple[audio.Samples, audio.Samples]:
+    """The agent's and the signer's. A file of one channel gives that for both."""
+    if sound.shape[1] == 1:
+        if named:
+            raise ChannelError("The file has only one channel, so the signer's cannot be set apart.")
+        return (both := sound[:, 0]), both
+    if named is None:
+        raise ChannelError(
+            "The interview has two channels. Name the signer's, or the agent's voice could sign."
+        )
+    left, right = sound.T
+    return (right, left) if named is Channel.LEFT else (left, right)
+
+
 def signers_channel(sound: audio.Samples, named: Channel | None) -> audio.Samples:
     """(frames, channels) in, (frames,) out."""
     # It loads the speech models, which the API's schema must not.
     from speech.asr.activity import speech_spans
 
-    if sound.shape[1] == 1:
-        if named:
-            raise ChannelError("The file has only one channel, so the signer's cannot be set apart.")
-        return sound[:, 0]
+    if named or sound.shape[1] == 1:
+        return np.ascontiguousarray(two_sides(sound, named)[1])
     left, right = np.ascontiguousarray(sound.T)
-    if named:
-        return left if named is Channel.LEFT else right
     speaking = [(channel, spans) for channel in (left, right) if (spans := speech_spans(channel))]
     if len(speaking) == 2 and (_says_more(*speaking[0], than=right) or _says_more(*speaking[1], than=left)):
         raise ChannelError(

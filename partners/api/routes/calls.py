@@ -1,39 +1,24 @@
-"""Ringing a signer, and signing with a recording that the partner made."""
+"""Ringing a signer, and taking over a call from an agent."""
 
 import math
 from datetime import datetime
 from uuid import UUID
 
 from django.http import HttpResponse
-from ninja import Field, File, Form, Schema, Status, UploadedFile
+from ninja import Field, Schema, Status
 
-from compliance.engine.verdict import Reason
 from partners.api.access import PartnerRequest, actor, own
-from partners.api.files import contents
 from partners.api.problems import problem
-from partners.api.responses import MATCHED
 from partners.api.routing import PartnerRouter
-from partners.documents.drafts import Draft, Text
+from partners.documents.drafts import Draft, ExternalId, Phone
 from partners.models import Scope
-from signatures.models import Signature, Speaker
+from signatures.models import Signature
+from telephony import handover
 from telephony.call_me.limits import CannotRingError
 from telephony.call_me.requests import request_call
 from telephony.models import CallRequest, RequestState
-from telephony.upload.channels import Channel
-from telephony.upload.signing import Upload, sign_by_upload
 
 router = PartnerRouter("Reaching signers", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
-
-EXPLANATIONS = {
-    Reason.ACCEPTED: "The reading was accepted. The second hearing and the voice check follow.",
-    Reason.NO_SPEECH: "No speech heard.",
-    Reason.TOO_QUIET: "The speech is too quiet to check.",
-    Reason.TOO_NOISY: "There is too much noise to check the speech.",
-    Reason.STOPPED_EARLY: "Only the beginning of the statement was heard.",
-    Reason.TERM_MISSED: "A term of the statement was not heard.",
-    Reason.NEGATION: "A “not” was added or dropped.",
-    Reason.REFUSAL: "The speaker seemed to refuse.",
-}
 
 
 class CallRequestOut(Schema):
@@ -49,27 +34,22 @@ class CallRequestOut(Schema):
         return (request.call and request.call.outcome) or None
 
 
-class UploadIn(Draft):
-    consent: Text = Field(
-        min_length=1,
-        max_length=2000,
-        description="Your statement of how the signer agreed to the recording and to signing electronically.",
-        examples=["The signer agreed to both at 00:12 of call 4471."],
+class HandoverIn(Draft):
+    agent_id: ExternalId = Field(
+        description="Your own id for them. The evidence gives it.", examples=["desk-12"]
     )
-    voiceprint_consent: bool = Field(
-        description="Without it, the voice is not checked and an auditor reviews."
+    hand_back_to: Phone | None = Field(
+        None, description="The number to put the caller through to at the end."
     )
-    channel: Channel | None = Field(None, description="The signer's, in a file of two channels.")
-    speaker: Speaker = Speaker.SIGNER
 
 
-class UploadOut(Schema):
-    signed: bool
-    reason: Reason
-    detail: str = Field(examples=[EXPLANATIONS[Reason.ACCEPTED]])
-    matched: str = Field(description=MATCHED)
-    missed_terms: list[str]
-    seconds_lost: float = Field(description="About how much of the file could not be read.", examples=[0])
+class HandoverOut(Schema):
+    dial_string: str | None = Field(
+        description="Each comma is a pause. Null if the server has no number.",
+        examples=["+12025550100,,482109375562"],
+    )
+    sip_extension: str = Field(description="For a transfer within Asterisk.", examples=["*482109375562"])
+    expires_at: datetime = Field(description="A later call is not taken for this agent's.")
 
 
 @router.post("/signatures/{signature_id}/calls", response={202: CallRequestOut})
@@ -93,29 +73,10 @@ def list_calls_to_signer(request: PartnerRequest, signature_id: UUID) -> list[Ca
     return list(signature.call_requests.select_related("call").reverse()[:100])
 
 
-@router.post("/signatures/{signature_id}/recording", response=UploadOut)
-def upload_recording(
-    request: PartnerRequest, signature_id: UUID, file: File[UploadedFile], details: Form[UploadIn]
-) -> UploadOut:
-    """Sign with your own recording of the signer reading their statement. A failed reading costs a try."""
+@router.post("/signatures/{signature_id}/handover", response=HandoverOut)
+def hand_over_call(request: PartnerRequest, signature_id: UUID, details: HandoverIn) -> handover.Handover:
+    """Say that an agent is about to transfer or conference the signer to Sayso, and get what to dial."""
     signature = own(request, Signature.objects.all(), signature_id)
-    heard = sign_by_upload(
-        signature,
-        Upload(
-            contents(file),
-            details.consent,
-            details.voiceprint_consent,
-            actor(request),
-            details.channel,
-            details.speaker,
-        ),
-    )
-    verdict = heard.verdict
-    return UploadOut(
-        signed=verdict.accepted,
-        reason=verdict.reason,
-        detail=EXPLANATIONS.get(verdict.reason, "What was said is not the statement."),
-        matched=verdict.transcript.text,
-        missed_terms=[term.text for term in verdict.terms if not term.heard],
-        seconds_lost=heard.whole.seconds_lost,
+    return handover.hand_over(
+        signature.pk, agent_id=details.agent_id, hand_back_to=details.hand_back_to or "", by=actor(request)
     )

@@ -7,17 +7,17 @@ import wave
 import numpy as np
 import pytest
 
-from compliance.statements import parse_statement
 from sayso.demo.cast import BENEFIT, MISREADING, TENANCY
 from signatures.evidence.account import account_of
 from signatures.models import Call
+from signatures.scripts import of_statement
 from signatures.services import hearings
 from signatures.storage import files
 from speech import audio
 from telephony.recognition.child_process import ProcessLostError
 from telephony.upload import process
 from telephony.upload.channels import ChannelError, signers_channel
-from telephony.upload.word_check import hear_upload
+from telephony.upload.word_check import Expected, hear_upload
 from tests.records import ACCEPT_FOR_DECLINE, heard_as_written, make_signature, reloaded
 from tests.speech.encoding import FILES, encode
 from verification.engine.registry import load_engine
@@ -151,7 +151,11 @@ def test_an_interpreters_voice_is_reviewed_and_makes_no_voiceprint(upload, signa
     ("data", "fields", "field", "cause"),
     [
         (b"not audio" * 50, {}, "file", "not audio"),
-        (wav(301 * 8000, rate=8000), {}, "file", "longer than 5 minutes"),
+        (wav(8000, rate=8000), {"start": 2}, "start", "lasts 1.0 s"),
+        (wav(8000, rate=8000), {"start": 0.5, "end": 0.5}, "end", "after the start"),
+        (wav(8000, rate=8000), {"start": "nan"}, "start", "or equal to"),
+        (wav(8000, rate=8000), {"recorded_at": "2999-01-01T00:00:00Z"}, "recorded_at", "still to come"),
+        (wav(8000, rate=8000), {"recorded_at": "2020-01-01T00:00:00"}, "recorded_at", "timezone"),
         (wav(100_000, rate=1), {}, "file", "too low"),
         (wav(8000, rate=8000, channels=6), {}, "file", "6 channels"),
         (wav(8000, rate=8000), {"channel": "left"}, "channel", "only one channel"),
@@ -168,7 +172,7 @@ def test_a_bad_upload_is_refused_by_name_and_leaves_nothing(upload, data, fields
     assert not Call.objects.exists()
 
 
-@pytest.mark.parametrize("demand", ["needs_passphrase", "by_repetition"])
+@pytest.mark.parametrize("demand", ["needs_passphrase", "by_repetition", "needs_callback"])
 def test_an_upload_cannot_stand_in_for_what_only_a_call_can_check(upload, signature, demand):
     type(signature).objects.update(**{demand: True})
 
@@ -177,7 +181,7 @@ def test_an_upload_cannot_stand_in_for_what_only_a_call_can_check(upload, signat
 
 
 def test_a_file_over_the_size_limit_is_refused(upload, settings):
-    settings.SAYSO_MAX_UPLOAD_BYTES = 1000
+    settings.SAYSO_MAX_RECORDING_BYTES = 1000
 
     assert upload(TENANCY.samples()).status_code == 413
 
@@ -207,7 +211,7 @@ def test_the_reading_is_found_among_other_talk():
         [MISREADING.samples(), audio.silence(6), TENANCY.samples(), audio.silence(3), MISREADING.samples()]
     )
 
-    assert hear_upload(audio.to_wav(call), None, parse_statement(TENANCY.text), None, None).verdict.accepted
+    assert hear_upload(audio.to_wav(call), Expected(of_statement(TENANCY.text))).findings.shortfall is None
 
 
 @pytest.mark.parametrize(("gain", "delay"), [(1, 0), (0.3, 0), (-1, 0), (0.8, 12), (0, 0)])
@@ -234,10 +238,9 @@ def test_every_way_of_saving_a_reading_is_accepted_and_matches(
     engine = load_engine("default", speaker_model, tmp_path)
 
     def check(data, recording):
-        heard = hear_upload(
-            data, None, parse_statement(statement_corpus.recordings[recording]["text"]), None, word_model
-        )
-        return heard.verdict.reason, engine.analyse(heard.reading, heard.verdict.transcript)
+        script = of_statement(statement_corpus.recordings[recording]["text"])
+        reading = hear_upload(data, Expected(script, word_model=word_model)).findings.steps[0].signer
+        return reading.verdict.reason, engine.analyse(reading.samples, reading.verdict.transcript)
 
     voiceprint = engine.enrol(
         [check(audio.to_wav(statement_corpus.samples("libri-3664-1")), "libri-3664-1")[1]]
