@@ -86,5 +86,6 @@ WRITING = Writing(
     as_ordinal={numbers.name(number): numbers.name(number, "ordinal") for number in range(1, 100)},
     articles=("the",),
     exactly="only",
+    lengths={f"{count} digit": n for n in range(1, 21) for count in (n, numbers.name(n))},
     silent=r"'s\b",
 )

@@ -58,6 +58,12 @@ WRITING = Writing(
     as_ordinal={numbers.name(n): numbers.ordinal(n, numbers.Form.ALONE)[0] for n in range(1, 100)},
     articles=("el", "la"),
     exactly="(?:exactos|moneda nacional)",
+    lengths={
+        f"{count} {unit}": n
+        for n in range(2, 21)
+        for count in (n, numbers.name(n))
+        for unit in ("dígitos", "digitos", "cifras")
+    },
     letters="áéíóúüñÁÉÍÓÚÜÑºª",
     silent="[ºª]",
 )

@@ -17,5 +17,6 @@ class Writing:
     as_ordinal: Mapping[str, str]  # the names of the small numbers, and their ordinals
     articles: tuple[str, ...]  # may stand before a value that is repeated in parentheses
     exactly: str  # a pattern for what may close an amount in words, as on a cheque
+    lengths: Mapping[str, int]  # how a text may begin to say that a secret has so many digits
     letters: str = ""  # those beyond ASCII that are kept; any other loses its accent
     silent: str = ""  # a pattern for what is not said, besides punctuation

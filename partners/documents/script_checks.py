@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import languages
+import languages
 from compliance.engine.statement import StatementError
 from compliance.statements.parsing import MIN_WORDS, read_text
 from partners.documents import variables
@@ -25,7 +26,6 @@ _WORDS_IN_ANSWER = {
     StepKind.TODAY: 4,
     StepKind.FREE: 3,
 }
-_COUNTS = {"four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10, "twelve": 12}
 
 
 def read(statement: str | None, steps: Sequence[StepDraft] | None, prefix: str = "") -> tuple[Script, str]:
@@ -67,10 +67,19 @@ def _with_hash(step: ScriptStep, script: Script, field: str) -> ScriptStep:
             raise refusal(field, step, f"Step {other.number} would give this secret away.")
     # A spreadsheet drops a leading zero, and the signer could then never be right.
     length = known_secrets.length_of(stored)
-    asked = re.findall(rf"\b(\d+|{'|'.join(_COUNTS)})[ -]digits?\b", step.text.lower())
-    if len(asked) == 1 and int(_COUNTS.get(asked[0], asked[0])) != length:
-        raise refusal(field, step, f"It asks for {asked[0]} digits, but its secret has {length}.")
+    if len(asked := _lengths_named_in(step.text)) == 1 and asked[0][1] != length:
+        raise refusal(field, step, f"It asks for {asked[0][0]} digits, but its secret has {length}.")
     return replace(step, secret=stored)
+
+
+def _lengths_named_in(text: str) -> list[tuple[str, int]]:
+    """Each as it is written, and as a number."""
+    return [
+        (words.split()[0], count)
+        for language in languages.spoken().values()
+        for words, count in language.writing.lengths.items()
+        for _ in re.findall(rf"\b{words}", text.lower().replace("-", " "))
+    ]
 
 
 def with_spoken_forms(script: Script, field: str, speak: Callable[[str, int], str]) -> Script:

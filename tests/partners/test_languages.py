@@ -150,3 +150,9 @@ def test_a_spanish_template_is_checked_as_spanish(api):
 
     assert template("1.250 €").status_code == 201
     assert template("1,25,0 €").status_code == 422
+
+
+def test_a_secret_must_be_as_long_as_its_spanish_request_says(api):
+    script = [{"key": "Marque su fecha de nacimiento, con ocho dígitos.", "equals": "7041956"}, *SCRIPT]
+
+    assert "asks for ocho digits" in create(api, "es", statement=None, script=script).json()["detail"]
