@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import languages
-import languages
 from compliance.engine.statement import StatementError
 from compliance.statements.parsing import MIN_WORDS, read_text
 from partners.documents import variables
