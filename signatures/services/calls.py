@@ -144,7 +144,9 @@ def recording_of(call_id: UUID, sound: audio.Samples, *, holds_turns: bool = Fal
 
     If it `holds_turns` of the call, their sound is not stored again.
     """
-    turns = Recording.objects.filter(attempt__call=call_id).exclude(attempt__step=Step.REPETITION)
+    turns = Recording.objects.filter(attempt__call=call_id).exclude(
+        attempt__step__in=(Step.REPETITION, Step.POOLED)
+    )
     held = list(turns.order_by("created_at")) if holds_turns else []
     with files.storing_sound(sound, folder="recordings", holding=held) as stored, transaction.atomic():
         signature = lock_signature(Signature.objects.values_list("pk", flat=True).get(calls=call_id))
