@@ -38,7 +38,7 @@ lint: install-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Whichever of PostgreSQL, Redis and SeaweedFS the machine lacks, from conda-forge.
+# Whichever of PostgreSQL, Redis, SeaweedFS and veraPDF the machine lacks, from conda-forge.
 servers: install-dev
 	missing="$$($(BIN)/python -m tests.harness.servers)"; \
 	test -z "$$missing" || $(FROM_CONDA_FORGE) $(CURDIR)/.venv/servers $$missing

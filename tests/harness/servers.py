@@ -25,6 +25,16 @@ from sayso.running.sandbox import START_SECONDS, free_port
 KEYS = {name: secrets.token_hex(32) for name in ("SAYSO_ENCRYPTION_KEYS", "SAYSO_SECRET_KEY")}
 
 
+def find_program(name: str) -> str | None:
+    """Also where `make servers` and Debian put it."""
+    elsewhere = [
+        Path(sys.prefix, "servers/bin"),
+        Path("/usr/sbin"),
+        *Path("/usr/lib/postgresql").glob("*/bin"),
+    ]
+    return shutil.which(name, path=os.pathsep.join([os.environ["PATH"], *map(str, elsewhere)]))
+
+
 class Server(ABC):
     program: ClassVar[str]
     package: ClassVar[str]  # on conda-forge
@@ -37,12 +47,7 @@ class Server(ABC):
 
     @classmethod
     def find(cls) -> str | None:
-        elsewhere = [
-            Path(sys.prefix, "servers/bin"),
-            Path("/usr/sbin"),
-            *Path("/usr/lib/postgresql").glob("*/bin"),
-        ]
-        return shutil.which(cls.program, path=os.pathsep.join([os.environ["PATH"], *map(str, elsewhere)]))
+        return find_program(cls.program)
 
     @property
     @abstractmethod
@@ -250,4 +255,5 @@ class S3(Server):
 
 
 if __name__ == "__main__":
-    print(*(kind.package for kind in (Postgres, Redis, S3) if not kind.find()))
+    packages = {kind.program: kind.package for kind in (Postgres, Redis, S3)} | {"verapdf": "verapdf"}
+    print(*(package for program, package in packages.items() if not find_program(program)))
