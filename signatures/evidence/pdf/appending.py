@@ -5,7 +5,7 @@ from typing import Any
 from pyhanko.pdf_utils import generic
 
 from signatures.evidence.pdf import standards, tagging
-from signatures.evidence.pdf.pdf_reading import open_pdf
+from signatures.evidence.pdf.pdf_reading import entry, open_pdf
 from signatures.evidence.pdf.updates import Update, earlier_signatures, shows_its_pages
 
 
@@ -36,7 +36,26 @@ def copies_of(update: Update, pages: generic.ArrayObject, *keys: str) -> list[ge
     )
     chosen.container_ref = pages.container_ref
     imported: Any = update.import_object(chosen)
+    if standards.claimed_by(update).needs_unicode:
+        fonts = [entry(page["/Resources"], "/Font", generic.DictionaryObject) or {} for page in imported]
+        for font in {each.idnum: each for listed in fonts for each in listed.values()}.values():
+            _map_every_glyph(update, font.get_object())
     return list(imported)
+
+
+def _map_every_glyph(update: Update, font: Any) -> None:
+    """Where a letter takes several glyphs, as in Indic scripts, Typst gives only one of them a meaning."""
+    if "/ToUnicode" not in font or "/DescendantFonts" not in font:
+        return
+    mapping = font["/ToUnicode"].data
+    last_glyph = font["/DescendantFonts"][0]["/W"][-2]  # its widths are in rows of first, last and width
+    missing = [b"<%04X> " % each for each in range(1, last_glyph + 1) if b"\n<%04X> " % each not in mapping]
+    added = b"".join(
+        b"1 beginbfchar\n%s<200B>\nendbfchar\n" % each for each in missing
+    )  # a space of no width
+    if added:
+        whole = generic.StreamObject(stream_data=mapping.replace(b"endcmap", added + b"endcmap"))
+        update.put(font, ToUnicode=update.add_object(whole))
 
 
 def append_page(update: Update, page: generic.DictionaryObject) -> generic.IndirectObject:

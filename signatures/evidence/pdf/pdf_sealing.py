@@ -15,13 +15,14 @@ from pyhanko.stamp import NoOpStampStyle
 from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from signatures.evidence.pdf import standards
-from signatures.evidence.pdf.pdf_reading import open_pdf
+from signatures.evidence.pdf.pdf_reading import entry, open_pdf
 from signatures.evidence.pdf.updates import Update, as_pdf, drop_unless, earlier_signatures, name, update_of
 from signatures.evidence.seals import SealKey
 
 SIGNATURE_BYTES, TIMESTAMP_BYTES = 2048, 16384  # room for them, besides the seal's certificates
 _OFF_THE_PAGE = [-9999] * 4  # where PDF/UA asks no tag of a widget. PDF/A would not let it be hidden.
 _PRINTED_AND_LOCKED = 132
+_NO_CHANGES = fields.MDPPerm.NO_CHANGES.value
 
 
 class _Signer(signers.Signer):
@@ -67,16 +68,33 @@ def seal_pdf(
     """`into` are empty signature fields. Each gets a seal, and the last one's locks the file."""
     certificates = sum(len(each.public_bytes(Encoding.DER)) for each in (seal.certificate, *seal.issuers))
     room = certificates + SIGNATURE_BYTES + (TIMESTAMP_BYTES if timestamper else 0)
-    first, *others = into or [_unseen_field(update)]
-    field = generic.IndirectObject(first.idnum, first.generation, update)
-    sealer = _sealer(update, seal, field, reason, timestamper, locks=not others)
-    # Left to estimate the room, pyHanko would ask the authority for a trial timestamp.
-    sealed = sealer.sign_pdf(update, bytes_reserved=2 * room).getvalue()
-    if others:
-        return seal_pdf(
-            update_of(open_pdf(sealed)), seal, reason=reason, timestamper=timestamper, into=others
+    sealed = b""
+    for each in _ending_in_a_lock(update, into):
+        update = update_of(open_pdf(sealed)) if sealed else update
+        field = generic.IndirectObject(each.idnum, each.generation, update)
+        # Left to estimate the room, pyHanko would ask the authority for a trial timestamp.
+        sealed = (
+            _sealer(update, seal, field, reason, timestamper)
+            .sign_pdf(update, bytes_reserved=2 * room)
+            .getvalue()
         )
     return sealed
+
+
+def _ending_in_a_lock(update: Update, into: Sequence[Any]) -> list[Any]:
+    """A file's first signature locks it by certifying it. A later one needs a field that was made to lock."""
+    if not earlier_signatures(update):
+        return list(into or [_unseen_field(update)])
+    ordered = sorted(into, key=lambda each: ("/Lock" in each.get_object(), update.has_added(each)))
+    own_lock = entry(ordered[-1].get_object(), "/Lock", generic.DictionaryObject) if ordered else None
+    if entry(own_lock, "/P", generic.NumberObject) == _NO_CHANGES:
+        return ordered
+    if not (ordered and update.has_added(ordered[-1])):
+        ordered.append(_unseen_field(update))
+    update.put(
+        ordered[-1].get_object(), Lock={"Type": name("SigFieldLock"), "Action": name("All"), "P": _NO_CHANGES}
+    )
+    return ordered
 
 
 def rehearse(update: Update, seal: SealKey) -> None:
@@ -103,27 +121,17 @@ def add_field(update: Update, page: generic.IndirectObject, **entries: Any) -> g
 
 
 def _sealer(
-    update: Update,
-    seal: SealKey,
-    field: Any,
-    reason: str,
-    timestamper: TimeStamper | None = None,
-    *,
-    locks: bool = True,
+    update: Update, seal: SealKey, field: Any, reason: str, timestamper: TimeStamper | None = None
 ) -> _Sealer:
-    """Only a file's first signature can certify it. A later one locks it through its field."""
-    certifies = locks and not earlier_signatures(update)
-    if certifies:
+    if certifies := not earlier_signatures(update):
         update.put(update.root, Perms={})  # Acrobat Reader's rights to fill and save end with the lock
-    elif locks:
-        update.put(field.get_object(), Lock={"Type": name("SigFieldLock"), "Action": name("All"), "P": 1})
     details = signers.PdfSignatureMetadata(
         field_name=field.get_object()["/T"],
         md_algorithm="sha256",
         subfilter=fields.SigSeedSubFilter.PADES,
         reason=reason,
         certify=certifies,
-        docmdp_permissions=fields.MDPPerm.NO_CHANGES if locks else None,
+        docmdp_permissions=fields.MDPPerm.NO_CHANGES if certifies else None,
     )
     sealer = _Sealer(details, _Signer(seal), timestamper=timestamper, stamp_style=NoOpStampStyle())
     sealer.field = field

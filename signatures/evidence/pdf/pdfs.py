@@ -63,7 +63,7 @@ def fields_in(data: bytes) -> list[FieldFacts]:
         usable = [
             each
             for each in fields.form_of(update).values()
-            if each.kind != fields.Kind.BUTTON and not each.is_locked
+            if each.kind != fields.Kind.BUTTON and each.may_change
         ]
         widgets = [widget.dictionary for field in usable for widget in field.shown]
         shown = {

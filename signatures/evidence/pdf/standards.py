@@ -16,6 +16,7 @@ _CLAIM = re.compile(rb"""(pdfaid:part|pdfaid:conformance|pdfuaid:part)\s*(?:=\s*
 class Claims:
     is_pdfa_1: bool = False  # it allows only old colour profiles, and no transparency
     needs_tags: bool = False  # PDF/UA, or level A of PDF/A
+    needs_unicode: bool = False  # for every glyph: those, and level U
 
 
 def claimed_by(update: Update) -> Claims:
@@ -29,5 +30,6 @@ def claimed_by(update: Update) -> Claims:
     has_tags = bool(tree) and isinstance(update.root.raw_get("/StructTreeRoot"), generic.IndirectObject)
     return Claims(
         is_pdfa_1=claims.get(b"pdfaid:part") == b"1",
+        needs_unicode=is_accessible or claims.get(b"pdfaid:conformance") == b"U",
         needs_tags=is_accessible and has_tags,
     )

@@ -53,6 +53,9 @@ class Update(IncrementalPdfFileWriter):
             listed.extend(map(as_pdf, values))
             self.update_container(listed)
 
+    def has_added(self, reference: generic.IndirectObject) -> bool:
+        return bool(reference.idnum >= self.prev.trailer["/Size"])
+
     def as_bytes(self) -> bytes:
         self.write(written := io.BytesIO())
         return written.getvalue()

@@ -76,6 +76,13 @@ class Field:
     max_length: int = 0
     options: dict[str, str] = field(default_factory=dict)  # each stored value, with the words shown for it
     is_locked: bool = False  # by an earlier signature
+    is_under_a_signature: bool = False
+
+    @property
+    def may_change(self) -> bool:
+        """Under a signature, not every validator accepts a change to a widget apart from its field."""
+        is_one_object = len(self.widgets) == 1 and "/T" in self.widgets[0].dictionary
+        return not self.is_locked and (is_one_object or not self.is_under_a_signature)
 
     @property
     def shown(self) -> list[Widget]:
@@ -87,15 +94,17 @@ Form = dict[str, Field]
 
 def form_of(update: Update) -> Form:
     form: Form = {}
-    locks = [each for signature in earlier_signatures(update) for each in limits_set_by(signature)]
+    signatures = earlier_signatures(update)
+    locks = [each for signature in signatures for each in limits_set_by(signature)]
     for each in _fields(entry(update.root, "/AcroForm", generic.DictionaryObject)):
         if twin := form.get(each.name):
             each = replace(
                 twin, references=twin.references + each.references, widgets=twin.widgets + each.widgets
             )
-        form[each.name] = (
-            replace(each, is_locked=True) if any(_covers(lock, each.name) for lock in locks) else each
-        )
+        if signatures:
+            is_locked = each.is_locked or any(_covers(lock, each.name) for lock in locks)
+            each = replace(each, is_locked=is_locked, is_under_a_signature=True)
+        form[each.name] = each
     return form
 
 

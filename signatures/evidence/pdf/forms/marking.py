@@ -47,7 +47,7 @@ Entry = Mark | Date | Answer
 
 
 def finish_form(pdf: bytes, update: Update, entries: Sequence[Entry]) -> list[generic.IndirectObject]:
-    """Returns the signature fields in which to seal, in order. See `_Marker` for when there are any."""
+    """Returns the signature fields in which to seal. See `_Marker` for when there are any."""
     marker = _Marker(update, form_of(update))
     for each in entries:
         match each:
@@ -59,8 +59,7 @@ def finish_form(pdf: bytes, update: Update, entries: Sequence[Entry]) -> list[ge
                 marker.mark(each, pdf)
     marker.make_read_only()
     marker.finish()
-    # A field that locks the form when it is signed must come last.
-    return sorted(marker.to_sign, key=lambda each: "/Lock" in each.get_object())
+    return marker.to_sign
 
 
 class _Marker(filling.Filling):

@@ -190,9 +190,6 @@ class _Placer:
             raise InvalidError(
                 path, f"The field “{name}” takes {field.max_length} characters, too few for a date."
             )
-        is_malformed = len(field.widgets) > 1 or "/T" not in field.references[0].get_object()
-        if is_malformed and field.kind == Kind.SIGNATURE and updates.earlier_signatures(self.update):
-            raise InvalidError(path, f"The signature field “{name}” is malformed, and cannot be signed in.")
         self.claim(name, path)
         for page, _, box in shown_at(self.update, [each.dictionary for each in field.shown]):
             if box.overlaps(page.whole):

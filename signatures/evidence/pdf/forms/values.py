@@ -21,8 +21,8 @@ def named(form: Form, name: str, path: str) -> Field:
         else:
             advice = f"It has {_listed(form, 'and')}." if form else "It has no fields that can be filled."
         raise InvalidError(path, f"The PDF has no field “{name}”. {advice}")
-    if field.is_locked:
-        raise InvalidError(path, f"An earlier digital signature has locked the field “{name}”.")
+    if not field.may_change:
+        raise InvalidError(path, f"Changing the field “{name}” would break an earlier digital signature.")
     return field
 
 

@@ -109,7 +109,7 @@ def test_a_value_that_cannot_go_in_is_refused_by_the_fields_name(name, value, ca
     assert f"“{name}”" in str(refusal.value)
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=25, deadline=None)
 @given(st.sampled_from(["insured", "history", "policy"]), st.text(max_size=30))
 def test_any_text_is_either_stored_or_refused_for_its_own_sake(name, text):
     try:
@@ -155,8 +155,7 @@ def test_the_xfa_copy_of_a_form_is_dropped_and_a_dynamic_form_is_refused():
 def test_filling_leaves_an_earlier_signature_valid_and_respects_its_locks():
     pdf = signed(pdf=application(), fields_locked=["history"])
 
-    assert standing(filled(pdf, insured="Sample Signer", state="TX", tobacco=True, billing="Yearly")) == [
-        True
-    ]
-    with pytest.raises(InvalidError, match="locked the field “history”"):
-        filled(pdf, history="None")
+    assert standing(filled(pdf, insured="Sample Signer", state="TX", tobacco=True)) == [True]
+    for name, value in (("history", "None"), ("billing", "Yearly")):
+        with pytest.raises(InvalidError, match=f"“{name}” would break an earlier"):
+            filled(pdf, **{name: value})

@@ -66,7 +66,7 @@ def test_signers_with_no_place_share_one_mark_at_the_head_of_the_first_page(orga
 def test_a_page_with_no_blank_room_grows_a_strip_for_the_mark(organisation):
     full = plain(draw=lambda canvas: canvas.grid(range(0, 600, 20), range(0, 860, 20)))
 
-    assert "Signed by voice" in text_within(sealed(organisation, full), (0, 842, 595, 40))
+    assert "Signer 1" in text_within(sealed(organisation, full), (0, 842, 595, 40))
 
 
 def test_the_mark_of_a_test_says_that_it_is_one(organisation):
@@ -107,7 +107,7 @@ def test_under_an_earlier_signature_each_mark_is_a_seal_and_the_last_locks_the_f
 
     assert pdf.startswith(original)
     assert text_within(pdf, WITNESS).startswith("Signer 2 Signed by voice")
-    assert standing(pdf) == [True, True, True]
+    assert standing(pdf) == [True] * 4
     assert standing(with_another_insured(pdf))[-1] is False
 
 

@@ -1,7 +1,9 @@
 """What passed veraPDF passes it still, once it has been filled, marked and sealed."""
 
 import json
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 import typst
@@ -44,7 +46,10 @@ def failures_in(folder):
     """For each file, the rules that it breaks of the standards that it claims."""
     if not (verapdf := find_program("verapdf")):
         pytest.skip("needs verapdf")
-    done = subprocess.run([verapdf, "--format", "json", *folder.iterdir()], capture_output=True)
+    with_its_java = os.environ | {"PATH": f"{Path(verapdf).parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(
+        [verapdf, "--format", "json", *folder.iterdir()], capture_output=True, env=with_its_java
+    )
     return {
         job["itemDetails"]["name"].rpartition("/")[2]: [
             f"{result['profileName']}: {rule['description']}"
