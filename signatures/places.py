@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-FieldValues = Mapping[str, str | bool]  # by the PDF's own names for its fields
+# By the PDF's own names for its fields. A template has None for a value that comes with each document.
+FieldValues = Mapping[str, str | bool | None]
 
 
 class Place(TypedDict, total=False):

@@ -82,7 +82,22 @@ class WarningOut(Out):
     detail: str
 
 
-class SignatureOut(Out):
+class PlaceOut(Out):
+    page: int = Field(examples=[3])
+    box: list[float] = Field(
+        description="Left, top, width and height, in points from the top left of the page as it is shown.",
+        examples=[[60, 136, 270, 36]],
+    )
+    field: str = Field(description="Empty unless it is one of the PDF's own.", examples=["tenant_signature"])
+
+
+class PlacesOut(Out):
+    signature_field: PlaceOut | None
+    date_field: PlaceOut | None
+    answer_fields: dict[str, str] = Field(examples=[{}])
+
+
+class SignatureOut(PlacesOut):
     id: UUID
     document_id: UUID
     signer: SignerOut

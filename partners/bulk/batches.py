@@ -81,7 +81,9 @@ def shown(row: BatchRow) -> dict[str, Any] | None:
         }
         for request in sending.signer_requests(draft, organisation, is_test=template.is_test)
     ]
-    return draft.model_dump(include={"title", "statement", "external_id", "metadata"}) | {"signers": people}
+    return draft.model_dump(include={"title", "statement", "external_id", "metadata", "fields"}) | {
+        "signers": people
+    }
 
 
 @transaction.atomic

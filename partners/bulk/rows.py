@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from partners.bulk import columns, corruption, sheets
-from partners.documents import drafts, sending, templating, variables
+from partners.documents import drafts, sending, template_forms, templating, variables
 from partners.models import Batch, BatchRow, Template
 from signatures import known_secrets
 from signatures.errors import InvalidError
@@ -112,7 +112,7 @@ def errors_in(row: BatchRow, template: Template) -> list[InvalidError]:
             signers.check_name(signer, contact.name, f"signers.{index}.name")
     except InvalidError as error:
         return [error]
-    return []
+    return list(template_forms.refusals(template, request, draft.fields))
 
 
 def contacts(request: drafts.FilledTemplate) -> list[signers.Contact]:
@@ -166,7 +166,8 @@ def cells_of(row: BatchRow) -> dict[str, str]:
 
 
 def _fields(row: BatchRow) -> dict[str, Any]:
-    fields: dict[str, Any] = {**row.batch.options, "variables": {}, "metadata": {}}
+    blanks = dict.fromkeys(row.batch.template.optional_variables if row.batch.template else (), "")
+    fields: dict[str, Any] = {**row.batch.options, "variables": blanks, "metadata": {}}
     people: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for path, cell in cells_of(row).items():
         group, _, name = path.partition(".")

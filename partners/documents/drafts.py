@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    StringConstraints,
     ValidationError,
     model_validator,
 )
@@ -20,10 +21,13 @@ from pydantic_core import ErrorDetails
 from partners.documents import variables
 from partners.messages import smtp
 from signatures.errors import InvalidError
+from signatures.places import Places
 from signatures.scripts import StepKind
 from signatures.text import is_blank, without_invisibles
 
 MAX_SIGNERS = 50
+MAX_FIELDS, LONGEST_FIELD_VALUE = 1000, 5000
+QUESTION_ID = "[A-Za-z][A-Za-z0-9_.-]{0,63}"
 MAX_STEPS = 40
 STATEMENT = "I have read the tenancy agreement, and I agree to pay the rent of $950 each month."
 
@@ -72,6 +76,16 @@ def _address(text: str) -> str:
     return storable(text)
 
 
+def _field_value(value: Any) -> str | bool:
+    if isinstance(value, bool):
+        return value
+    if not isinstance(value, str | int | float):
+        raise ValueError("A field takes a text, or true or false")
+    if len(text := str(value).strip()) > LONGEST_FIELD_VALUE:
+        raise ValueError(f"A field takes at most {LONGEST_FIELD_VALUE:,} characters")
+    return storable(text)
+
+
 def _in_range(moment: datetime) -> datetime:
     if not 1970 <= moment.year < 3000:
         raise ValueError("The year must be from 1970 to 2999")
@@ -96,6 +110,15 @@ Metadata = Annotated[
     ),
 ]
 
+Points = Annotated[float, Field(ge=0, le=100_000)]
+FieldName = Annotated[
+    str, StringConstraints(strip_whitespace=False, max_length=500), AfterValidator(storable)
+]
+Fields = Annotated[
+    dict[FieldName, Annotated[str | bool, BeforeValidator(_field_value)]],
+    Field(max_length=MAX_FIELDS, examples=[{}]),
+]
+
 
 class Draft(BaseModel):
     # A misspelt field must not be dropped in silence.
@@ -112,7 +135,7 @@ class StepDraft(Draft):
     )
     id: str | None = Field(
         None,
-        pattern=r"^[A-Za-z][A-Za-z0-9_.-]{0,63}$",
+        pattern=rf"^{QUESTION_ID}$",
         description="With `ask`: the name under which the answer comes back. `yes_or_no` needs one.",
     )
     key: Text | None = Field(None, description="A request to key in a secret.")
@@ -152,7 +175,65 @@ class StepDraft(Draft):
 Steps = Annotated[list[StepDraft], Field(min_length=1, max_length=MAX_STEPS)]
 
 
-class SignerDraft(Draft):
+class PlaceDraft(Draft):
+    """Just one of `field`, `anchor` and `box` says where it is. The `field` of a stored place comes first."""
+
+    field: FieldName | None = Field(None, description="A signature field or a text field of the PDF.")
+    anchor: Label | None = Field(None, description="Text on the page, such as the caption of a line.")
+    occurrence: int | None = Field(None, ge=1, description="With `anchor`: which one, if there are several.")
+    page: int | None = Field(None, ge=1, description="From 1. A `box` needs it, and it narrows an `anchor`.")
+    box: list[Points] | None = Field(
+        None,
+        min_length=4,
+        max_length=4,
+        description="Left, top, width and height, in points from the top left of the page as it is shown.",
+    )
+
+    @model_validator(mode="after")
+    def _is_one_place(self) -> Self:
+        if bool(self.anchor) == bool(self.field or self.box):
+            raise ValueError("A place is a field's name, an anchor, or a page and a box")
+        if not self.anchor and bool(self.page) != bool(self.box):
+            raise ValueError("A box and its page go together")
+        if self.occurrence and not self.anchor:
+            raise ValueError("Only an anchor takes an occurrence")
+        return self
+
+
+def _named(place: Any) -> Any:
+    return {"field": place} if isinstance(place, str) else place
+
+
+GivenPlace = Annotated[PlaceDraft, BeforeValidator(_named, json_schema_input_type=str | PlaceDraft)]
+
+
+class PlacesDraft(Draft):
+    """Where one signer signs."""
+
+    signature_field: GivenPlace | None = Field(
+        None,
+        description="Where their mark goes. A string names a field, or an anchor if the PDF has none.",
+        examples=[None],
+    )
+    date_field: GivenPlace | None = Field(
+        None, description="Where the date of signing goes.", examples=[None]
+    )
+    answer_fields: dict[FieldName, Annotated[str, Field(pattern=rf"^{QUESTION_ID}(=yes|=no)?$")]] = Field(
+        {},
+        max_length=MAX_FIELDS,
+        description="Fields that their answers fill at sealing, each with a question's `id`. "
+        "With `id=yes` or `id=no`, the field is ticked for that answer.",
+        examples=[{}],
+    )
+
+    def places(self) -> Places:
+        return Places(**self.model_dump(include=PLACE_KEYS, exclude_none=True))
+
+
+PLACE_KEYS = set(PlacesDraft.model_fields)
+
+
+class SignerDraft(PlacesDraft):
     external_id: ExternalId = Field(
         description="Your own id for this person. Use the same one each time they sign.",
         examples=["tenant-17"],
@@ -200,6 +281,9 @@ class Particulars(Options):
         None, description="Your own id for the document.", examples=["lease-204"]
     )
     metadata: Metadata = {}
+    fields: Fields = Field(
+        {}, description="Values for the PDF's own fields, by their names. A box takes true or false."
+    )
 
 
 class DocumentDraft(Particulars):
@@ -225,6 +309,13 @@ class TemplateDraft(Draft):
     )
     script: Steps | None = Field(
         None, description="In place of `statement`. Every text, and `equals`, takes them.", examples=[None]
+    )
+    fields: Fields = Field({}, description="The PDF's fields that it fills. Their texts take {{variables}}.")
+    places: list[PlacesDraft] = Field(
+        [],
+        max_length=MAX_SIGNERS,
+        description="Where the first signer signs, the second, and so on.",
+        examples=[[]],
     )
 
 

@@ -8,7 +8,7 @@ from compliance.statements import parse_statement, spoken_form
 from compliance.statements.parsing import MAX_CHARACTERS
 from languages import primary
 from partners.documents import language_checks, script_checks, variables
-from partners.documents.drafts import DocumentDraft
+from partners.documents.drafts import PLACE_KEYS, DocumentDraft
 from signatures.errors import InvalidError
 from signatures.models import Document, Organisation
 from signatures.scripts import Script, is_statement
@@ -33,7 +33,8 @@ def send(
         signers=signer_requests(draft, organisation, is_test=fields.get("is_test", False)),
         by=by,
         external_id=draft.external_id or "",
-        **draft.model_dump(exclude={"statement", "script", "signers", "external_id"}),
+        values=draft.fields,
+        **draft.model_dump(exclude={"statement", "script", "signers", "external_id", "fields"}),
         **fields,
     )
 
@@ -57,7 +58,8 @@ def signer_requests(
             documents.SignerRequest(
                 script=checked(script, field, locale, language, signer.repeat_after_me),
                 locale=locale,
-                **signer.model_dump(exclude={"statement", "script"}, exclude_none=True),
+                places=signer.places(),
+                **signer.model_dump(exclude={"statement", "script", *PLACE_KEYS}, exclude_none=True),
             )
         )
     return requests

@@ -12,13 +12,12 @@ import languages
 from compliance.engine.statement import StatementError
 from compliance.statements import spoken_form
 from compliance.statements.parsing import read_text
-from partners.documents import drafts, language_checks, script_checks, sending, variables
+from partners.documents import drafts, language_checks, script_checks, sending, template_forms, variables
 from partners.documents.drafts import DocumentDraft, FilledTemplate, TemplateDraft
 from partners.models import BatchState, Template, Wording
 from partners.models.bulk import ENDED
 from signatures import known_secrets, scripts
 from signatures.errors import ConflictError, InvalidError
-from signatures.evidence.pdf import pdfs
 from signatures.models import Document, EventKind, Organisation, Signature
 from signatures.services import documents
 from signatures.storage import files
@@ -29,13 +28,14 @@ def create(
     organisation: Organisation, draft: TemplateDraft, pdf: bytes, *, by: str, **fields: Any
 ) -> Template:
     script = _checked(draft, organisation.locale)
-    pdfs.prepare(pdf)
+    places = template_forms.checked(draft, script, pdf)
     with files.storing(pdf, folder="templates") as stored, transaction.atomic():
         template = Template.objects.create(
             organisation=organisation,
             statement=scripts.text_of(script),
             script=scripts.to_json(script),
-            **draft.model_dump(exclude={"statement", "script"}),
+            places=[asdict(each) for each in places],
+            **draft.model_dump(exclude={"statement", "script", "places"}),
             **asdict(stored),
             **fields,
         )
@@ -96,15 +96,16 @@ def delete(template: Template, *, by: str) -> None:
 @transaction.atomic
 def send(template: Template, filled: FilledTemplate, *, by: str, **fields: Any) -> Document:
     draft = fill(template, filled)
-    document = sending.send(
-        template.organisation,
-        draft,
-        template,
-        by=by,
-        is_test=template.is_test,
-        template_id=template.pk,
-        **fields,
-    )
+    with template_forms.blaming_variables(template, filled):
+        document = sending.send(
+            template.organisation,
+            draft,
+            template,
+            by=by,
+            is_test=template.is_test,
+            template_id=template.pk,
+            **fields,
+        )
     title = [variables.fill(each, filled.variables) for each in variables.around_name(template.title)]
     texts = [
         [variables.fill_statement(each, filled.variables) for each in variables.around_name(step.text)]
@@ -144,7 +145,9 @@ def fill(template: Template, filled: FilledTemplate) -> DocumentDraft:
             f"variables.{name}", f"The template's variables are: {', '.join(wanted) or 'none'}."
         )
     for name in wanted:
-        if not filled.variables.get(name):
+        if not (
+            filled.variables.get(name) or (name in filled.variables and name in template.optional_variables)
+        ):
             raise InvalidError(f"variables.{name}", "The template needs a value for this.")
         if name in variables.amounts_in(template.statement) and not filled.variables[name][0].isdecimal():
             raise InvalidError(
@@ -157,8 +160,14 @@ def fill(template: Template, filled: FilledTemplate) -> DocumentDraft:
         DocumentDraft,
         title=variables.fill(template.title, values[0]),
         **wordings[0],
-        signers=[signer.model_dump() | own for signer, own in zip(filled.signers, wordings, strict=True)],
-        **filled.model_dump(exclude={"variables", "signers"}),
+        signers=[
+            dict(*template.places[index : index + 1])
+            | signer.model_dump(exclude_defaults=True)
+            | wordings[index]
+            for index, signer in enumerate(filled.signers)
+        ],
+        fields=template_forms.values_of(template, values[0]) | filled.fields,
+        **filled.model_dump(exclude={"variables", "signers", "fields"}),
     )
 
 

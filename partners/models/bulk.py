@@ -37,7 +37,17 @@ class Template(Owned):
 
     @property
     def variables(self) -> list[str]:
-        return [*variables.names_in(self.title, self.statement), *self.secret_variables]
+        return [
+            *variables.names_in(self.title, self.statement),
+            *self.secret_variables,
+            *self.optional_variables,
+        ]
+
+    @property
+    def optional_variables(self) -> list[str]:
+        """Those that only fill fields, which may be left blank."""
+        spoken = variables.names_in(self.title, self.statement)
+        return [name for name in variables.names_in(*map(str, self.fields.values())) if name not in spoken]
 
     @classmethod
     def hold(cls, template_id: UUID) -> None:

@@ -60,6 +60,7 @@ class PreviewOut(Schema):
     title: str
     external_id: str | None
     metadata: dict[str, str]
+    fields: dict[str, str | bool]
     signers: list[PreviewSignerOut]
 
 

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Literal
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -9,14 +10,16 @@ from partners.api.access import PartnerRequest, actor, own, visible
 from partners.api.files import JSON_DETAILS, contents, download
 from partners.api.pagination import Page, PageQuery, page_of
 from partners.api.problems import documented
-from partners.api.responses import DocumentOut, WarningOut
+from partners.api.responses import DocumentOut, PlacesOut, WarningOut
 from partners.api.routes.documents import DOCUMENTS
 from partners.api.routing import PartnerRouter, created
 from partners.api.serializers import Shown
 from partners.documents import script_checks, templating
 from partners.documents.drafts import FilledTemplate, TemplateDraft
 from partners.models import Scope, Template
+from signatures.evidence.pdf import pdfs
 from signatures.filenames import download_name
+from signatures.storage import files
 
 router = PartnerRouter("Templates", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE_DOCUMENTS)
 
@@ -29,6 +32,8 @@ class TemplateOut(Schema):
     title: str
     statement: str
     script: list[dict[str, str]]
+    fields: dict[str, str | bool]
+    places: list[PlacesOut]
     variables: list[str]
     warnings: list[WarningOut]
     sha256: str
@@ -77,6 +82,23 @@ def fetch_template_file(request: PartnerRequest, template_id: UUID) -> HttpRespo
     template = own(request, TEMPLATES, template_id)
     pdf = templating.pdf_of(template, by=actor(request))
     return download(pdf, "application/pdf", download_name(template.name, template.pk, "template.pdf"))
+
+
+class FieldOut(Schema):
+    name: str
+    kind: Literal["text", "choice", "checkbox", "radio", "signature"]
+    label: str
+    value: str
+    options: list[str]
+    max_length: int | None
+    page: int | None
+    box: list[float] | None
+
+
+@router.get("/templates/{template_id}/fields", response=list[FieldOut], openapi_extra=documented(409))
+def list_template_fields(request: PartnerRequest, template_id: UUID) -> list[pdfs.FieldFacts]:
+    """The PDF's own fields that can be filled or signed in, in the form's order."""
+    return pdfs.fields_in(files.read(own(request, TEMPLATES, template_id)))
 
 
 @router.delete("/templates/{template_id}", response={204: None})

@@ -1,7 +1,9 @@
 """Adding the pages of one PDF after those of another."""
 
+import io
 from typing import Any
 
+from fontTools.ttLib import TTFont
 from pyhanko.pdf_utils import generic
 
 from signatures.evidence.pdf import standards, tagging
@@ -45,11 +47,12 @@ def copies_of(update: Update, pages: generic.ArrayObject, *keys: str) -> list[ge
 
 def _map_every_glyph(update: Update, font: Any) -> None:
     """Where a letter takes several glyphs, as in Indic scripts, Typst gives only one of them a meaning."""
-    if "/ToUnicode" not in font or "/DescendantFonts" not in font:
+    descriptor = font["/DescendantFonts"][0]["/FontDescriptor"] if "/DescendantFonts" in font else None
+    if (program := entry(descriptor, "/FontFile2", generic.StreamObject)) is None:
         return
     mapping = font["/ToUnicode"].data
-    last_glyph = font["/DescendantFonts"][0]["/W"][-2]  # its widths are in rows of first, last and width
-    missing = [b"<%04X> " % each for each in range(1, last_glyph + 1) if b"\n<%04X> " % each not in mapping]
+    glyphs = TTFont(io.BytesIO(program.data), lazy=True)["maxp"].numGlyphs
+    missing = [b"<%04X> " % each for each in range(1, glyphs) if b"\n<%04X> " % each not in mapping]
     added = b"".join(
         b"1 beginbfchar\n%s<200B>\nendbfchar\n" % each for each in missing
     )  # a space of no width

@@ -97,7 +97,8 @@ def check(form: Form, given: FieldValues) -> None:
 def _accepted(form: Form, given: FieldValues) -> Iterator[tuple[Field, str, list[Piece]]]:
     for field_name, value in given.items():
         field = values.fillable(form, field_name, path := f"fields.{field_name}")
-        yield field, *accepted(field, value, path)
+        if value is not None:
+            yield field, *accepted(field, value, path)
 
 
 def accepted(field: Field, value: str | bool, path: str) -> tuple[str, list[Piece]]:
