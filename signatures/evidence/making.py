@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.conf import settings
-from pyhanko.pdf_utils.generic import IndirectObject
 
 from signatures.evidence import certificate, manifest, marks, seals, validation_data
 from signatures.evidence.bundle import Member, bundle
@@ -113,7 +112,7 @@ class _Maker:
             replace(each, payload=None, salt="") if each.sequence in hidden else each for each in links
         ]
 
-    def seal(self, update: updates.Update, reason: str, into: Sequence[IndirectObject] = ()) -> bytes:
+    def seal(self, update: updates.Update, reason: str, into: pdf_sealing.SealFields | None = None) -> bytes:
         if self.validation_data:
             self.validation_data.embed(update)
         reason = f"{reason}. Sealed for {self.document.organisation.name}"

@@ -164,7 +164,9 @@ def test_a_scripts_answers_fill_fields_at_sealing(sandbox, said, written):
     signers = [SIGNER | {"answer_fields": answer_fields}]
     document = sandbox.create(application(), statement=None, script=SCRIPT, signers=signers).json()
     answers = {"smokes": "no", "email": "yes", "illness": said}
-    sandbox.send(f"signatures/{document['signatures'][0]['id']}/simulate", outcome="signed", answers=answers)
+    sandbox.send(
+        f"signatures/{document['signatures'][0]['id']}/simulate", outcome="reference", answers=answers
+    )
     run_jobs()
 
     expected = {

@@ -1,7 +1,7 @@
 """Adding a PAdES signature that locks a PDF."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -23,6 +23,9 @@ SIGNATURE_BYTES, TIMESTAMP_BYTES = 2048, 16384  # room for them, besides the sea
 _OFF_THE_PAGE = [-9999] * 4  # where PDF/UA asks no tag of a widget. PDF/A would not let it be hidden.
 _PRINTED_AND_LOCKED = 132
 _NO_CHANGES = fields.MDPPerm.NO_CHANGES.value
+
+# Empty signature fields, each with what draws it. That must happen in the same update as its signing.
+SealFields = Mapping[generic.IndirectObject, Callable[[Update, Any], None]]
 
 
 class _Signer(signers.Signer):
@@ -63,15 +66,17 @@ def seal_pdf(
     *,
     reason: str,
     timestamper: TimeStamper | None = None,
-    into: Sequence[generic.IndirectObject] = (),
+    into: SealFields | None = None,
 ) -> bytes:
-    """`into` are empty signature fields. Each gets a seal, and the last one's locks the file."""
+    """Each of the fields gets a seal, and the last one's locks the file. With none, the seal is not drawn."""
     certificates = sum(len(each.public_bytes(Encoding.DER)) for each in (seal.certificate, *seal.issuers))
     room = certificates + SIGNATURE_BYTES + (TIMESTAMP_BYTES if timestamper else 0)
-    sealed = b""
-    for each in _ending_in_a_lock(update, into):
+    sealed, into = b"", into or {}
+    for each in _ending_in_a_lock(update, list(into)):
         update = update_of(open_pdf(sealed)) if sealed else update
         field = generic.IndirectObject(each.idnum, each.generation, update)
+        if each in into:
+            into[each](update, field.get_object())
         # Left to estimate the room, pyHanko would ask the authority for a trial timestamp.
         sealed = (
             _sealer(update, seal, field, reason, timestamper)

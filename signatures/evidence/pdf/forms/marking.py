@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
-
-from pyhanko.pdf_utils import generic
 
 from signatures.errors import InvalidError
 from signatures.evidence.pdf import pdf_sealing, standards, tagging
@@ -46,7 +44,7 @@ class Answer:
 Entry = Mark | Date | Answer
 
 
-def finish_form(pdf: bytes, update: Update, entries: Sequence[Entry]) -> list[generic.IndirectObject]:
+def finish_form(pdf: bytes, update: Update, entries: Sequence[Entry]) -> pdf_sealing.SealFields:
     """Returns the signature fields in which to seal. See `_Marker` for when there are any."""
     marker = _Marker(update, form_of(update))
     for each in entries:
@@ -70,7 +68,7 @@ class _Marker(filling.Filling):
 
     def __init__(self, update: Update, form: Form) -> None:
         super().__init__(update, form)
-        self.to_sign: list[Any] = []
+        self.to_sign: dict[Any, Any] = {}
 
     def answer(self, answer: Answer) -> None:
         field = self.form[answer.field]
@@ -111,8 +109,7 @@ class _Marker(filling.Filling):
 
     def _show(self, field: Field, text: str, pieces: Sequence[Piece], *, is_seal: bool = False) -> None:
         if field.kind == Kind.SIGNATURE and (is_seal or self.is_signed):
-            self.pieces += pieces
-            self.to_sign.append(field.references[0])
+            self.to_sign[field.references[0]] = partial(_draw_in, pieces[0])
             return
         self.fill(field, text, pieces)
         if field.kind == Kind.SIGNATURE:  # or viewers would go on asking for a signature there
@@ -139,6 +136,10 @@ class _Marker(filling.Filling):
             tagging.tag_widget(self.update, added, page.reference)
         node: Any = added.get_object()
         return Field(node["/T"], Kind.SIGNATURE, [added], [Widget(node, rect, page.rotation)], Flag(0))
+
+
+def _draw_in(piece: Piece, update: Update, widget: Any) -> None:
+    appearances.draw(update, [replace(piece, widget=replace(piece.widget, dictionary=widget))])
 
 
 def _blank_room(pdf: bytes, page: Page) -> Box | None:

@@ -153,9 +153,9 @@ def test_the_xfa_copy_of_a_form_is_dropped_and_a_dynamic_form_is_refused():
 
 
 def test_filling_leaves_an_earlier_signature_valid_and_respects_its_locks():
-    pdf = signed(pdf=application(), fields_locked=["history"])
+    pdf = signed(pdf=application(), fields_locked=["no_tobacco"])
 
     assert standing(filled(pdf, insured="Sample Signer", state="TX", tobacco=True)) == [True]
-    for name, value in (("history", "None"), ("billing", "Yearly")):
+    for name, value in (("no_tobacco", True), ("billing", "Yearly")):
         with pytest.raises(InvalidError, match=f"“{name}” would break an earlier"):
             filled(pdf, **{name: value})

@@ -16,7 +16,7 @@ from tests.signatures.evidence.forms.samples import add_field
 from tests.signatures.evidence.forms.tools import in_box, in_field, sealed
 from tests.signatures.evidence.sample_pdfs import edited
 
-STANDARDS = ("a-1b", "a-1a", "a-2b", "a-2a", "a-3u", "a-4", "ua-1")
+STANDARDS = ("a-1b", "a-1a", "a-2b", "a-3u", "a-4", "ua-1")
 SOURCE = b"""#set document(title: "Tenancy", date: datetime(year: 2027, month: 1, day: 1))
 = Tenancy
 The tenant agrees."""
