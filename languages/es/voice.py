@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from speech import spanish_sounds
 from speech.synthesis.voices import kokoro_voice
 
-# Kokoro has one symbol for each of these diphthongs, and softens b, d and g between words too.
+# Kokoro learnt falling diphthongs with these vowels, and b, d and g that soften between words too.
 _AS_TRAINED = [
-    (r"aj(?!ˈ?[aeiou])", "I"),
-    (r"ej(?!ˈ?[aeiou])", "A"),
-    (r"aw(?!ˈ?[aeiou])", "W"),
-    (r"oj(?!ˈ?[aeiou])", "oɪ"),
+    (r"(?<=[aeo])j(?!ˈ?[aeiou])", "ɪ"),
+    (r"(?<=[aeo])w(?!ˈ?[aeiou])", "ʊ"),
     (r"(?<=ˈ)e(?=n[tdsθ])", "ɛ"),
     (r"(?<=[aeiousɾ] )b", "β"),
     (r"(?<=[aeiousɾ] )d", "ð"),

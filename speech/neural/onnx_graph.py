@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
@@ -13,7 +14,7 @@ from speech.audio import Floats
 
 _HEAD_WIDTH = 64
 _LARGEST = 64  # seven bits, since eight overflow on processors without VNNI
-_RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
+RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 
 
 class Memory(NamedTuple):
@@ -23,15 +24,37 @@ class Memory(NamedTuple):
     values: str  # (heads, frames, head width)
 
 
-class Graph:
+def in_int8(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """The matrix in whole numbers, and each column's scale."""
+    scales = np.abs(matrix).max(axis=0) / _LARGEST
+    return (matrix / scales).round().astype(np.int8), scales
+
+
+class Steps:
+    """A network's operations, in order, and the constants that they use."""
+
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self.nodes.append(helper.make_node(kind, names, [f"step{len(self.nodes)}"], **attributes))
+        return self.nodes[-1].output[0]
+
+    def _constant(self, value: Any) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))
+        return self.constants[-1].name
+
+
+class Graph(Steps):
     """Each method adds a step that works on (frames, width), and returns the name of the step's result."""
 
     def __init__(self, weights: Path, prefix: str) -> None:
+        super().__init__()
         self._file, self._prefix = safe_open(weights, "numpy"), prefix
         self._names = {name.removeprefix(prefix) for name in self._file.keys()}  # noqa: SIM118 (it is no dict)
         self._inputs: list[onnx.ValueInfoProto] = []
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
 
     def weight(self, name: str) -> Floats:
         return self._file.get_tensor(self._prefix + name)
@@ -46,11 +69,11 @@ class Graph:
 
     def save(self, target: Path, outputs: Mapping[str, str]) -> None:
         """`outputs` gives each result's public name, and the step that yields it."""
-        self._nodes += [helper.make_node("Identity", [step], [name]) for name, step in outputs.items()]
+        self.nodes += [helper.make_node("Identity", [step], [name]) for name, step in outputs.items()]
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self._nodes, target.stem, self._inputs, results, self._constants)
+        graph = helper.make_graph(self.nodes, target.stem, self._inputs, results, self.constants)
         model = helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", 20)])
-        model.opset_import.append(helper.make_opsetid(_RUNTIME, 1))
+        model.opset_import.append(helper.make_opsetid(RUNTIME, 1))
         # With the weights in a file of their own, loading does not hold a second copy of them.
         onnx.save(model, target, save_as_external_data=True, location=f"{target.name}.weights")
 
@@ -85,17 +108,6 @@ class Graph:
 
     def linear(self, hidden: str, name: str) -> str:
         weight = self.weight(f"{name}.weight")
-        matrix = weight.T.reshape(-1, len(weight))
-        scales = np.abs(matrix).max(axis=0) / _LARGEST
+        rounded, scales = in_int8(weight.T.reshape(-1, len(weight)))
         bias = self.weight(f"{name}.bias") if f"{name}.bias" in self._names else ""
-        rounded = (matrix / scales).round().astype(np.int8)
-        return self.op("DynamicQuantizeMatMul", hidden, rounded, scales, "", bias, domain=_RUNTIME)
-
-    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        self._nodes.append(helper.make_node(kind, names, [f"step{len(self._nodes)}"], **attributes))
-        return self._nodes[-1].output[0]
-
-    def _constant(self, value: Any) -> str:
-        self._constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self._constants)}"))
-        return self._constants[-1].name
+        return self.op("DynamicQuantizeMatMul", hidden, rounded, scales, "", bias, domain=RUNTIME)

@@ -6,6 +6,8 @@ from pathlib import Path
 import onnxruntime
 from onnxruntime import InferenceSession, OrtAllocatorType, OrtMemType, SessionOptions
 
+from speech.hub import HubFile, convert
+
 
 def open_network(path: Path) -> InferenceSession:
     """On one thread: calls and workers spread over the cores as whole processes."""
@@ -15,6 +17,16 @@ def open_network(path: Path) -> InferenceSession:
     options.enable_mem_pattern = False  # a length seen twice would get a second, large block of its own
     options.add_session_config_entry("session.use_env_allocators", "1")
     return InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def open_copy(module: str, file: HubFile, source: Path, copy: Path, *names: str) -> list[InferenceSession]:
+    """The networks of those names in the folder `copy`, which the module makes from a published file."""
+    try:
+        return [open_network(copy / f"{name}.onnx") for name in names]
+    except Exception:  # not made yet, or damaged; ONNX Runtime's errors have no other base in common
+        file.require(source)
+        convert(module, source, copy)
+        return [open_network(copy / f"{name}.onnx") for name in names]
 
 
 @cache

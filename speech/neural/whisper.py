@@ -9,8 +9,8 @@ from scipy import fft, signal
 
 from speech.audio import RATE, Floats, Samples
 from speech.features.spectra import WINDOW, power_spectra, windows
-from speech.hub import HubFile, convert
-from speech.neural.runtime import open_network
+from speech.hub import HubFile
+from speech.neural.runtime import open_copy
 from speech.word_model import WHISPER, WordModel
 
 LAYERS, LAYER_WIDTH = 4, 384
@@ -51,12 +51,7 @@ def open_whisper(file: HubFile, weights: Path, cache_dir: Path, *names: str) -> 
     """The networks of those names, from an int8 copy that is made on first use."""
     size = weights.stat().st_size if weights.is_file() else 0  # tells another file without reading this one
     copy = cache_dir / f"whisper-{file.sha256[:16]}-{size}-int8-{_RECIPE}"
-    try:
-        return [open_network(copy / f"{name}.onnx") for name in names]
-    except Exception:  # not made yet, or damaged; ONNX Runtime's errors have no other base in common
-        file.require(weights)
-        convert("speech.neural.whisper_graph", weights, copy)
-        return [open_network(copy / f"{name}.onnx") for name in names]
+    return open_copy("speech.neural.whisper_graph", file, weights, copy, *names)
 
 
 class Whisper:

@@ -6,6 +6,12 @@ from pathlib import Path
 
 from speech.hub import HubFile
 
+KOKORO = HubFile(
+    "onnx-community/Kokoro-82M-v1.0-ONNX",
+    "1939ad2a8e416c0acfeecc08a694d14ef25f2231",
+    "onnx/model.onnx",
+    "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb",
+)
 WITHOUT_VOICE = (
     "Without the {0} voice, Sayso says only its fixed prompts in {0}, and a call with a script fails."
 )
@@ -38,13 +44,7 @@ def piper_voice(
 
 
 def kokoro_voice(name: str, *, style_sha256: str, phonemes: Phonemiser) -> Voice:
-    network = HubFile(
-        "onnx-community/Kokoro-82M-v1.0-ONNX",
-        "1939ad2a8e416c0acfeecc08a694d14ef25f2231",
-        "onnx/model.onnx",
-        "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb",
-    )
     symbols_sha256 = "77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34"
-    symbols = replace(network, name="tokenizer.json", sha256=symbols_sha256)
-    style = replace(network, name=f"voices/{name}.bin", sha256=style_sha256)
-    return Voice(name, "speech.synthesis.kokoro.Kokoro", (style, symbols, network), 326, phonemes)
+    symbols = replace(KOKORO, name="tokenizer.json", sha256=symbols_sha256)
+    style = replace(KOKORO, name=f"voices/{name}.bin", sha256=style_sha256)
+    return Voice(name, "speech.synthesis.kokoro.Kokoro", (style, symbols, KOKORO), 326, phonemes)
