@@ -22,6 +22,7 @@ VOCABULARY = (
 class Prompt(Enum):
     GREETING = "Voice signing line."
     ASK_CODE = "Key in your twelve digit code."
+    OFFER_LANGUAGE = "For English, press the pound key."  # each language says it of itself
     CODE_SLIP = "That code has a mistake in it."
     CODE_UNKNOWN = "We do not know that code."
     NO_CODE = "Please check your code, and call again."
@@ -136,7 +137,7 @@ class Prompt(Enum):
 _FOR_ENGLISH_WORDS = (Prompt.ASK_TERM, Prompt.ASK_DIGITS, Prompt.WRONG_DIGITS)
 _FOR_OWN_VOICE = (
     *(Prompt.OFFER_READING, Prompt.ONE_MOMENT, Prompt.EXPLAIN_ANSWERS, Prompt.NEED_YES_OR_NO),
-    *(Prompt.ANSWER_BY_KEY, Prompt.OFFER_AGAIN, Prompt.WRONG_SECRET),
+    *(Prompt.ANSWER_BY_KEY, Prompt.OFFER_AGAIN, Prompt.WRONG_SECRET, Prompt.OFFER_LANGUAGE),
 )
 TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in _FOR_ENGLISH_WORDS + _FOR_OWN_VOICE)
 # A pack may lack these. They are then played in English beside a prompt that it has, or another stands in.

@@ -23,12 +23,15 @@ from speech import audio
 from speech.hub import download
 from speech.synthesis.sentences import PAUSE_SECONDS
 from speech.synthesis.synthesiser import SPEED, synthesise
-from speech.synthesis.voices import Voice, piper_voice
+from speech.synthesis.voices import Voice, kokoro_voice, piper_voice
 from telephony import prompts
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER
 from telephony.prompts import Prompt
 from training.term_words import TERM_WORDS
 
+Wanted = tuple[Path, Callable[[], audio.Samples]]  # a file, and what renders it
+
+SPANISH = languages.of("es")
 VOICES = {
     "ljspeech": languages.of("en").voice,
     "john": piper_voice(
@@ -45,13 +48,28 @@ VOICES = {
         symbols_sha256="9e7fb5b5671612c22f3c81cbe46c1ae87b031a4632bcb509e499dad6f1e2adec",
         phonemes=phonemes,
     ),
+    "ef_dora": SPANISH.voice,
+    "em_alex": kokoro_voice(
+        "em_alex",
+        style_sha256="27809e9eafdcbcfff90a3016c697568676531de2a2c39cee29c96c7bd6b83e95",
+        phonemes=SPANISH.voice.phonemes,
+    ),
+    "em_santa": kokoro_voice(
+        "em_santa",
+        style_sha256="ad43b774e1ca24d05c6161297d8aeb770ac3d29bb95daf516727af5f7d543683",
+        phonemes=SPANISH.voice.phonemes,
+    ),
 }
+SPANISH_VOCABULARY = (
+    *("manzana", "amarillo", "camino", "ventana", "jardín", "caballo"),
+    *("botella", "domingo", "elefante", "tomate", "paraguas", "chocolate"),
+)
 TAKES = 12
 BRISK, LONE_WORD = 1.28, 0.8  # speeds: for the prompts that every call has, and for single words
 IN_EVERY_CALL = {
     *(Prompt.GREETING, Prompt.ASK_CODE, Prompt.NOTICE, Prompt.ASK_CONSENT, Prompt.ASK_STATEMENT),
     *(Prompt.ASK_DIGITS, Prompt.THANK_YOU, Prompt.SIGNED, Prompt.GOODBYE, Prompt.OFFER_READING),
-    *(Prompt.RECORDING_NOTICE, Prompt.ASK_RECORDING_CONSENT),
+    *(Prompt.RECORDING_NOTICE, Prompt.ASK_RECORDING_CONSENT, Prompt.OFFER_LANGUAGE),
 }
 
 
@@ -105,20 +123,45 @@ def save(samples: audio.Samples, path: Path) -> None:
         container.mux(stream.encode(frame) + stream.encode(None))
 
 
-def speak_prompt(voice: Voice, prompt: Prompt, text: str, locale: str) -> audio.Samples:
-    return speak(voice, text, locale, BRISK if prompt in IN_EVERY_CALL else SPEED)
+def speak_spanish_word(voice: Voice, word: str) -> audio.Samples:
+    return after_a_pause(speak(voice, word, "es-US", LONE_WORD))
 
 
-def wanted() -> Iterator[tuple[Path, Callable[[], audio.Samples]]]:
-    """Each file, and what renders it."""
-    english = VOICES[prompts.VOICE]
+def wanted() -> Iterator[Wanted]:
     for reading in cast.READINGS:
-        yield reading.path, partial(speak, VOICES[reading.voice], reading.text)
-    for name, voice in VOICES.items():
+        yield reading.path, partial(speak, VOICES[reading.voice], reading.text, reading.locale)
+    yield from _english()
+    yield from _spanish()
+    for language in languages.spoken().values():
+        yield from _translated_prompts(language)
+
+
+def _translated_prompts(language: languages.Language) -> Iterator[Wanted]:
+    script = language.folder / "script.tsv"
+    for line in script.read_text().splitlines() if script.exists() else []:
+        file, _, text = line.split("\t")
+        yield language.recordings / file, partial(speak, language.voice, text, language.locales[0].tag)
+
+
+def _spanish() -> Iterator[Wanted]:
+    for name in ("ef_dora", "em_alex", "em_santa"):
+        for word in SPANISH_VOCABULARY:
+            path = SPANISH.recordings / "vocabulary" / name / f"{word}.wav"
+            yield path, partial(speak_spanish_word, VOICES[name], word)
+    for word in SPANISH.vocabulary.digits:
+        yield SPANISH.recordings / "words" / f"{word}.wav", partial(speak_spanish_word, SPANISH.voice, word)
+        yield VOICES_FOLDER / "em_alex" / f"{word}.wav", partial(speak_spanish_word, VOICES["em_alex"], word)
+
+
+def _english() -> Iterator[Wanted]:
+    english = languages.of("en").voice
+    for name in ("ljspeech", "john", "cori"):
         for word in prompts.VOCABULARY:
-            yield prompts.ENGLISH / "vocabulary" / name / f"{word}.wav", partial(speak_word, voice, word)
+            path = prompts.ENGLISH / "vocabulary" / name / f"{word}.wav"
+            yield path, partial(speak_word, VOICES[name], word)
     for prompt in Prompt:
-        yield prompts.path_of(prompt), partial(speak_prompt, english, prompt, prompt.value, "en-US")
+        speed = BRISK if prompt in IN_EVERY_CALL else SPEED
+        yield prompts.path_of(prompt), partial(speak, english, prompt.value, speed=speed)
     for word in sorted({*TERM_WORDS, *prompts.DIGIT_WORDS}):
         yield prompts.path_of(word), partial(speak_word, english, word.upper() if "." in word else word)
     for name in (cast.SIGNER_VOICE, cast.OTHER_VOICE):

@@ -15,6 +15,7 @@ class Reading:
     name: str
     voice: str
     text: str  # as a partner would type it
+    locale: str = "en-US"
 
     @property
     def path(self) -> Path:
