@@ -7,7 +7,7 @@ import json
 import secrets
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -121,6 +121,7 @@ class Phone:
         self.socket = socket
         self.transferred_to: str | None = None  # known once the call is over
         self.utterances: list[Utterance] = []
+        self.background: Iterator[audio.Samples] = itertools.repeat(audio.silence(FRAME_SECONDS))
         self._speed = speed
         self._stream_sid = "MZ" + secrets.token_hex(16)
         self._sequence = itertools.count(1)
@@ -186,10 +187,10 @@ class Phone:
             last.answered, last.answer = time.monotonic(), answer
 
     async def send_audio(self) -> None:
-        """A line is never empty: it carries speech, or else silence."""
-        due, quiet = time.monotonic(), audio.silence(FRAME_SECONDS)
+        """A line is never empty: it carries speech, or else its background."""
+        due = time.monotonic()
         for number in itertools.count():
-            chunk, speed = quiet, self._speed if self._to_say or self._pause else 1.0
+            chunk, speed = next(self.background), self._speed if self._to_say or self._pause else 1.0
             if self._to_say:
                 chunk, utterance = self._to_say.popleft(), self.utterances[-1]
                 utterance.began = utterance.began or due
