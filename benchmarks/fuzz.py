@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["compliance", "languages", "signatures"
     from compliance.engine.statement import StatementError
     from compliance.statements import parse_statement, spoken_form
     from languages import locales
-    from signatures.evidence.verifying import UnsoundBundleError, verify
+    from signatures.evidence.bundles.verifying import UnsoundBundleError, verify
     from telephony.carriers.asterisk import frames as audiosocket
     from telephony.carriers.twilio.frames import FrameReader, Media
     from telephony.session.line import FrameError, HungUpError

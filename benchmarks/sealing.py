@@ -36,7 +36,8 @@ def main() -> None:
 def measure(stored: int, runs: int) -> None:
     from sayso.running.startup_checks import prepare_database
     from signatures.background import jobs
-    from signatures.evidence import downloads, making, seals, verifying
+    from signatures.evidence import downloads, making, seals
+    from signatures.evidence.bundles import verifying
     from signatures.evidence.pdf import pdfs
     from signatures.models import Document, EvidenceKind, Job, Organisation
     from tests.harness.seeding import seed

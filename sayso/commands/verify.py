@@ -9,7 +9,7 @@ from pathlib import Path
 from cryptography import x509
 
 from signatures.evidence import manifest
-from signatures.evidence.verifying import SoundBundle, UnsoundBundleError, verify
+from signatures.evidence.bundles.verifying import SoundBundle, UnsoundBundleError, verify
 
 MAX_FAULTS_SHOWN = 50
 _WORDS = {
@@ -72,7 +72,7 @@ def _timestamp(bundle: SoundBundle, roots: list[x509.Certificate]) -> str:
         if roots:
             raise UnsoundBundleError("The bundle has no timestamp.")
         return "It has no independent timestamp, so its times rest on the operator's clock."
-    from signatures.evidence import timestamp_checking  # slow to import
+    from signatures.evidence.authorities import timestamp_checking  # slow to import
 
     stamp = timestamp_checking.check(bundle.timestamp, bundle.sums, roots)
     trust = "the trusted authority" if roots else "an authority that was not checked (see --trust-timestamps)"

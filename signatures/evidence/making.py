@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from signatures.evidence import certificate, manifest, marks, seals, validation_data
-from signatures.evidence.bundle import Member, bundle
+from signatures.evidence import certificate, manifest, marks, seals
+from signatures.evidence.authorities import validation_data
+from signatures.evidence.authorities.timestamps import Authority
+from signatures.evidence.bundles.writing import Member, bundle
 from signatures.evidence.downloads import filename_of
 from signatures.evidence.pdf import appending, pdf_reading, pdf_sealing, standards, updates
 from signatures.evidence.pdf.forms import marking
-from signatures.evidence.timestamps import Authority
 from signatures.evidence.typesetting import typeset
 from signatures.models import AuditEvent, Document, EvidenceFile, EvidenceKind
 from signatures.reviews.hidden_findings import HIDDEN

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from cryptography import x509
 from django.apps import apps
 
-from signatures.evidence.verifying import UnsoundBundleError, verify
+from signatures.evidence.bundles.verifying import UnsoundBundleError, verify
 from signatures.models import Document, EvidenceFile, EvidenceKind, Organisation, Seal
 from signatures.storage import files, stored_data, vault
 from signatures.storage.large_tables import in_batches

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from cryptography import x509
 
 from sayso.demo.partner import Json, Partner
-from signatures.evidence.verifying import UnsoundBundleError, verify
+from signatures.evidence.bundles.verifying import UnsoundBundleError, verify
 from tests.harness.signers import Errand
 
 ONCE_FOR_A_DOCUMENT = ("document.created", "signature.signed", "signature.checked", "document.completed")

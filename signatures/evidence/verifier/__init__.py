@@ -1,4 +1,4 @@
-"""The one HTML file that checks a bundle in a browser. Its scripts do what `verifying.py` does."""
+"""The one HTML file that checks a bundle in a browser. Its scripts do what `bundles/verifying.py` does."""
 
 import hashlib
 from base64 import b64encode

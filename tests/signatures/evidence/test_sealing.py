@@ -10,8 +10,8 @@ from desk import failed_jobs
 from signatures.background import jobs
 from signatures.errors import ConflictError
 from signatures.evidence import downloads, making, seals
+from signatures.evidence.bundles.verifying import verify
 from signatures.evidence.manifest import name_in
-from signatures.evidence.verifying import verify
 from signatures.models import AuditEvent, EventKind, EvidenceKind, Job, Recording, Signature, VoiceCheck
 from signatures.reviews import flagging
 from signatures.services import calls, documents, sealing

@@ -10,9 +10,9 @@ from django.core.exceptions import ImproperlyConfigured
 from pyhanko.sign.validation import DocumentSecurityStore, validate_pdf_signature
 
 from signatures.evidence import downloads, seals
+from signatures.evidence.bundles.verifying import verify
 from signatures.evidence.manifest import fingerprint, name_in
 from signatures.evidence.pdf import pdf_reading
-from signatures.evidence.verifying import verify
 from signatures.models import EvidenceKind, Job
 from tests.programs import needs
 from tests.signatures.evidence.authority import issue, openssl, revocation_service, timestamp_authority

@@ -18,8 +18,8 @@ from pyhanko_certvalidator import ValidationContext
 
 from sayso.commands import verify as command
 from signatures.evidence import downloads, seals
+from signatures.evidence.bundles.verifying import UnsoundBundleError, verify
 from signatures.evidence.pdf import pdf_reading
-from signatures.evidence.verifying import UnsoundBundleError, verify
 from signatures.models import EvidenceKind, Job
 from speech import audio
 from tests import auditing

@@ -12,8 +12,8 @@ from pyhanko.sign.general import extract_certificate_info
 from pyhanko.sign.validation.dss import DocumentSecurityStore
 from pyhanko_certvalidator import CertificateValidator, ValidationContext
 
+from signatures.evidence.authorities.timestamps import Authority
 from signatures.evidence.seals import SealKey
-from signatures.evidence.timestamps import Authority
 
 CLOCKS_DIFFER_BY = timedelta(minutes=5)
 

@@ -17,7 +17,8 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import Encoding
 
-from signatures.evidence import manifest, zip_reading
+from signatures.evidence import manifest
+from signatures.evidence.bundles import zip_reading
 from signatures.trail import chain
 
 MAX_MANIFEST_BYTES = 8 << 20

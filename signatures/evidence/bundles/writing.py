@@ -13,8 +13,8 @@ from django.utils import timezone
 
 from signatures.evidence import manifest, verifier
 from signatures.evidence.account import finding_in
+from signatures.evidence.bundles.transcript import folder_of, summary_of
 from signatures.evidence.seals import SealKey
-from signatures.evidence.transcript import folder_of, summary_of
 from signatures.models import AuditEvent, Document
 from signatures.storage import files
 from signatures.storage.packing import HasFile, Repeat

@@ -15,7 +15,7 @@ from pyhanko.sign.validation.generic_cms import validate_tst_signed_data
 from pyhanko_certvalidator import ValidationContext
 
 from signatures.evidence import manifest
-from signatures.evidence.verifying import UnsoundBundleError
+from signatures.evidence.bundles.verifying import UnsoundBundleError
 
 logging.getLogger("pyhanko").setLevel(logging.ERROR)  # it logs an untrusted authority with a traceback
 

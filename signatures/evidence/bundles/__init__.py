@@ -1,0 +1,1 @@
+"""Writing an evidence bundle, and checking one."""
