@@ -105,7 +105,7 @@ class DocumentAdmin(Exportable):
         form = bind(DocumentForm, request)
 
         def send(signers: list[dict[str, str]]) -> Document:
-            typed = {name: form.cleaned_data[name] for name in ("title", "statement")}
+            typed = {"title": form.cleaned_data["title"], **form.wording()}
             draft = drafts.read(drafts.DocumentDraft, signers=signers, **typed, **form.options())
             return sending.send(request.member.organisation, draft, form.cleaned_data["file"], by=request.by)
 

@@ -1,13 +1,16 @@
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from compliance.engine.statement import StatementError
 from desk.accounts.access import StaffRequest
 from desk.accounts.roles import Can
 from desk.sending.forms import FromTemplateForm, SheetForm, TemplateForm
+from desk.sending.script_editor import typed_script
 from desk.sending.signers import sending_page
-from desk.sending.spoken import preview
+from desk.sending.spoken import Spoken, preview, sound_of
 from desk.site import site
 from desk.templatetags.desk import moment, titled
 from desk.ui.model_admin import BUTTON, FORM, OwnedAdmin, page
@@ -18,13 +21,15 @@ from partners.documents import drafts, templating, variables
 from partners.models import Template
 from signatures.filenames import download_name
 from signatures.models import Document
+from signatures.scripts import Script, text_of
+from speech.hub import ModelError
 
 
 @admin.register(Template, site=site)
 class TemplateAdmin(OwnedAdmin):
     slug, title, needs = "templates", "Templates", Can.SEND
     when_empty = (
-        "A template is a PDF and a statement that you send again and again, or to many people at once."
+        "A template is a PDF, with a statement or a script, that you send again and again, or to many."
     )
     tools = [("Add a template", "templates_add")]
     list_display = ("template", "blanks", "added")
@@ -40,7 +45,7 @@ class TemplateAdmin(OwnedAdmin):
         if form.is_valid():
             with refusals_shown_on(form):
                 pdf = form.cleaned_data.pop("file")
-                draft = drafts.read(drafts.TemplateDraft, **form.cleaned_data)
+                draft = drafts.read(drafts.TemplateDraft, **form.cleaned_data | form.wording())
                 template = templating.create(request.member.organisation, draft, pdf, by=request.by)
                 return done(request, "The template is added.", self.url_of(template))
         return show(
@@ -49,17 +54,35 @@ class TemplateAdmin(OwnedAdmin):
 
     @page("spoken/", Can.SEND, BUTTON)
     def spoken(self, request: StaffRequest) -> HttpResponse:
-        """The part of a form that follows its statement as it is typed."""
-        statement = request.POST.get("statement", "").strip()
-        fields = {name: f"variable_{name}" for name in variables.names_in(statement)}
+        """The part of a form that follows its statement or script as it is typed."""
+        try:
+            script = typed_script(request.POST)
+        except ValidationError as error:
+            return show(request, "sending/spoken", "", spoken=Spoken(problem=error.messages[0]))
+        return self._spoken(request, script)
+
+    @page("<uuid:row>/spoken/", Can.SEND, BUTTON)
+    def filled(self, request: StaffRequest, template: Template) -> HttpResponse:
+        return self._spoken(request, template.steps, template=template)
+
+    def _spoken(self, request: StaffRequest, script: Script, **context: Template) -> HttpResponse:
+        fields = {name: f"variable_{name}" for name in variables.names_in(text_of(script))}
         fields[variables.SIGNERS_NAME] = "signers-0-name"
         values = {name: request.POST.get(field, "").strip() for name, field in fields.items()}
-        spoken = statement and preview(statement, request.member.organisation.locale, values)
-        return show(request, "sending/spoken", "", spoken=spoken)
+        spoken = script and preview(script, request.member.organisation, values)
+        return show(request, "sending/spoken", "", spoken=spoken, **context)
+
+    @page("listen/", Can.SEND, BUTTON)
+    def listen(self, request: StaffRequest) -> HttpResponse:
+        try:
+            sound = sound_of(request.POST.get("text", ""), request.member.organisation)
+        except (StatementError, ModelError) as error:
+            return HttpResponse(str(error), "text/plain; charset=utf-8", status=422)
+        return download(sound, "audio/wav", "step.wav")
 
     @page("<uuid:row>/", Can.SEND)
     def show(self, request: StaffRequest, template: Template) -> HttpResponse:
-        spoken = preview(template.statement, template.organisation.locale, {})
+        spoken = preview(template.steps, template.organisation, {})
         return show(request, "sending/template", template.name, template=template, spoken=spoken)
 
     @page("<uuid:row>/template.pdf", Can.SEND)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
+from desk.sending.script_editor import WordingForm
 from partners.documents import drafts
 from partners.models import Channel, Template
 from signatures.services.documents import DEFAULT_LIFE
@@ -58,14 +59,14 @@ class OptionsForm(forms.Form):
         }
 
 
-class DocumentForm(OptionsForm):
+class DocumentForm(WordingForm, OptionsForm):
     title = forms.CharField(max_length=200)
     file = Upload(".pdf", label="PDF")
     statement = forms.CharField(
         widget=forms.Textarea({"rows": 3, "placeholder": drafts.STATEMENT}),
         help_text="Each signer reads it aloud. Amounts, dates and [bracketed] words must be exact.",
     )
-    field_order = ("title", "file", "statement")
+    field_order = ("title", "file", "statement", "script")
 
 
 class FromTemplateForm(OptionsForm):
@@ -87,7 +88,7 @@ class SheetForm(OptionsForm):
     field_order = ("file", "encoding")
 
 
-class TemplateForm(forms.Form):
+class TemplateForm(WordingForm):
     name = forms.CharField(max_length=200, help_text="For your own list of templates.")
     title = forms.CharField(max_length=200, help_text="What signers see. It can hold {{variables}}.")
     file = Upload(".pdf", label="PDF")
@@ -95,3 +96,4 @@ class TemplateForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
         help_text="For example: I, {{name}}, agree to rent {{address}}, and to pay [{{rent}}] each month.",
     )
+    field_order = ("name", "title", "file", "statement", "script")

@@ -26,8 +26,8 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except RefusedError as refusal:
-        field = getattr(refusal, "field", "").rpartition(".")[2]
-        form.add_error(field if field in form.fields else None, str(refusal))
+        path = reversed(getattr(refusal, "field", "").split("."))
+        form.add_error(next((name for name in path if name in form.fields), None), str(refusal))
 
 
 def show(request: HttpRequest, template: str, title: str, /, **context: Any) -> HttpResponse:

@@ -25,11 +25,11 @@ ALLOWED = {
     Role.SENDER: f"""{EVERYONE} {FILES} documents_send documents_void documents_deadline signers_correct
         signatures_code signatures_letter signatures_remind signatures_new_code
         templates templates_add templates_show templates_send templates_bulk templates_delete templates_pdf
-        templates_spoken
+        templates_spoken templates_filled templates_listen
         batches batches_show batches_start batches_cancel batches_errors batches_letters batches_void""",
 }
-# Nobody here has an email address, and the batch has not been sent.
-NOTHING_TO_DO = {"signatures_remind", "batches_letters"}
+# Nobody here has an email address, the batch has not been sent, and no text is given to say.
+NOTHING_TO_DO = {"signatures_remind": 409, "batches_letters": 409, "templates_listen": 422}
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_each_role_reaches_its_own_pages_and_no_others(organisation, pages):
             if page.name not in allowed:
                 assert statuses == {403}, (role, page)
             else:
-                expected = {409} if page.name in NOTHING_TO_DO else {200, 204, 302}
+                expected = {NOTHING_TO_DO[page.name]} if page.name in NOTHING_TO_DO else {200, 204, 302}
                 assert statuses - {405}, (role, page)
                 assert statuses - {405} <= expected, (role, page)
 

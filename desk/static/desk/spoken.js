@@ -1,13 +1,14 @@
 // Keeps the spoken form in step with what is typed. The server reads the statement, as it will when sending.
+import "./play.js";
+
 const shown = document.querySelector("#spoken");
 const form = shown.closest("form");
-const WORDING = /^(statement|variable_.*|signers-0-name)$/;
+const WORDING = /^(statement|script|variable_.*|signers-0-name)$/;
 let timer, request;
 
 async function refresh() {
   const typed = [...new FormData(form)].filter(([name]) => WORDING.test(name) || name === "csrfmiddlewaretoken");
   const body = new URLSearchParams(typed);
-  if (shown.dataset.statement) body.set("statement", shown.dataset.statement);
   request?.abort();
   request = new AbortController();
   try {
