@@ -20,7 +20,6 @@ from signatures.reviews import review_queue
 from signatures.trail import audit
 from verification.engines import describe_engine
 
-EXAMPLES = 10
 ONE_SUFFICES = "Any auditor can now settle them from the queue, the first among them."
 GROUPS = {
     "Organisation": ("name", "locale"),
@@ -96,15 +95,11 @@ def periods(request: StaffRequest) -> HttpResponse:
             chosen = retention.Periods(**form.cleaned_data)
             # A confirmation is for the periods that were previewed, and no others.
             confirmed = request.POST.get("confirmed") == repr(chosen)
-            if not confirmed:
-                going = retention.preview(organisation, chosen)
-                context = {
-                    "periods": repr(chosen),
-                    "held": going.held,
-                    "documents": going.documents[:EXAMPLES],
-                    "signers": going.signers[:EXAMPLES],
-                }
-            retention.set_periods(organisation, chosen, by=request.by, confirmed=confirmed)
+            try:
+                retention.set_periods(organisation, chosen, by=request.by, confirmed=confirmed)
+            except retention.UnconfirmedError as refusal:
+                context = {"periods": repr(chosen), **vars(refusal.going)}
+                raise
             return done(request, "The periods are saved.", reverse("admin:settings"))
     return show(request, "retention", "Retention", form=form, submit="Save", going=context)
 

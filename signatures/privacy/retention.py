@@ -3,14 +3,15 @@
 import math
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Window
 from django.utils import timezone
 
 from signatures.errors import ConflictError, InvalidError
-from signatures.models import Document, EventKind, Organisation, Retention, Signature, Signer
+from signatures.models import Document, EventKind, Hold, Organisation, Retention, Signature, Signer
 from signatures.privacy import erasure, holds, personal_data, voice_consent
 from signatures.privacy.personal_data import PersonalData
 from signatures.privacy.report import Report
@@ -19,6 +20,7 @@ from signatures.trail import audit
 
 MAX_DAYS = 100 * 365
 BATCH = 100
+EXAMPLES = 10
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,22 @@ class Periods:
 
 @dataclass(frozen=True)
 class Preview:
-    """What would go now."""
+    """What would go now: how many, and the first few."""
 
-    documents: QuerySet[Document]
-    signers: QuerySet[Signer]  # those whose voiceprints would go
+    document_count: int
+    documents: list[Document]
+    signer_count: int  # of those whose voiceprints would go
+    signers: list[Signer]
     held: int  # documents and voiceprints that would go too, but for a legal hold
+
+
+class UnconfirmedError(ConflictError):
+    def __init__(self, going: Preview) -> None:
+        super().__init__(
+            f"These periods would at once delete the evidence of {going.document_count:,} documents and the "
+            f"voiceprints of {going.signer_count:,} signers. Confirm that this is meant."
+        )
+        self.going = going
 
 
 def periods_of(organisation: Organisation) -> Periods:
@@ -48,18 +61,29 @@ def periods_of(organisation: Organisation) -> Periods:
 
 def preview(organisation: Organisation, periods: Periods) -> Preview:
     held_documents, held_signers = holds.on_documents(organisation.pk), holds.on_signers(organisation.pk)
-    documents, unused = _old_documents(organisation.pk, periods), Q(pk=None)
+    documents, unused, measured = _old_documents(organisation.pk, periods), Q(pk=None), Q(pk=None)
+    going = documents.exclude(held_documents)
     for table in personal_data.voiceprints():
         unused |= _unused(table, _ago(periods.voiceprint_days))
         if table.document:  # a voice sample goes with the recording that it was measured from
-            going = documents.exclude(held_documents).filter(pk=OuterRef(table.document))
-            unused |= Q(pk__in=_rows(table).filter(Exists(going)).values(table.signer))
-    signers = Signer.objects.of(organisation.pk).filter(unused)
+            measured |= Q(Exists(_own_rows(table).filter(Exists(going.filter(pk=OuterRef(table.document))))))
+    theirs = Q(pk__in=Signature.objects.filter(document__in=going).values("signer"))  # a quick first sieve
+    signers = Signer.objects.of(organisation.pk).filter(unused | (theirs & measured))
+    held = 0
+    if Hold.objects.of(organisation.pk).exists():
+        held = documents.filter(held_documents).count() + signers.filter(held_signers).count()
     return Preview(
-        documents.exclude(held_documents).order_by("finished_at"),
-        signers.exclude(held_signers).order_by("name"),
-        documents.filter(held_documents).count() + signers.filter(held_signers).count(),
+        *_counted(going.order_by("finished_at")),
+        *_counted(signers.exclude(held_signers).order_by("name")),
+        held,
     )
+
+
+def _counted(rows: QuerySet[Any]) -> tuple[int, list[Any]]:
+    """In one pass, because the filter is dear."""
+    first = list(rows.annotate(total=Window(Count("pk"))).values_list("pk", "total")[:EXAMPLES])
+    found = rows.model.objects.in_bulk([pk for pk, _ in first])
+    return first[0][1] if first else 0, [found[pk] for pk, _ in first]
 
 
 def set_periods(organisation: Organisation, periods: Periods, *, by: str, confirmed: bool = False) -> None:
@@ -67,11 +91,8 @@ def set_periods(organisation: Organisation, periods: Periods, *, by: str, confir
     keeps_less_evidence = (periods.evidence_days or math.inf) < (before.evidence_days or math.inf)
     if (keeps_less_evidence or periods.voiceprint_days < before.voiceprint_days) and not confirmed:
         going = preview(organisation, periods)
-        if any(counts := (going.documents.count(), going.signers.count())):
-            raise ConflictError(
-                "These periods would at once delete the evidence of {:,} documents and the voiceprints "
-                "of {:,} signers. Confirm that this is meant.".format(*counts)
-            )
+        if going.document_count or going.signer_count:
+            raise UnconfirmedError(going)
     with transaction.atomic():  # only now: on SQLite, calls could not write while the counting went on
         Retention.objects.update_or_create(organisation=organisation, defaults=asdict(periods))
         audit.record(
