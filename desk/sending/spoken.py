@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
-from telephony.voice import speaking
 
 from compliance.engine.statement import StatementError
 from compliance.statements import spoken_form
@@ -16,6 +15,7 @@ from signatures.models import Organisation
 from signatures.scripts import Script, StepKind
 from speech import audio
 from telephony.page.content import with_terms_marked
+from telephony.voice import speaking
 
 _STAND_IN = "whatnot"  # a word that the reader knows, and that no statement has
 _LABELS = {
