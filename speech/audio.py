@@ -54,7 +54,7 @@ def to_wav(samples: Samples) -> bytes:
     file = io.BytesIO()
     with wave.open(file, "wb") as wav:
         wav.setparams((math.prod(samples.shape[1:]), 2, RATE, len(samples), "NONE", ""))
-        wav.writeframes(samples.tobytes())
+        wav.writeframes(samples.ravel().data)
     return file.getvalue()
 
 

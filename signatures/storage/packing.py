@@ -79,9 +79,8 @@ def pack_sound(sound: audio.Samples, earlier: Iterable[tuple[HasFile, bytes]]) -
 
 
 def unpack(packed: bytes, read: Read) -> bytes:
-    line, _, rest = packed.partition(b"\n")
-    recipe = json.loads(line)
-    streams = _streams(memoryview(rest), recipe["streams"])
+    recipe = json.loads(line := packed[: packed.index(b"\n") + 1])
+    streams = _streams(memoryview(packed)[len(line) :], recipe["streams"])
     if "between" not in recipe:
         return audio.to_wav(_sound(recipe, streams, read))
     pieces = [next(streams)]

@@ -54,9 +54,12 @@ def survey(pdf: bytes, wanted: list[dict[str, Any]]) -> dict[str, Any]:
 
 def _ask(pdf: bytes, *question: object) -> bytes:
     command = [sys.executable, "-P", _DRAWING, *map(str, question)]
+    if not _few_at_a_time.acquire(timeout=ANSWER_SECONDS):
+        raise CannotShowError
     try:
-        with _few_at_a_time:
-            done = subprocess.run(command, input=pdf, capture_output=True, timeout=ANSWER_SECONDS, check=True)
+        done = subprocess.run(command, input=pdf, capture_output=True, timeout=ANSWER_SECONDS, check=True)
     except subprocess.SubprocessError as error:
         raise CannotShowError from error
+    finally:
+        _few_at_a_time.release()
     return done.stdout

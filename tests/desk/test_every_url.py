@@ -114,7 +114,8 @@ def test_every_file_that_leaves_is_in_the_audit_trail(pages, administrator):
         is_file = answer.status_code == 200 and "html" not in answer["Content-Type"]
         if (is_file and page.name not in not_personal) or page.name == "signatures_code":
             files += 1
-            assert AuditEvent.objects.count() == before + 1, page
+            trails = 2 if page.name == "signatures_references" else 1  # the reference's own too
+            assert AuditEvent.objects.count() == before + trails, page
             assert AuditEvent.objects.latest("pk").payload["by"] == "administrator"
         else:
             assert AuditEvent.objects.count() == before, page

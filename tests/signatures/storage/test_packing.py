@@ -52,6 +52,17 @@ def test_telephone_sound_takes_no_more_than_its_byte_a_sample(frames):
     assert len(packed) < 1.01 * frames + 200
 
 
+def test_what_was_once_packed_still_opens():
+    recipe = (
+        b'{"frames": 4, "channels": 2, "block": 524288, "borrowed": [["0", "", ['
+        b'[0, 1, 0, 2]]]], "streams": [16, 12]}\n'
+    )
+    streams = bytes.fromhex("780163fccfa0c3f09f8111000ae3022d7801ab676ce8070003920190")
+    sound = np.array([[1, 0], [5, 8], [-7, -32124], [300, 132]], np.int16)
+
+    assert unpacked(recipe + streams, audio.to_wav(sound[1:3, 0])) == audio.to_wav(sound)
+
+
 def test_a_stretch_that_is_not_the_other_files_is_never_left_out():
     [(other, _)] = named(b"original")
 
