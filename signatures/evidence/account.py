@@ -183,7 +183,7 @@ def step_label(taken: steps.TakenStep) -> str:
 def _steps(signature: Signature, turns: list[Attempt]) -> Iterator[Row]:
     for taken in steps.taken(signature):
         lines = [taken.outcome]
-        if done := taken.completed:
+        if (done := taken.completed) and done.call.recording_id and done.end > done.start:
             span = _("It is in the whole call from %(start).1f s to %(end).1f s.")
             lines.append(span % {"start": done.start, "end": done.end})
         yield step_label(taken), "\n".join([*lines, *(_turn(each)[1] for each in taken.attempts)])

@@ -64,7 +64,7 @@ def _on_file(signature: Signature) -> dict[str, Any]:
 def _step(taken: steps.TakenStep, names: Mapping[UUID, str]) -> dict[str, Any]:
     step, done = taken.step, taken.completed
     heard_in = None
-    if done and done.call.recording_id:
+    if done and done.call.recording_id and done.end > done.start:
         heard_in = {"recording": names[done.call.recording_id], "start": done.start, "end": done.end}
     return {
         "number": step.number,

@@ -46,7 +46,7 @@ async function takeBundle(file) {
     const checked = await checkedBundle(file);
     if (file !== latest) return;
     const { name, fingerprint } = checked.seal;
-    byId("seal").replaceChildren(box("", facts([["Name in the seal", name], ["Fingerprint (SHA-256)", element("code", {}, fingerprint)]])));
+    byId("seal").replaceChildren(box("", facts([["Name in the seal", name], ["Fingerprint", element("code", {}, fingerprint)]])));
     const contents = contentsOf(checked);
     bundle = checked;
     judge();
