@@ -31,7 +31,7 @@ GROUPS = {
 
 class SettingsForm(forms.ModelForm):
     locale = forms.ChoiceField(
-        choices=[(code, locale.name) for code, locale in languages.locales().items()],
+        choices=lambda: [(code, locale.name) for code, locale in languages.locales().items()],
         help_text="Settles how dates and national phone numbers are read.",
     )
 

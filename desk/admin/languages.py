@@ -4,7 +4,6 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpResponse
 
-import languages
 from desk.accounts.access import StaffRequest
 from desk.accounts.roles import Can
 from desk.site import site
@@ -34,8 +33,8 @@ class PackForm(forms.Form):
 class LanguageAdmin(OwnedAdmin):
     slug, title, needs = "languages", "Languages", Can.MANAGE
     introduction = (
-        f"Sayso speaks {' and '.join(each.name for each in languages.spoken().values())} itself. A signer of "
-        "any other language needs a pack of recordings, and a pack takes the place of Sayso's own voice."
+        "A signer needs a pack of recordings for their language, unless Sayso speaks it, as it does English "
+        "and Spanish. A pack for one of those takes the place of Sayso's own prompts."
     )
     when_empty = "No packs so far. A language needs nothing but recordings."
     tools = (("Script to record", "languages_script"), ("Add a language", "languages_add"))

@@ -2,7 +2,7 @@
 
 import re
 
-from speech.asr.acoustic_model import Phones
+from speech.asr.letter_sounds import Phones
 from speech.asr.pronunciation import pronunciations
 
 _VOWEL = r"[AEIOU]\w"
