@@ -20,6 +20,7 @@ class CallOutcome(StrEnum):
     CALL_BACK = "call_back"
     ALREADY_SIGNED = "already_signed"
     NOT_OPEN = "not_open"
+    NO_LANGUAGE = "no_language"  # the signer's cannot be spoken, so no consent was asked
     NEEDS_PASSPHRASE = "needs_passphrase"
     ENROLLED = "enrolled"
     NOT_ENROLLED = "not_enrolled"
@@ -49,6 +50,7 @@ FAREWELLS = {
     CallOutcome.CALL_BACK: (Prompt.NOT_SIGNED, Prompt.CALL_BACK),
     CallOutcome.ALREADY_SIGNED: (Prompt.ALREADY_SIGNED,),
     CallOutcome.NOT_OPEN: (Prompt.NOT_OPEN,),
+    CallOutcome.NO_LANGUAGE: (Prompt.NOT_SIGNED, Prompt.NOT_OPEN),
     CallOutcome.NEEDS_PASSPHRASE: (Prompt.NOT_SIGNED, Prompt.NEEDS_PASSPHRASE),
     CallOutcome.ENROLLED: (Prompt.ENROLLED,),
     CallOutcome.NOT_ENROLLED: (Prompt.NOT_ENROLLED,),

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+import languages
 from speech import audio
 
 ENGLISH = Path(__file__).parent / "packs" / "en"
 DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-VOICE = "ljspeech"  # the one that callers hear
 VOCABULARY = (
     *("apple", "yellow", "river", "window", "garden", "pencil"),
     *("tiger", "morning", "elephant", "tomato", "umbrella", "chocolate"),
@@ -134,12 +134,12 @@ class Prompt(Enum):
     GOODBYE = "Goodbye."
 
 
-_FOR_ENGLISH_WORDS = (Prompt.ASK_TERM, Prompt.ASK_DIGITS, Prompt.WRONG_DIGITS)
+_FOR_RECOGNISED_WORDS = (Prompt.ASK_TERM, Prompt.ASK_DIGITS, Prompt.WRONG_DIGITS)
 _FOR_OWN_VOICE = (
     *(Prompt.OFFER_READING, Prompt.ONE_MOMENT, Prompt.EXPLAIN_ANSWERS, Prompt.NEED_YES_OR_NO),
     *(Prompt.ANSWER_BY_KEY, Prompt.OFFER_AGAIN, Prompt.WRONG_SECRET, Prompt.OFFER_LANGUAGE),
 )
-TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in _FOR_ENGLISH_WORDS + _FOR_OWN_VOICE)
+TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in _FOR_RECOGNISED_WORDS + _FOR_OWN_VOICE)
 # A pack may lack these. They are then played in English beside a prompt that it has, or another stands in.
 OPTIONAL = (
     *(Prompt.OFFER_NO_VOICE, Prompt.CHECK_MICROPHONE, Prompt.RING_HELP_LINE, Prompt.NEEDS_VOICE),
@@ -167,7 +167,7 @@ SCRIPT = {prompt: prompt.value for prompt in TRANSLATED} | {
 
 @dataclass(frozen=True, eq=False)
 class Recorded:
-    """Audio that Sayso does not ship: from a pack, or from a partner."""
+    """Any audio but the fixed English: from a pack, from a partner, or in another of Sayso's languages."""
 
     caption: str
     samples: audio.Samples
@@ -183,18 +183,16 @@ class Spoken:
     words: tuple[str, ...] = ()  # its spoken form, if that is not to be read from the text
 
 
-Clip = Prompt | str | Recorded | Spoken  # a string is a single English word
+Clip = Prompt | str | Recorded | Spoken  # a string is a single word, in the language of the call's pack
+
+
+def file_of(clip: Prompt | str) -> str:
+    """Its place in a pack."""
+    return f"prompts/{clip.name.lower()}.wav" if isinstance(clip, Prompt) else f"words/{clip}.wav"
 
 
 def path_of(clip: Prompt | str) -> Path:
-    if isinstance(clip, Prompt):
-        return ENGLISH / "prompts" / f"{clip.name.lower()}.wav"
-    return ENGLISH / "words" / f"{clip}.wav"
-
-
-@cache
-def recorded_words() -> frozenset[str]:
-    return frozenset(path.stem for path in (ENGLISH / "words").glob("*.wav"))
+    return ENGLISH / file_of(clip)
 
 
 @cache
@@ -221,10 +219,10 @@ def _caption(clip: Clip) -> str:
     return clip.value if isinstance(clip, Prompt) else clip.caption if isinstance(clip, Recorded) else clip
 
 
-def digit_words(digits: str) -> tuple[str, ...]:
-    return tuple(DIGIT_WORDS[int(digit)] for digit in digits)
+def digit_words(digits: str, language: str = "en") -> tuple[str, ...]:
+    return tuple(languages.of(language).vocabulary.digits[int(digit)] for digit in digits)
 
 
 def script() -> str:
     """What a pack's speaker must record: a line for each file."""
-    return "".join(f"prompts/{prompt.name.lower()}.wav\t{text}\n" for prompt, text in SCRIPT.items())
+    return "".join(f"{file_of(prompt)}\t{text}\n" for prompt, text in SCRIPT.items())

@@ -44,6 +44,7 @@ class AskKeys(Action[str]):
     clips: tuple[Clip, ...]
     count: int = 1
     strays: int = 0  # up to this many digits, as the prompt begins, are the overrun of an earlier entry
+    other_key: str = ""  # pressed before any digit, it is the answer
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ class UsePack(Action[None]):
     """From here on, prompts are played in this language."""
 
     pack: Pack
+
+
+@dataclass(frozen=True)
+class NextLanguage(Action[Pack | None]):
+    """The one to offer a caller who is not yet known."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
-"""Something drawn on the spot, so that a recording cannot sign: digits in English, or else words."""
+"""Something drawn on the spot, so that a recording cannot sign: digits, or else a pack's words."""
 
+import languages
 from telephony.dialogue.actions import DrawDigits, DrawWords, Flow, Listen
 from telephony.dialogue.context import SigningContext
 from telephony.dialogue.turns import Turns
@@ -17,8 +18,10 @@ def hear_fresh(turns: Turns, context: SigningContext) -> Flow[None]:
 def fresh_turn(context: SigningContext) -> Flow[Listen[Reply]]:
     if context.pack.sayable:
         digits = yield from DrawDigits()
-        return Listen((Prompt.ASK_DIGITS, *digit_words(digits)), DigitsMatcher(digits))
+        language = languages.of(context.pack.language)
+        matcher = DigitsMatcher(digits, language.vocabulary)
+        return Listen((Prompt.ASK_DIGITS, *digit_words(digits, language.code)), matcher)
     among = context.own_words or context.pack
     words = yield from DrawWords(among, SEQUENCE)
-    matcher = OwnWordsMatcher if context.own_words else FreshWordsMatcher
-    return Listen((Prompt.ASK_WORDS, *among.say(words)), matcher(words, among))
+    kind = OwnWordsMatcher if context.own_words else FreshWordsMatcher
+    return Listen((Prompt.ASK_WORDS, *among.say(words)), kind(words, among))

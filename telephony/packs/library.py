@@ -1,22 +1,23 @@
 """The packs that an organisation has, and which one a signer's call uses."""
 
 import re
-from dataclasses import asdict
-from functools import cache, lru_cache
+from dataclasses import asdict, replace
+from functools import lru_cache
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F
 
+import languages
 from signatures import phones
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import EventKind, Organisation
 from signatures.storage import files
 from signatures.trail import audit
-from speech import audio
 from telephony import prompts
 from telephony.models import PromptPack
 from telephony.models.packs import nearest
+from telephony.packs import shipped
 from telephony.packs.availability import CallLanguages
 from telephony.packs.folders import Entry, read_pack
 from telephony.packs.pack import Pack
@@ -39,7 +40,7 @@ def add(
     """
     if not _TAG.fullmatch(language := language.lower()) or len(language) > 20:
         raise InvalidError("language", "Give a language tag, such as “ar” or “pt-BR”.")
-    pack = read_pack(language, entries, english_prompts=english_prompts)
+    pack = read_pack(language, entries, english_prompts=english_prompts or _fills_gaps(language))
     with files.storing(pack.to_bytes(), folder="packs") as stored, transaction.atomic():
         Organisation.objects.filter(pk=organisation.pk).update(name=F("name"))  # two at once take turns
         earlier = PromptPack.objects.of(organisation.pk).filter(language=language)
@@ -52,11 +53,16 @@ def add(
             "number": _free_number(number, organisation) if number else "",
             "words": len(pack.vocabulary),
             "voices": len(next(iter(pack.vocabulary.values()))),
-            "prompts_in_english": len(prompts.TRANSLATED) - len(pack.prompts),
+            "prompts_in_english": 0 if _fills_gaps(language) else len(prompts.TRANSLATED) - len(pack.prompts),
             "captions": len(pack.captions),
         }
         audit.record(EventKind.PACK_ADDED, organisation, **facts, sha256=stored.sha256, by=by)
         return PromptPack.objects.create(organisation=organisation, added_by=by, **facts, **asdict(stored))
+
+
+def _fills_gaps(language: str) -> bool:
+    """Whether Sayso has prompts of its own, in this language, for any that a pack lacks."""
+    return bool(languages.find(language) and shipped.pack_of(language).own_voice)
 
 
 def _free_number(typed: str, organisation: Organisation) -> str:
@@ -84,25 +90,17 @@ def remove(row: PromptPack, *, by: str) -> None:
 
 
 def pack_for(organisation_id: UUID, language: str) -> Pack:
-    return load(nearest(PromptPack.objects.of(organisation_id), language))
+    """The organisation's, or else Sayso's own. A call in any other language just ends, in English."""
+    if row := nearest(PromptPack.objects.of(organisation_id), language):
+        return load(row)
+    return shipped.pack_of(language if languages.find(language) else "en")
 
 
-def load(row: PromptPack | None) -> Pack:
-    """English, if there is no row."""
-    return _loaded(row.language, files.StoredFile(row.file, row.sha256)) if row else english()
-
-
-@cache
-def english() -> Pack:
-    paths = sorted(
-        (prompts.ENGLISH / "vocabulary").glob("*/*.wav"), key=lambda p: p.parent.name != prompts.VOICE
-    )
-    vocabulary = {
-        word: [audio.load(path) for path in paths if path.stem == word] for word in prompts.VOCABULARY
-    }
-    return Pack("en", vocabulary, sayable=prompts.recorded_words())
+def load(row: PromptPack) -> Pack:
+    return _loaded(row.language, files.StoredFile(row.file, row.sha256))
 
 
 @lru_cache(maxsize=16)
 def _loaded(language: str, stored: files.StoredFile) -> Pack:
-    return Pack.from_bytes(language, files.read(stored))
+    pack = Pack.from_bytes(language, files.read(stored))
+    return replace(pack, own_voice=shipped.pack_of(language).own_voice) if languages.find(language) else pack

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from speech.audio import Floats, Samples, silence
-from telephony.prompts import SCRIPT, Clip, Prompt, Recorded
+from telephony.prompts import SCRIPT, Clip, Prompt, Recorded, sound_of
 from verification.engine.text_dependent.utterance_verification import learn_vocabulary
 
 _PAUSE = 0.15  # seconds before each word
@@ -18,9 +18,11 @@ _PAUSE = 0.15  # seconds before each word
 class Pack:
     language: str
     vocabulary: Mapping[str, Sequence[Samples]]  # each word in every voice; callers hear the first
-    prompts: Mapping[Prompt, Samples] = field(default_factory=dict)  # any other is played in English
+    prompts: Mapping[Prompt, Samples] = field(default_factory=dict)  # an operator's
     captions: Mapping[Prompt, str] = field(default_factory=dict)  # what the prompts say, where that is known
-    sayable: frozenset[str] = frozenset()  # the digits and term words, which only the shipped pack has
+    sayable: frozenset[str] = frozenset()  # the digits and term words, which only Sayso's own packs have
+    # Sayso's own audio in the language. What is in neither this nor `prompts` is played in English.
+    own_voice: Mapping[Prompt | str, Recorded] = field(default_factory=dict)
 
     @cached_property
     def models(self) -> dict[str, Floats]:
@@ -33,13 +35,22 @@ class Pack:
         )
 
     def spoken(self, clips: Sequence[Clip]) -> tuple[Clip, ...]:
-        """The clips in this language. The record names each prompt by its English text."""
-        return tuple(
-            Recorded(f"[{self.language}] {SCRIPT[clip]}", self.prompts[clip], self.captions.get(clip, ""))
-            if isinstance(clip, Prompt) and clip in self.prompts
-            else clip
-            for clip in clips
-        )
+        """The clips in this language."""
+        return tuple(self._in_language(clip) if isinstance(clip, Prompt | str) else clip for clip in clips)
+
+    def _in_language(self, clip: Prompt | str) -> Clip:
+        """Nobody has checked what an operator's prompt says, so the record names it by its English text."""
+        if isinstance(clip, Prompt) and clip in self.prompts:
+            return Recorded(
+                f"[{self.language}] {SCRIPT[clip]}", self.prompts[clip], self.captions.get(clip, "")
+            )
+        return self.own_voice.get(clip, clip)
+
+    @property
+    def offer(self) -> Recorded:
+        """How to choose this language, for a call that is in another."""
+        prompt = Prompt.OFFER_LANGUAGE
+        return self.own_voice.get(prompt) or Recorded(prompt.value, sound_of(prompt))
 
     def to_bytes(self) -> bytes:
         sounds = {f"prompt {prompt.name}": sound for prompt, sound in self.prompts.items()}

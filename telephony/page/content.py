@@ -8,12 +8,14 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 from phonenumbers import PhoneNumberFormat
 
+import languages
 from compliance.statements.brackets import without_brackets
 from signatures import access_codes
 from signatures.models import Signature
 from signatures.scripts import RECITALS, StepKind
 from telephony import numbers
 from telephony.call_me import limits
+from telephony.models.packs import PromptPack, nearest
 
 _TASKS = {
     StepKind.SAY: gettext_lazy("You hear"),
@@ -53,6 +55,13 @@ def script_of(signature: Signature) -> list[dict[str, Any]]:
         for step in signature.steps
         if signature.has_script
     ]
+
+
+def caption_language(signature: Signature) -> str:
+    tag = signature.signer.language
+    if pack := nearest(PromptPack.objects.of(signature.organisation_id), tag):
+        return pack.language if pack.captions > pack.captions_in_english else "en"
+    return languages.primary(tag) if languages.find(tag) else "en"
 
 
 def allows_keypad(signature: Signature) -> bool:

@@ -24,7 +24,6 @@ from signatures.viewing import pages, sightings
 from telephony.call_me.limits import CannotRingError, Obstacle
 from telephony.call_me.requests import request_call
 from telephony.carriers.browser.carrier import BROWSER_PATH
-from telephony.models.packs import PromptPack, nearest
 from telephony.page import content
 from telephony.page.link import back_to_page, behind_link, show
 from telephony.page.progress import Phase, progress_of
@@ -116,11 +115,10 @@ def shown(request: HttpRequest, signature: Signature) -> HttpResponse:
 def in_browser(request: HttpRequest, signature: Signature) -> HttpResponse:
     if progress_of(signature).phase is not Phase.OPEN:
         return back_to_page(signature)
-    pack = nearest(PromptPack.objects.of(signature.organisation_id), signature.signer.language)
     call = {
         "by_keypad": content.allows_keypad(signature),
         "socket_path": BROWSER_PATH,
-        "caption_language": pack.language if pack and pack.captions > pack.captions_in_english else "en",
+        "caption_language": content.caption_language(signature),
     }
     return show(request, signature, "browser", **call, **_statement(signature))
 

@@ -9,7 +9,7 @@ from compliance.engine.statement import Statement, StatementError
 from compliance.statements.parsing import read_text
 from compliance.statements.phrasing import phrases
 from signatures import access_codes
-from signatures.models import Call, Signature
+from signatures.models import Call, Organisation, Signature
 from signatures.own_voice import can_speak
 from signatures.scripts import RECITALS, ScriptStep, StepKind
 from signatures.services import calls, preconditions, signing
@@ -18,7 +18,9 @@ from signatures.storage import files
 from speech import audio
 from telephony import numbers
 from telephony.dialogue.context import CodeHolder, PlayedPhrase, PlayedStep, RequestContext, SigningContext
-from telephony.packs import library
+from telephony.outcomes import CallOutcome, CallOver
+from telephony.packs import library, shipped
+from telephony.packs.availability import CallLanguages
 from telephony.packs.pack import Pack
 from telephony.prompts import Recorded, Spoken
 from telephony.voice.texts import naming
@@ -32,7 +34,11 @@ def first_pack(call_id: UUID) -> Pack:
     call = Call.objects.select_related("signature__signer").get(pk=call_id)
     if call.signature:
         return library.pack_for(call.signature.organisation_id, call.signature.signer.language)
-    return library.load(numbers.pack_answering(call.dialled))
+    if own := numbers.pack_answering(call.dialled):
+        return library.load(own)
+    # The main number is shared by every organisation.
+    homes = {languages.primary(each) for each in Organisation.objects.values_list("locale", flat=True)}
+    return shipped.pack_of(homes.pop() if len(homes) == 1 else "en")
 
 
 def look_up(call_id: UUID, code: str | None) -> SigningContext | RequestContext | None:
@@ -56,6 +62,8 @@ def _signing_context(signature: Signature) -> SigningContext:
     holder = CodeHolder(signature.code_digest, organisation.pk, signature.document.is_test)
     if status is not SigningStatus.OPEN:
         return SigningContext(holder, pack, status=status)
+    if not CallLanguages(organisation.pk).include(signature.signer.language):
+        raise CallOver(CallOutcome.NO_LANGUAGE)
     has_voice = can_speak(signature.locale)
     return SigningContext(
         holder,
@@ -101,6 +109,7 @@ def _partners_phrases(signature: Signature) -> tuple[PlayedPhrase, ...]:
 
 def _request_context(request: VoiceRequest) -> RequestContext:
     is_open, own = requests.open_requests().filter(pk=request.pk).exists(), None
+    is_open &= CallLanguages(request.organisation_id).include(request.language)
     if is_open and (request.purpose, request.kind) == (Purpose.CHECK, Kind.PROMPTED) and request.signer_id:
         own = own_words(request.signer_id)
         is_open = own is not None

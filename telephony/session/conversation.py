@@ -108,6 +108,9 @@ class Conversation:
                 case Key(key) if key == REPEAT_KEY:
                     keys = ""
                     await self._play(again, wants_keys=True)
+                case Key(key) if key == action.other_key and not keys:
+                    keys = key
+                    break
                 case Key(key) if key == DONE_KEY and keys:
                     break
         await self.line.interrupt()

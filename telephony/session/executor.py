@@ -15,6 +15,7 @@ from telephony import prompts
 from telephony.dialogue import actions
 from telephony.dialogue.context import RequestContext
 from telephony.outcomes import CallOutcome, CallOver
+from telephony.packs import shipped
 from telephony.recognition.attempts import report_of
 from telephony.recognition.replies import VoiceReply
 from telephony.session.admission import Admission
@@ -77,6 +78,8 @@ class Executor:
                 return await self._listen(action)
             case actions.UsePack(pack):
                 conversation.pack = pack
+            case actions.NextLanguage():
+                return conversation.pack and await in_thread(shipped.following, conversation.pack)
             case actions.AllowHelp(outcome):
                 conversation.on_help_key = outcome
             case actions.StartRecording():

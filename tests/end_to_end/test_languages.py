@@ -74,7 +74,11 @@ def test_a_caller_to_a_languages_own_number_is_asked_for_their_code_in_it(site, 
 
     theirs = np.concatenate([audio.load(folder / f"prompts/{name}.wav") for name in ("greeting", "ask_code")])
     assert asyncio.run(first_heard(number)) == mulaw.encode(theirs)
-    assert recognise(asyncio.run(first_heard("+12025550100"))) == [Prompt.GREETING, Prompt.ASK_CODE]
+    assert recognise(asyncio.run(first_heard("+12025550100"))) == [
+        Prompt.GREETING,
+        Prompt.ASK_CODE,
+        Prompt.OFFER_LANGUAGE,
+    ]
 
 
 def test_a_passphrase_lets_its_owner_sign_and_is_not_in_the_calls_recording(site, arabic):  # noqa: F811

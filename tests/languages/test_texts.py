@@ -14,6 +14,8 @@ import pytest
 from django.core.management import call_command
 
 import languages
+from telephony.packs import shipped
+from telephony.prompts import Prompt, file_of
 from tests.programs import needs
 
 ROOT = Path(languages.__file__).parents[1]
@@ -58,3 +60,17 @@ def test_the_catalogue_is_complete_and_compiled(language):
 
     assert re.fullmatch(rb"\d+ translated messages\.\n", made.stderr)
     assert compiled(catalogue.with_suffix(".mo").read_bytes()) == compiled(made.stdout)
+
+
+@in_every_translation
+def test_every_prompt_is_translated_from_todays_english(language):
+    rows = [line.split("\t") for line in (language.folder / "script.tsv").read_text().splitlines()]
+
+    assert not {(file_of(each), each.value) for each in Prompt} - {
+        (file, english) for file, english, _ in rows
+    }
+
+
+@in_every_translation
+def test_every_prompt_and_digit_has_its_audio(language):
+    assert set(shipped.pack_of(language.code).own_voice) == {*Prompt, *language.vocabulary.digits}

@@ -18,6 +18,8 @@ from telephony.session.turn_taking import Heard
 from tests.arabic import padded
 from tests.records import ring
 
+VOICES = {"en": "john", "es": "em_alex"}
+
 
 async def in_this_thread(function, *arguments):
     """Only this thread's connection sees the test's transaction."""
@@ -71,7 +73,10 @@ class DirectCall:
         self.played += clips
         listener = matcher.listener(None)()
         if isinstance(matcher, DigitsMatcher):
-            samples = padded(digits_from(VOICES_FOLDER / "john")(digit_words(matcher.digits)))
+            language = matcher.vocabulary.code
+            samples = padded(
+                digits_from(VOICES_FOLDER / VOICES[language])(digit_words(matcher.digits, language))
+            )
         else:
             samples = self.speech(clips)
         if not isinstance(matcher, AcousticMatcher):

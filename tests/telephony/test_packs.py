@@ -14,7 +14,7 @@ from signatures.models import Signer
 from signatures.services import calls
 from speech import audio
 from telephony import prompts
-from telephony.packs import folders, library
+from telephony.packs import folders, library, shipped
 from telephony.packs.folders import PackError
 from telephony.prompts import Prompt
 from telephony.recognition.sound_listener import SoundListener
@@ -118,7 +118,7 @@ def test_a_call_uses_the_nearest_pack_of_its_own_organisation(organisation, othe
     goodbye, notice = chosen[0].spoken((Prompt.GOODBYE, Prompt.NOTICE))
 
     assert [pack.language for pack in chosen] == ["pt-br", "pt", "en"]
-    assert library.pack_for(other_organisation.pk, "pt") is library.english()
+    assert library.pack_for(other_organisation.pk, "pt") is shipped.pack_of("en")
     assert np.array_equal(goodbye.samples, prompts.sound_of(Prompt.SIGNED))
     assert (goodbye.caption, notice) == ("[pt-br] Goodbye.", Prompt.NOTICE)
 
@@ -188,7 +188,7 @@ def test_a_turn_waits_longer_for_a_caller_who_has_only_begun():
     def seconds_until_over(words):
         listener, speech = (
             SoundListener(choice_for("prompted"), 1.8),
-            prompts.render(library.english().say(words)),
+            prompts.render(shipped.pack_of("en").say(words)),
         )
         assert listener.feed(audio.silence(3)) is Turn.WAITING
         listener.feed(speech)

@@ -69,6 +69,8 @@ class Run:
                     allows_keypad=self.keypad,
                 )
                 return context if code == CODE else None
+            case actions.NextLanguage():
+                return None
             case actions.IsGuessing():
                 return self.guessing
             case actions.DrawDigits():

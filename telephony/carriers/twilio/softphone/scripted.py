@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+import languages
 from speech import audio
 from speech.codecs import mulaw
 from telephony import prompts
 from telephony.carriers.twilio.softphone.phone import Exchange, Phone, dial
-from telephony.prompts import DIGIT_WORDS, Clip, Prompt, Recorded
+from telephony.packs import shipped
+from telephony.prompts import Clip, Prompt, Recorded
 
 VOICES_FOLDER = Path(__file__).parent / "voices"
 USUAL_KEYS = {
@@ -37,8 +40,8 @@ REQUESTS_TO_SPEAK = (
 
 
 def digits_from(folder: Path) -> Callable[[Sequence[str]], audio.Samples]:
-    """Says digits by joining the folder's clips, zero.wav to nine.wav."""
-    clips = {word: audio.load(folder / f"{word}.wav") for word in DIGIT_WORDS}
+    """Says digits by joining the folder's clips, such as zero.wav."""
+    clips = {path.stem: audio.load(path) for path in folder.glob("*.wav")}
     return lambda words: np.concatenate([clips[word] for word in words])
 
 
@@ -46,20 +49,37 @@ def print_dialogue(who: str, what: str) -> None:
     print(textwrap.fill(what, 100, initial_indent=f"  {who:<8}", subsequent_indent=" " * 10), flush=True)
 
 
+class _Known(NamedTuple):
+    clip: Clip  # whatever its language
+    caption: str
+    sound: bytes
+
+
+def _known(clip: Clip, played: Clip) -> _Known:
+    return _Known(clip, prompts.text_of([played]), mulaw.encode(prompts.render([played])))
+
+
 @cache
-def _known_sounds() -> list[tuple[Clip, bytes]]:
-    clips: list[Prompt | str] = [*Prompt, *DIGIT_WORDS, *sorted(prompts.recorded_words())]
-    return [(clip, mulaw.encode(prompts.sound_of(clip))) for clip in clips]
+def _known_sounds() -> list[_Known]:
+    known = []
+    for pack in map(shipped.pack_of, languages.spoken()):
+        clips: list[Clip] = [*Prompt, *sorted(pack.sayable)]
+        known += map(_known, clips, pack.spoken(clips))
+    return known
+
+
+def _found(sound: bytes, also: Sequence[Recorded]) -> list[_Known]:
+    found, position = [], 0
+    known = [*_known_sounds(), *map(_known, also, also)]
+    while match := next((each for each in known if sound.startswith(each.sound, position)), None):
+        found.append(match)
+        position += len(match.sound)
+    return found
 
 
 def recognise(sound: bytes, also: Sequence[Recorded] = ()) -> list[Clip]:
     """The prompts and words that make up what was played, as far as they are known."""
-    clips, position = [], 0
-    known = [*_known_sounds(), *((clip, mulaw.encode(clip.samples)) for clip in also)]
-    while found := next((each for each in known if sound.startswith(each[1], position)), None):
-        clips.append(found[0])
-        position += len(found[1])
-    return clips
+    return [each.clip for each in _found(sound, also)]
 
 
 @dataclass(frozen=True)
@@ -86,6 +106,7 @@ class ScriptedCaller:
     knows: Sequence[Recorded] = ()  # a pack's words, or a partner's phrases
     repeat: Callable[[list[str]], audio.Samples] | None = None  # says those, given their captions
     cues: list[Cue] = field(default_factory=list)  # in order, since no sound of a script is known beforehand
+    language: str = ""  # is chosen when it is offered
     heard: list[Clip] = field(default_factory=list)
 
     async def call(self, exchange: Exchange, *, number: str = "anonymous", speed: float = 1.0) -> list[Clip]:
@@ -95,24 +116,28 @@ class ScriptedCaller:
     async def follow(self, phone: Phone, *, until: Prompt | None = None) -> list[Clip]:
         """Answer each prompt until the call ends, `until` is played, or there is nothing left to say."""
         while (sound := await phone.hear()) is not None:
-            clips = recognise(sound, self.knows)
+            found = _found(sound, self.knows)
+            clips, text = [each.clip for each in found], " ".join(each.caption for each in found)
             self.heard += clips
-            if self._is_cue(sound, clips):
-                await self._take_cue(phone, clips)
+            if self._is_cue(sound, found):
+                await self._take_cue(phone, text)
                 continue
-            self.show("Sayso", prompts.text_of(clips) or "(names the sender and the document)")
-            if until in clips or not await self.answer(phone, clips):
+            self.show("Sayso", text or "(names the sender and the document)")
+            if self.language and text.endswith(shipped.pack_of(self.language).offer.caption):
+                self.show("Caller", "(keys #)")
+                await phone.press("#")
+            elif until in clips or not await self.answer(phone, clips):
                 break
         return self.heard
 
-    def _is_cue(self, sound: bytes, clips: Sequence[Clip]) -> bool:
+    def _is_cue(self, sound: bytes, found: Sequence[_Known]) -> bool:
         """Before the consent, the only unknown sound names the document."""
-        known = len(prompts.render(clips)) if clips else 0
+        known = sum(len(each.sound) for each in found)
         return bool(self.cues) and len(sound) > known + audio.CHUNK and not CONSENTS.isdisjoint(self.heard)
 
-    async def _take_cue(self, phone: Phone, clips: Sequence[Clip]) -> None:
+    async def _take_cue(self, phone: Phone, lead_in: str) -> None:
         cue = self.cues.pop(0)
-        self.show("Sayso", f"{prompts.text_of(clips)} {cue.caption}".strip())
+        self.show("Sayso", f"{lead_in} {cue.caption}".strip())
         if isinstance(cue.reply, Speech):
             self._speak(phone, cue.reply)
         elif cue.reply:
