@@ -22,6 +22,8 @@ class CallOutcome(StrEnum):
     NOT_OPEN = "not_open"
     NO_LANGUAGE = "no_language"  # the signer's cannot be spoken, so no consent was asked
     NEEDS_PASSPHRASE = "needs_passphrase"
+    NEEDS_CALLBACK = "needs_callback"
+    CALLBACK_REQUESTED = "callback_requested"
     ENROLLED = "enrolled"
     NOT_ENROLLED = "not_enrolled"
     VERIFIED = "verified"
@@ -52,6 +54,8 @@ FAREWELLS = {
     CallOutcome.NOT_OPEN: (Prompt.NOT_OPEN,),
     CallOutcome.NO_LANGUAGE: (Prompt.NOT_SIGNED, Prompt.NOT_OPEN),
     CallOutcome.NEEDS_PASSPHRASE: (Prompt.NOT_SIGNED, Prompt.NEEDS_PASSPHRASE),
+    CallOutcome.NEEDS_CALLBACK: (Prompt.NOT_SIGNED, Prompt.NEEDS_CALLBACK),
+    CallOutcome.CALLBACK_REQUESTED: (Prompt.CALLBACK_COMING,),
     CallOutcome.ENROLLED: (Prompt.ENROLLED,),
     CallOutcome.NOT_ENROLLED: (Prompt.NOT_ENROLLED,),
     CallOutcome.VERIFIED: (Prompt.VERIFIED,),

@@ -121,6 +121,12 @@ class Prompt(Enum):
     NEEDS_PASSPHRASE = (
         "This document needs your passphrase, and we could not check it. Please contact the sender."
     )
+    OFFER_CALLBACK = (
+        "This document must be signed on a call to your number on file. "
+        "To have us ring you now, press one. Otherwise, press three."
+    )
+    CALLBACK_COMING = "Please hang up. We will ring you in a moment."
+    NEEDS_CALLBACK = "To sign, you need a call from us. Please ask the sender for one."
     ENROLLED = "Thank you. Your voice is enrolled."
     NOT_ENROLLED = "Your voice has not been enrolled. Please call again from a quiet place."
     VERIFIED = "Thank you. We have recognised your voice."
@@ -143,6 +149,7 @@ TRANSLATED = tuple(prompt for prompt in Prompt if prompt not in _FOR_RECOGNISED_
 # A pack may lack these. They are then played in English beside a prompt that it has, or another stands in.
 OPTIONAL = (
     *(Prompt.OFFER_NO_VOICE, Prompt.CHECK_MICROPHONE, Prompt.RING_HELP_LINE, Prompt.NEEDS_VOICE),
+    *(Prompt.OFFER_CALLBACK, Prompt.CALLBACK_COMING, Prompt.NEEDS_CALLBACK),
     *(Prompt.THANK_YOU, Prompt.RECORDING_NOTICE, Prompt.ASK_RECORDING_CONSENT),
 )
 # The record names a pack's prompt by the English that was translated, so no line of this script changes.

@@ -190,5 +190,10 @@ class Sign(Action[SigningStatus]):
 
 
 @dataclass(frozen=True)
+class RequestCallback(Action[bool]):
+    """Have the signer's number on file rung, once this call has ended."""
+
+
+@dataclass(frozen=True)
 class Decline(Action[SigningStatus]):
     pass
