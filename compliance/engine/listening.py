@@ -31,7 +31,6 @@ from speech.word_model import WordModel
 DEFAULT_MIN_SHARE = 0.6
 
 _MISREADINGS = (Reason.STOPPED_EARLY, Reason.TOO_FEW_WORDS, Reason.TERM_MISSED)
-_PEEKS = 2  # in one pause: at the first, the last word may still have been trailing off
 _OTHER_TEXT_FIT = -4.0  # words that fit worse than this, on average, were picked out of another text
 
 
@@ -63,8 +62,9 @@ class Listener:
         self._follower = Follower(self._model, self._script, grammar)
         self._last_words = LastWords(self._model, self._script.end, grammar)
         self._heard: list[Frames] = []
+        self._decoded = 0  # of those; a silent turn needs no decoding
         self._clock = TurnClock(self._script)
-        self._peeks = 0  # in the present pause
+        self._has_peeked = False  # in the present pause
         self._verdict: Verdict | None = None  # once the turn is over
         self._is_other_text = False
         self.patient = False  # true if only `finish` ends the turn
@@ -90,14 +90,15 @@ class Listener:
 
     def provisional(self) -> Verdict | None:
         """In a pause after an acceptable answer, the likely verdict. Asking does not change the true one."""
-        if self._peeks >= _PEEKS or not self._last_words.end(self._backlog.latest(SPAN)):
+        if self._has_peeked or not self._last_words.end(self._backlog.latest(SPAN)):
             return None
-        self._peeks += 1
-        scout, waiting = copy(self), self._backlog.peek()
-        scout._heard, scout._follower = [*self._heard, waiting], self._follower.peek(waiting.vectors)
+        self._has_peeked = True
+        scout = copy(self)
+        scout._heard = [*self._heard, self._backlog.peek()]
+        waiting = Frames.join(scout._heard[self._decoded :])
+        scout._follower = self._follower.peek(waiting.vectors, self._clock.first_sound)
         if not self._clock.reaches_end(scout._follower.segments):
             return None
-        self._peeks = _PEEKS
         return verdict if (verdict := scout._judge()).accepted else None
 
     def finish(self) -> Verdict:
@@ -122,14 +123,17 @@ class Listener:
         self._backlog.add(block)
         self._clock.tick(block.speech)
         if not self._clock.has_fallen_silent:
-            self._peeks = 0
+            self._has_peeked = False
         if self._backlog.is_full:
             self._catch_up()
 
     def _catch_up(self, *, to_the_end: bool = False) -> None:
         self._heard.append(self._backlog.take(to_the_end=to_the_end))
-        self._follower.feed(self._heard[-1].vectors)
-        self._clock.follow(self._follower.segments)
+        if self._clock.has_begun or is_speech(Frames.join(self._heard).speech).any():
+            for frames in self._heard[self._decoded :]:
+                self._follower.feed(frames.vectors)
+            self._decoded = len(self._heard)
+            self._clock.follow(self._follower.segments)
 
     def _verdict_if_over(self) -> Verdict | None:
         clock = self._clock

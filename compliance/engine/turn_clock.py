@@ -26,6 +26,7 @@ class TurnClock:
         self._recent: Floats = np.zeros(0)
         self._now = self._last_speech = 0  # frames
         self._stalls_at = math.inf
+        self.first_sound = 0  # a frame a little before the first speech
         self.at_end = False  # whether the last word has been read
 
     def tick(self, speech: Floats) -> None:
@@ -34,6 +35,7 @@ class TurnClock:
         self._now += BLOCK
         if len(spoken := np.flatnonzero(is_speech(self._recent))):
             if not self.has_begun:
+                self.first_sound = self._now - len(self._recent) + int(spoken[0]) - BLOCK
                 self._stalls_at = self._now + TALK_MIDWAY * FRAME_RATE
             self._last_speech = self._now - len(self._recent) + int(spoken[-1]) + 1
 

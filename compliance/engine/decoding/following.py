@@ -15,7 +15,7 @@ import numpy as np
 from compliance.engine.decoding.grammar import Token
 from compliance.engine.decoding.script import Script, Slot
 from speech.asr.acoustic_model import FRAME_RATE, AcousticModel
-from speech.asr.decoder import BEAM, Arc, Decoder, Segment
+from speech.asr.decoder import BEAM, PAUSE, Arc, Decoder, Segment
 from speech.audio import Floats
 
 _BEHIND, _AHEAD = 15, 100  # parts of the statement in a stretch
@@ -23,6 +23,7 @@ _OPENING = 15  # parts that every stretch has, for a reader who starts again
 _STEP = 5 * FRAME_RATE  # frames decoded between two looks at the reader's place,
 _MARGIN = 25  # in which a quick reader gets through this many parts
 _UNSETTLED = 3  # the latest words may yet be heard otherwise, so a new stretch hears them again
+_PEEKING_BEAM = 40
 
 
 class Follower:
@@ -30,41 +31,52 @@ class Follower:
         self, model: AcousticModel, script: Script, arcs: Iterable[Arc[Token]], beam: float = BEAM
     ) -> None:
         self._model, self._script, self._beam = model, script, beam
+        self._behind, self._opening = _BEHIND, _OPENING
         self._arcs = defaultdict(list)
         for arc in arcs:
             self._arcs[script.part_at(arc.source)].append(arc)
         self.segments: list[Segment[Token]] = []  # the best path so far
-        self._begin_stretch(0, _BEHIND, _OPENING)
+        self._begin_stretch(0)
 
     def feed(self, vectors: Floats) -> None:
         for start in range(0, len(vectors), _STEP):
             self._decode(vectors[start : start + _STEP])
             self._keep_up()
 
-    def peek(self, vectors: Floats) -> Self:
-        """A copy that has heard these frames too. A decoder cannot be copied, so it has a new one."""
+    def peek(self, vectors: Floats, first_sound: int) -> Self:
+        """A copy that has heard these frames too, in a quicker search, from about the turn's first sound.
+
+        A decoder can neither be copied nor go back, so the copy has a new one.
+        """
         scout = copy(self)
-        scout._hear_unsettled_again(behind=0, opening=0)
-        scout._decode(vectors)
+        scout._behind, scout._opening, scout._beam = 0, 0, _PEEKING_BEAM
+        node, unsettled = scout._settle(vectors)
+        if (silent := first_sound - scout._end) > 0:
+            scout.segments = [*scout.segments, Segment(None, PAUSE, scout._end, first_sound)]
+            unsettled = unsettled[silent:]
+        scout._begin_stretch(node)
+        scout._decode(unsettled)
         return scout
 
-    def _begin_stretch(self, node: int, behind: int, opening: int) -> None:
+    def _begin_stretch(self, node: int) -> None:
         """What has been heard so far stands, and the reader goes on from this node."""
         place = self._script.part_at(node)
         terms = [first for _, first, last in self._script.checked_stretches() if first <= place <= last]
-        self._parts = {*range(opening), *range(min([place - behind, *terms]), place + _AHEAD)}
-        arcs = (arc for part in sorted(self._parts) for arc in self._arcs[part])
-        within = (arc for arc in arcs if self._script.part_at(arc.target) in self._parts)
-        self._decoder = Decoder(self._model, within, self._beam, start=node)
-        self._first_node, self._settled = node, self.segments
+        self._parts = {*range(self._opening), *range(min([place - self._behind, *terms]), place + _AHEAD)}
+        self._first_node, self._settled, self._began = node, self.segments, self._end
+        self._decoder: Decoder[Token] | None = None  # it takes time and memory, so it waits for frames
         self._fed: list[Floats] = []
 
     @property
-    def _began(self) -> int:
-        """The frame at which this stretch began."""
-        return self._settled[-1].end if self._settled else 0
+    def _end(self) -> int:
+        """The frame with which the best path ends."""
+        return self.segments[-1].end if self.segments else 0
 
     def _decode(self, vectors: Floats) -> None:
+        if not self._decoder:
+            arcs = (arc for part in sorted(self._parts) for arc in self._arcs[part])
+            within = (arc for arc in arcs if self._script.part_at(arc.target) in self._parts)
+            self._decoder = Decoder(self._model, within, self._beam, start=self._first_node)
         self._fed.append(vectors)
         self._decoder.feed(vectors)
         self.segments = self._settled + [
@@ -80,16 +92,14 @@ class Follower:
     def _keep_up(self) -> None:
         words = self._words()
         if len(words) > _UNSETTLED and min(words[-1][1].part + _MARGIN, self._script.end) not in self._parts:
-            self._hear_unsettled_again(_BEHIND, _OPENING)
+            node, unsettled = self._settle()
+            self._begin_stretch(node)
+            self._decode(unsettled)
 
-    def _hear_unsettled_again(self, behind: int, opening: int) -> None:
-        """Begin a new stretch, a few words back."""
-        segments, node = self._settled, self._first_node
+    def _settle(self, *later: Floats) -> tuple[int, Floats]:
+        """Forget the latest words. Gives the node before them, and every frame from there on."""
+        kept, node = len(self._settled), self._first_node
         if settled := self._words()[:-_UNSETTLED]:
-            index, last = settled[-1]
-            segments, node = self.segments[: index + 1], last.target
-        fed, skipped = self._fed, (segments[-1].end if segments else 0) - self._began
-        self.segments = segments
-        self._begin_stretch(node, behind, opening)
-        if fed:
-            self._decode(np.concatenate(fed)[skipped:])
+            kept, node = settled[-1][0] + 1, settled[-1][1].target
+        self.segments = self.segments[:kept]
+        return node, np.concatenate([*self._fed, *later])[self._end - self._began :]

@@ -9,7 +9,6 @@ from compliance.engine.decoding.script import Slot
 from speech.asr.acoustic_model import FRAME_RATE, SILENCE, AcousticModel, Phones
 from speech.asr.alignment import PHONE_SKIPS
 from speech.asr.decoder import Arc
-from speech.asr.sphinx_files import Integers
 from speech.audio import Floats
 from speech.hmm.viterbi import Trellis, best_scores
 
@@ -17,6 +16,7 @@ SPAN = 3 * FRAME_RATE  # frames in which the words are looked for
 
 _WORDS = 3
 _OTHER_SPEECH_FIT = -6.0
+_BENEFIT_OF_THE_DOUBT = 30.0  # for a last word that is short or unclear
 _WORST_FIT = -12.0  # of one frame, so that a single odd sound does not hide the words
 
 
@@ -27,24 +27,26 @@ class LastWords:
         for arc in grammar:
             if isinstance(arc.label, Slot) and arc.source == arc.label.source:
                 sounds.setdefault(arc.label, arc.phones)  # the first is the usual way to say it
-        self._chains = [self._chain(words) for words in set(_leading_to(last_node, _WORDS, sounds))]
+        self._endings = list(set(_leading_to(last_node, _WORDS, sounds)))
 
     def end(self, vectors: Floats) -> bool:
-        """Whether these frames are more like the words and then silence than like other speech."""
-        trellises = []
-        for states, skips in self._chains:
-            scores = self._model.scores(vectors, states).clip(_WORST_FIT)
-            scores[:, 0] = scores[:, 0].clip(_OTHER_SPEECH_FIT)  # anything may come before the words
-            trellises.append(Trellis(scores - scores[:, :1], skips))
-        return bool(best_scores(trellises).max() > 0)
+        """Whether these frames end with the words and then silence, and not a word short of that."""
+        trellises = [self._trellis(vectors, words, ends_in_silence=True) for words in self._endings]
+        trellises += [self._trellis(vectors, words[:-1], ends_in_silence=False) for words in self._endings]
+        whole, short = best_scores(trellises).reshape(2, -1).max(axis=1)
+        return bool(whole > max(0, short - _BENEFIT_OF_THE_DOUBT))
 
-    def _chain(self, words: tuple[Phones, ...]) -> tuple[Integers, Floats]:
-        """The states of the words, with a pause that can be skipped on each side of each."""
+    def _trellis(self, vectors: Floats, words: tuple[Phones, ...], *, ends_in_silence: bool) -> Trellis:
+        """Anything, and then the words with a pause after each, scored against just anything."""
         states, skips = [SILENCE], [0.0]
         for phones in words:
             states += [*self._model.states(phones, "SIL", "SIL"), SILENCE]
             skips += [*PHONE_SKIPS * len(phones), 0]
-        return np.array(states), np.array(skips)
+        scores = self._model.scores(vectors, np.array(states)).clip(_WORST_FIT)
+        anything = scores[:, 0] = scores[:, 0].clip(_OTHER_SPEECH_FIT)
+        if not ends_in_silence:
+            scores[:, -1] = anything
+        return Trellis(scores - anything[:, None], np.array(skips))
 
 
 def _leading_to(node: int, count: int, sounds: dict[Slot, Phones]) -> Iterator[tuple[Phones, ...]]:
