@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 Result = TypeVar("Result")
 
@@ -14,6 +14,7 @@ async def in_thread(function: Callable[..., Result], *args: Any) -> Result:
         try:
             return function(*args)
         finally:
-            close_old_connections()
+            if connection.vendor != "sqlite":  # which has no pool, and reads its whole schema to connect
+                close_old_connections()
 
     return await asyncio.to_thread(run)
