@@ -1,7 +1,7 @@
 """What the acoustic network hears: log mel energies, less a running estimate of the line and the level."""
 
 import numpy as np
-from scipy import fft, signal
+from scipy import fft
 
 from speech.audio import RATE, Floats, Samples
 from speech.features.spectra import WINDOW, power_spectra, triangular_filters, windows
@@ -42,13 +42,15 @@ class LineNormaliser:
     """
 
     def __init__(self) -> None:
-        self._sums = np.zeros((1, BANDS + 3))
+        self._sums = np.zeros(BANDS + 3)
 
     def __call__(self, frames: Floats) -> Floats:
         """The next (frames, BANDS) of a recording, normalised."""
         loudness = np.sqrt(np.exp(frames).sum(axis=1, keepdims=True, dtype=float))
-        terms = np.hstack([frames * loudness, loudness, loudness**2, loudness**4])
-        sums, self._sums = signal.lfilter([1], [1, -_MEMORY], terms, axis=0, zi=self._sums)
+        sums = np.hstack([frames * loudness, loudness, loudness**2, loudness**4])
+        for row in sums:  # scipy.signal would add 50 MB to each recogniser process
+            row += _MEMORY * self._sums
+            self._sums = row
         mean = sums[:, :BANDS] / sums[:, BANDS, None]
         loud_frames = sums[:, -2:-1] ** 2 / sums[:, -1:]
         line = mean.mean(axis=1, keepdims=True) + mean @ _COLOUR * (loud_frames / (loud_frames + _DOUBT))

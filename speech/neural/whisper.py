@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from onnxruntime import InferenceSession
-from scipy import fft, signal
+from scipy import fft
 
 from speech.audio import RATE, Floats, Samples
 from speech.features.spectra import WINDOW, power_spectra, windows
@@ -18,7 +18,7 @@ FEATURES = LAYERS * LAYER_WIDTH
 
 _RECIPE = 2  # raise it when whisper_graph.py changes, so that cached copies are made again
 _ALL_BANDS = 80  # up to 8 kHz, so the upper ones are empty on a telephone
-_TAPER = signal.get_window("hann", WINDOW).astype(np.float32)
+_TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 _RANGE, _LOUDEST = 8, 1  # powers of ten
 
 
