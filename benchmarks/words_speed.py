@@ -13,7 +13,7 @@ from compliance.second_hearing.hearing import hear_again
 from compliance.statements import parse_spoken
 from compliance.statements.parsing import MAX_WORDS
 from sayso.evaluation.word_checks import WordChecks
-from speech.audio import CHUNK, RATE, Samples, chunks, seconds, silence
+from speech.audio import RATE, Samples, chunks, seconds, silence
 from speech.word_model import WordModel
 from training.words.readers import Reader
 
@@ -33,23 +33,24 @@ def speed(readers: list[Reader], checks: WordChecks) -> Iterator[str]:
         judge(listen_for_statement(reader.statement(), word_model=model), reader.samples)
         ours += time.process_time() - began
 
-        listener, fed = listen_for_statement(reader.statement(), word_model=model), 0
+        listener = listen_for_statement(reader.statement(), word_model=model)
         for chunk in chunks(np.concatenate([reader.samples, silence(6)])):
-            asked, asked_cpu, fed = time.perf_counter(), time.process_time(), fed + CHUNK
-            if listener.feed(chunk) is Turn.OVER:
+            asked, asked_cpu = time.perf_counter(), time.process_time()
+            turn = listener.feed(chunk)
+            verdict = listener.provisional() if turn is Turn.PAUSED else None
+            if verdict := listener.finish() if turn is Turn.OVER else verdict:
                 break
-        verdict = listener.finish()
         answers.append(1000 * (time.perf_counter() - asked))
         answers_cpu.append(1000 * (time.process_time() - asked_cpu))
-        if verdict.accepted:
-            waits.append(fed / RATE - verdict.transcript.words[-1].end)
+        if verdict and verdict.accepted:
+            waits.append(listener.length / RATE - verdict.transcript.words[-1].end)
     audio = sum(seconds(reader.samples) for reader in readers)
     yield f"CPU for each second of audio: {1000 * ours / audio:.1f} ms; stock {1000 * peer / audio:.1f} ms"
     yield (
-        f"End of turn to verdict, 95th percentile of {len(answers)}: {np.percentile(answers, 95):.0f} ms"
+        f"Making the first verdict, 95th percentile of {len(answers)}: {np.percentile(answers, 95):.0f} ms"
         f" ({np.percentile(answers_cpu, 95):.0f} ms of CPU)"
     )
-    yield "Last word to end of turn: median {:.1f} s, 95th percentile {:.1f} s".format(
+    yield "Last word to the audio that gives a verdict: median {:.2f} s, 95th percentile {:.2f} s".format(
         *np.percentile(waits, [50, 95])
     )
     yield f"Memory for each of {_CALLS} turns at once: {_megabytes_each(readers[:_CALLS], model):.1f} MB"
