@@ -49,9 +49,10 @@ class CallRecorder:
                 missing = max(0, self._sayso[-1].end - len(self._caller))
                 self._caller += mulaw.encode(np.zeros(missing, np.int16))
 
-    def since_playing(self, caption: str) -> tuple[float, float]:
+    def since_playing(self, caption: str, *, next_has_begun: bool) -> tuple[float, float]:
         """The seconds at which the latest prompt that held this text began, and the seconds so far."""
-        starts = (each.start for each in reversed(self._sayso) if caption in prompts.text_of(each.clips))
+        played = self._sayso[:-1] if next_has_begun else self._sayso  # the next may hold the same text
+        starts = (each.start for each in reversed(played) if caption in prompts.text_of(each.clips))
         return round(next(starts, 0) / audio.RATE, 2), round(len(self._caller) / audio.RATE, 2)
 
     def sound(self) -> audio.Samples:

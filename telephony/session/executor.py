@@ -105,9 +105,10 @@ class Executor:
         return None
 
     def _report_of(self, step: ScriptStep) -> signing.StepReport:
-        recorder = self.conversation.line.recorder
-        assert recorder
-        return signing.StepReport(step.number, *recorder.since_playing(without_brackets(step.text)[0]))
+        line, caption = self.conversation.line, without_brackets(step.text)[0]
+        assert line.recorder
+        times = line.recorder.since_playing(caption, next_has_begun=line.is_ahead)
+        return signing.StepReport(step.number, *times)
 
     async def _listen(self, turn: actions.Listen[Any]) -> Any:
         async def answer_early(provisional: Heard) -> None:

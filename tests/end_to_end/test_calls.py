@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import numpy as np
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -13,6 +14,7 @@ from telephony.carriers.twilio.credentials import stream_url
 from telephony.carriers.twilio.softphone.phone import Phone, dial
 from telephony.prompts import Prompt
 from tests.end_to_end.installation import SPEED, synthetic_caller
+from tests.telephony.recorded_line import real_word
 
 
 @pytest.fixture
@@ -79,6 +81,24 @@ def test_a_document_voided_in_mid_call_is_not_signed(site, signature):
 
     assert Prompt.NOT_OPEN in site.call(synthetic_caller(signature, TENANCY, show=void_when_asked_for_digits))
     assert state_of(site, signature) == "voided"
+
+
+def test_a_no_under_the_thanks_for_the_digits_signs_nothing_and_is_on_record(
+    site, signature, statement_corpus
+):
+    async def call():
+        caller = synthetic_caller(signature, TENANCY)
+        async with dial(site.exchange, speed=SPEED) as phone:
+            digits = caller.say_digits((await caller.follow(phone, until=Prompt.ASK_DIGITS))[-4:])
+            phone.say(np.concatenate([digits, audio.silence(0.6), real_word(statement_corpus, "no")]))
+            while phone._to_say:  # it would stop if it heard the thanks
+                await asyncio.sleep(0.02)
+            return await caller.follow(phone, until=Prompt.OFFER_DECLINE)
+
+    assert asyncio.run(call())[-1] is Prompt.OFFER_DECLINE
+    now = site.partner.read(f"/signatures/{signature['id']}")
+    assert now["state"] == "pending"
+    assert [attempt["reason"] for attempt in now["attempts"]] == ["accepted", "refusal"]
 
 
 async def press_during_next_prompt(phone, keys):

@@ -12,6 +12,7 @@ from telephony.session.conversation import Conversation
 from telephony.session.executor import random_digits
 from telephony.session.line import Audio, Key, Played
 from telephony.session.timed_line import TimedLine
+from training.words.readers import Reader
 
 
 class RecordedLine:
@@ -40,6 +41,13 @@ class RecordedLine:
 
 def events_of(sound):
     return map(Key, sound) if isinstance(sound, str) else map(Audio, audio.chunks(sound))
+
+
+def real_word(corpus, word):
+    rows = corpus.recordings
+    name = next(name for name, row in rows.items() if "an4" in name and f" {word} " in row["text"])
+    speaker = Reader(corpus.samples(name), rows[name]["text"].split(), "", "")
+    return speaker.cut(*[speaker.words.index(word)] * 2)
 
 
 class ThisProcess:

@@ -166,6 +166,20 @@ def test_the_turn_ends_soon_after_the_last_word_but_not_in_a_pause(listen):
     assert listener.finish().accepted
 
 
+def test_a_provisional_verdict_comes_only_after_the_last_word_and_changes_nothing(listen):
+    reader = tenancy()
+    said = np.concatenate([reader.cut(0, -2), silence(0.8), reader.cut(-1, -1)])
+    samples, listener, given = np.concatenate([said, silence(3)]), listen.statement(TENANCY), {}
+    for chunk in audio.chunks(samples):
+        if listener.feed(chunk) is Turn.PAUSED and (verdict := listener.provisional()):
+            given[listener.length / RATE] = verdict
+
+    [(seconds, provisional)] = given.items()
+    assert 0 < seconds - audio.seconds(said) < 0.7
+    assert provisional.accepted
+    assert listener.finish() == judge(listen.statement(TENANCY), samples)
+
+
 def test_a_voice_that_never_stops_cannot_hold_the_turn_open(listen):
     samples = np.concatenate([tenancy().samples, np.tile(cast.WRONG_PAGE.samples(), 5)])
     assert seconds_until_over(listen.statement(TENANCY), samples) < audio.seconds(tenancy().samples) + 12

@@ -7,16 +7,23 @@ import pytest
 
 from compliance.engine.verdict import Reason
 from compliance.statements import parse_statement
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo.cast import MISREADING, TENANCY, WRONG_PAGE
 from speech import audio
 from speech.lines import simulate_line
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, digits_from
 from telephony.dialogue.actions import DrawDigits, Listen, Say
 from telephony.prompts import Prompt, Recorded, digit_words, render
-from telephony.recognition.matchers import BargeIn, DigitsMatcher, StatementMatcher
+from telephony.recognition.matchers import (
+    AnswerMatcher,
+    BargeIn,
+    DigitsMatcher,
+    OpenAnswerMatcher,
+    StatementMatcher,
+)
+from telephony.session.call_recorder import CallRecorder
 from telephony.session.line import Audio
-from tests.telephony.recorded_line import RecordedLine, converse, hear
-from training.words.readers import Reader
+from tests.telephony.recorded_line import RecordedLine, converse, hear, real_word
 
 STATEMENT = Listen((Prompt.ASK_STATEMENT,), StatementMatcher(parse_statement(TENANCY.text)))
 DIGITS = Listen((Prompt.ASK_DIGITS, *digit_words("2475")), DigitsMatcher("2475"))
@@ -88,10 +95,7 @@ def answer_to(turn):
 
 @pytest.fixture
 def no(statement_corpus):
-    rows = statement_corpus.recordings
-    name = next(name for name, row in rows.items() if "an4" in name and " no " in row["text"])
-    donor = Reader(statement_corpus.samples(name), rows[name]["text"].split(), "", "")
-    return without_silence(donor.cut(*[donor.words.index("no")] * 2))
+    return without_silence(real_word(statement_corpus, "no"))
 
 
 def then_the_next_prompt(turn):
@@ -112,6 +116,26 @@ def test_the_next_prompt_begins_soon_after_the_last_word_and_is_played_once_and_
     [_, following] = line.played
     assert 0.2 < following.at - audio.seconds(answer_to(turn)) < 0.75
     assert not following.stopped
+
+
+@pytest.mark.parametrize("adds_more", [False, True])
+def test_a_yes_is_answered_early_but_is_none_if_more_follows(statement_corpus, adds_more):
+    said = np.concatenate([audio.silence(3), without_silence(real_word(statement_corpus, "yes"))])
+    more = without_silence(WRONG_PAGE.samples())[: adds_more * audio.RATE]
+    line = WatchedLine(said, audio.silence(0.8), more)
+    turn = Listen(STATEMENT.clips, AnswerMatcher("Do you?", ENGLISH, accepts_no=False))
+    reply = converse(line, then_the_next_prompt(turn))
+
+    assert line.times_of(*NEXT)[0] < audio.seconds(said) + 0.8
+    assert reply.verdict.accepted is not adds_more
+
+
+@pytest.mark.parametrize(("expected_seconds", "is_early"), [(1, True), (6, False)])
+def test_an_answer_in_the_callers_own_words_is_answered_early_only_if_it_is_short(expected_seconds, is_early):
+    line = WatchedLine(answer_to(STATEMENT))
+    converse(line, then_the_next_prompt(Listen(STATEMENT.clips, OpenAnswerMatcher("Who?", expected_seconds))))
+
+    assert (line.times_of(*NEXT)[0] < audio.seconds(answer_to(STATEMENT)) + 1.1) is is_early
 
 
 @pytest.mark.parametrize("echo", [None, plain_echo, coded_echo])
@@ -197,6 +221,15 @@ def test_digits_that_were_begun_early_are_those_that_are_expected():
     digits = converse(line, dialogue)
 
     assert line.times_of(Prompt.ASK_DIGITS, *digit_words(digits)) == [line.played[1].at]
+
+
+def test_a_step_is_not_timed_from_the_next_prompt_that_has_the_same_text():
+    recorder = CallRecorder()
+    for _ in range(2):
+        recorder.play(NEXT)
+        recorder.take(Audio(audio.silence(5)))
+
+    assert recorder.since_playing(Prompt.ASK_DIGITS.value, next_has_begun=True) == (0, 10)
 
 
 class DigitsOrKey(DigitsMatcher):
