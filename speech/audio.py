@@ -1,8 +1,7 @@
 """Audio as Sayso holds it (8 kHz, mono, 16 bits), and the one function through which files become it."""
 
-import io
 import math
-import wave
+import struct
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -51,11 +50,14 @@ def load(path: Path) -> Samples:
 
 def to_wav(samples: Samples) -> bytes:
     """A 16-bit WAV file, which plays anywhere. `samples` is (frames,) or (frames, channels)."""
-    file = io.BytesIO()
-    with wave.open(file, "wb") as wav:
-        wav.setparams((math.prod(samples.shape[1:]), 2, RATE, len(samples), "NONE", ""))
-        wav.writeframes(samples.ravel().data)
-    return file.getvalue()
+    return wav_header(samples.shape) + samples.ravel().data
+
+
+def wav_header(shape: tuple[int, ...]) -> bytes:
+    """What comes before samples of this shape. The hashes of stored recordings depend on every byte."""
+    channels, size = math.prod(shape[1:]), 2 * math.prod(shape)
+    pcm = struct.pack("<HHIIHH", 1, channels, RATE, 2 * channels * RATE, 2 * channels, 16)
+    return struct.pack("<4sI8sI16s4sI", b"RIFF", 36 + size, b"WAVEfmt ", len(pcm), pcm, b"data", size)
 
 
 def seconds(samples: Samples) -> float:

@@ -57,8 +57,9 @@ def storing_sound(sound: audio.Samples, *, folder: str, holding: Iterable[HasFil
 
     What it repeats of the mono recordings in `holding` is not stored again, so they must be kept as long.
     """
-    sha256 = hashlib.sha256(audio.to_wav(sound)).hexdigest()
-    return _storing(packing.pack_sound(sound, _readable(holding)), sha256, folder, _PACKED)
+    digest = hashlib.sha256(audio.wav_header(sound.shape))  # hours of sound are too large to copy
+    digest.update(sound.ravel().data)
+    return _storing(packing.pack_sound(sound, list(_readable(holding))), digest.hexdigest(), folder, _PACKED)
 
 
 def _readable(stored: Iterable[HasFile]) -> Iterator[tuple[HasFile, bytes]]:

@@ -5,9 +5,10 @@ bytes that were packed, so their hash stays true. Stored evidence depends on thi
 """
 
 import hashlib
+import io
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -61,19 +62,16 @@ def pack(data: bytes, repeats: Iterable[Repeat]) -> bytes:
     return _written({"between": pieces}, [*own, zlib.compress(view[at:])])
 
 
-def pack_sound(sound: audio.Samples, earlier: Iterable[tuple[HasFile, bytes]]) -> bytes:
+def pack_sound(sound: audio.Samples, earlier: Sequence[tuple[HasFile, bytes]]) -> bytes:
     """Stands for `audio.to_wav(sound)`. `earlier` are mono WAV files of which it may hold parts."""
-    channels = [bytearray(each.tobytes()) for each in np.atleast_2d(sound.T)]
-    borrowed = [
-        [stored.file, stored.sha256, stretches]
-        for stored, wav in earlier
-        if (stretches := _take_out(wav[WAV_HEADER_BYTES:], channels))
-    ]
-    blocks = (
-        np.frombuffer(channel, np.int16)[start : start + BLOCK]
-        for channel in channels
-        for start in range(0, len(sound), BLOCK)
-    )
+    channels, borrowed = list(np.atleast_2d(sound.T)), []
+    if earlier:
+        copies = [bytearray(each.tobytes()) for each in channels]
+        for stored, wav in earlier:
+            if stretches := _take_out(wav[WAV_HEADER_BYTES:], copies):
+                borrowed.append([stored.file, stored.sha256, stretches])
+        channels = [np.frombuffer(each, np.int16) for each in copies]
+    blocks = (each[start : start + BLOCK] for each in channels for start in range(0, len(sound), BLOCK))
     recipe = {"frames": len(sound), "channels": len(channels), "block": BLOCK, "borrowed": borrowed}
     return _written(recipe, list(map(_coded, blocks)))
 
@@ -82,7 +80,7 @@ def unpack(packed: bytes, read: Read) -> bytes:
     recipe = json.loads(line := packed[: packed.index(b"\n") + 1])
     streams = _streams(memoryview(packed)[len(line) :], recipe["streams"])
     if "between" not in recipe:
-        return audio.to_wav(_sound(recipe, streams, read))
+        return _wav(recipe, streams, read)
     pieces = [next(streams)]
     for other, own in zip(recipe["between"], streams, strict=True):
         pieces += [read(StoredFile(*other)), own]
@@ -141,8 +139,15 @@ def _decoded(coded: bytes, length: int) -> audio.Samples:
     return steps.reshape(2, length).T.ravel().view(np.int16).cumsum(dtype=np.int16)
 
 
-def _sound(recipe: dict[str, Any], streams: Iterator[bytes], read: Read) -> audio.Samples:
-    sound = np.empty((recipe["frames"], recipe["channels"]), np.int16)
+def _wav(recipe: dict[str, Any], streams: Iterator[bytes], read: Read) -> bytes:
+    """The samples are decoded in their place in the file, because hours of them are too large to copy."""
+    shape = recipe["frames"], recipe["channels"]
+    wav = io.BytesIO(audio.wav_header(shape).ljust(WAV_HEADER_BYTES + 2 * shape[0] * shape[1], b"\0"))
+    _fill(np.frombuffer(wav.getbuffer()[WAV_HEADER_BYTES:], np.int16).reshape(shape), recipe, streams, read)
+    return wav.getvalue()
+
+
+def _fill(sound: audio.Samples, recipe: dict[str, Any], streams: Iterator[bytes], read: Read) -> None:
     for channel in sound.T:
         for start in range(0, len(channel), recipe["block"]):
             block = channel[start : start + recipe["block"]]
@@ -152,4 +157,3 @@ def _sound(recipe: dict[str, Any], streams: Iterator[bytes], read: Read) -> audi
         for number, start, source, length in stretches:
             # Added, because a later stretch may span the silence that an earlier one left.
             sound[start : start + length, number] += turn[source : source + length]
-    return sound

@@ -1,4 +1,6 @@
 import hashlib
+import io
+import wave
 
 import numpy as np
 import pytest
@@ -61,6 +63,16 @@ def test_what_was_once_packed_still_opens():
     sound = np.array([[1, 0], [5, 8], [-7, -32124], [300, 132]], np.int16)
 
     assert unpacked(recipe + streams, audio.to_wav(sound[1:3, 0])) == audio.to_wav(sound)
+
+
+@pytest.mark.parametrize("shape", [(0,), (5,), (5, 2)])
+def test_a_wav_file_is_byte_for_byte_what_released_hashes_were_taken_of(shape):
+    sound = noise(int(np.prod(shape))).reshape(shape)
+    with wave.open(file := io.BytesIO(), "wb") as wav:
+        wav.setparams((len(shape), 2, audio.RATE, len(sound), "NONE", ""))
+        wav.writeframes(sound.tobytes())
+
+    assert audio.to_wav(sound) == file.getvalue()
 
 
 def test_a_stretch_that_is_not_the_other_files_is_never_left_out():
