@@ -1,6 +1,7 @@
 """The second hearing of an answer: a yes or a no, a name, today's date, or anything at all."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
@@ -14,6 +15,7 @@ from compliance.statements.parsing import read_text
 from languages.vocabulary import Vocabulary
 from speech.transcript import Transcript, Word
 
+_SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|IV)\.?$")
 _NUMBERS_IN_A_DAY = 2  # "twenty first". With more than these, a year was said too.
 
 
@@ -44,33 +46,41 @@ def hear_anything(transcription: Transcription, vocabulary: Vocabulary) -> Heard
 
 
 def hear_name(transcription: Transcription, name: str, locale: str) -> HeardAnswer:
-    """A signer may say a middle name that the sender left out, or gave only as an initial."""
+    """A signer may leave out a middle name, or say one that the sender left out or gave as an initial."""
+    words = _SUFFIX.sub("", name).split()
+    has_middle_name = any(len(word.rstrip(".")) > 1 for word in words[1:-1])
     try:
-        expected = read_text(name, locale)
+        ways = [read_text(way, locale) for way in dict.fromkeys((name, " ".join(words)))]
+        short = read_text(" ".join(words[:1] + words[1:][-1:]), locale)
     except StatementError:
         nothing = Statement((), languages.of(locale).vocabulary)
         return _as_heard(transcription, nothing, (_throughout(transcription, name, ""),))
 
     def is_middle_name(difference: Difference) -> bool:
-        parts, negatives = difference.parts, expected.vocabulary.meanings.negatives
-        is_inside = parts.start > 0 and parts.stop < len(expected.parts)
-        is_initial = len(difference.written.rstrip(".")) <= 1
-        return is_inside and is_initial and negatives.isdisjoint(difference.said.split())
+        is_inside = difference.parts.start > 0 and difference.parts.stop < len(short.parts)
+        is_negative = not short.vocabulary.meanings.negatives.isdisjoint(difference.said.split())
+        return is_inside and not (difference.written or is_negative or has_middle_name)
 
-    hearing = _against(expected, transcription)
-    differences = tuple(each for each in hearing.differences if not is_middle_name(each))
-    return _expecting(name, expected, replace(hearing, differences=differences))
+    in_full = _best(_expecting(name, way, _against(way, transcription)) for way in ways)
+    if in_full.hearing.differences:
+        in_short = _against(short, transcription)
+        if all(map(is_middle_name, in_short.differences)):
+            return _expecting(name, short, replace(in_short, differences=()))
+    return in_full
 
 
 def hear_date(transcription: Transcription, days: Sequence[date], locale: str) -> HeardAnswer:
     """Any of `days` will do, in any usual way of saying it, with or without the year."""
     vocabulary = languages.of(locale).vocabulary
     numbers = sum(word.text in vocabulary.numbers | vocabulary.ordinals for word in transcription.words)
-    heard = [
+    return _best(
         _expecting(day.isoformat(), way, _against(way, transcription))
         for day in days
         for way in _ways_of_saying(day, locale, needs_year=numbers > _NUMBERS_IN_A_DAY)
-    ]
+    )
+
+
+def _best(heard: Iterable[HeardAnswer]) -> HeardAnswer:
     return min(heard, key=lambda each: len(each.hearing.differences))
 
 
@@ -87,7 +97,8 @@ def _ways_of_saying(day: date, locale: str, *, needs_year: bool) -> Iterator[Sta
 
 
 def _against(expected: Statement, transcription: Transcription) -> SecondHearing:
-    hearing, lead_ins = compare(expected, transcription), expected.vocabulary.answers.lead_ins
+    hearing = compare(expected, transcription, strict=True)
+    lead_ins = expected.vocabulary.answers.lead_ins
     differences = tuple(
         each
         for each in hearing.differences

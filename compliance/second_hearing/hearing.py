@@ -15,9 +15,9 @@ def hear_again(
     return compare(statement, transcribe(samples, statement.vocabulary, open_model, word_model))
 
 
-def compare(statement: Statement, transcription: Transcription) -> SecondHearing:
+def compare(statement: Statement, transcription: Transcription, *, strict: bool = False) -> SecondHearing:
     """A transcription does not depend on the statement, so one can be compared with many."""
-    return Judgement(statement, transcription).hearing(shipped_classifiers())
+    return Judgement(statement, transcription, strict=strict).hearing(shipped_classifiers())
 
 
 def warm_up(open_model: OpenModel, word_model: WordModel | None) -> None:

@@ -42,7 +42,9 @@ def shipped_classifiers() -> Classifiers:
 class Judgement:
     """One transcription, set against one statement."""
 
-    def __init__(self, statement: Statement, transcription: Transcription) -> None:
+    def __init__(self, statement: Statement, transcription: Transcription, *, strict: bool = False) -> None:
+        """If `strict`, every content word is critical, as in a name that is all of an answer."""
+        self._strict = strict
         self._transcription, self._end = transcription, len(statement.parts)
         self._vocabulary = statement.vocabulary
         self._heard = [word.text for word in transcription.words]
@@ -96,7 +98,8 @@ class Judgement:
         return self._extractor.distance(mismatch) > 0 and not self._departure(mismatch).is_respelling
 
     def _weight(self, mismatch: Mismatch, index: int) -> Weight:
-        return self._departure(mismatch).weight_of(self._written[index])
+        weight = self._departure(mismatch).weight_of(self._written[index])
+        return Weight.CRITICAL if self._strict and weight is Weight.CONTENT else weight
 
     def _differs(self, mismatch: Mismatch, classify: Classifiers) -> bool:
         for index, features in self.disputed(mismatch).items():
