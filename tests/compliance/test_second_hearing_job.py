@@ -1,6 +1,7 @@
 """The second hearing as a worker runs it, on the demo's synthetic voices."""
 
 from dataclasses import replace
+from datetime import UTC, date, datetime
 
 import pytest
 from django.utils import timezone
@@ -141,3 +142,12 @@ def test_a_hearing_that_keeps_failing_goes_to_an_auditor(organisation, settings,
 
     assert reloaded(signature).flag_reasons == [checking.GAVE_UP]
     assert Job.objects.filter(name="check_voice").exists()
+
+
+def test_today_is_the_date_here_or_wherever_the_signers_number_is(organisation):
+    call = open_call(signature := make_signature(organisation))
+    attempt(call)
+    turn, signature.signer.phone = call.attempts.get(), "+12025550143"
+    turn.created_at = turn.call.created_at = datetime(2027, 1, 5, 2, tzinfo=UTC)
+
+    assert checking._days_of(turn, signature) == [date(2027, 1, 4), date(2027, 1, 5)]

@@ -9,6 +9,7 @@ import pytest
 from sayso.demo import cast
 from speech import audio
 from telephony.carriers.twilio.softphone.scripted import Cue, Speech
+from telephony.prompts import Prompt
 from tests import published
 from tests.end_to_end.installation import Site, synthetic_caller
 from tests.records import SCRIPT
@@ -32,9 +33,15 @@ def signed(tmp_path_factory, open_model):
             Cue("", SECRET),
             said(cast.PROMISE),
         ]
-        site.call(caller)
+        with site.database() as read:
+            site.partner.wait_for(
+                f"/signatures/{signature['id']}",
+                lambda _: not read("SELECT count(*) FROM telephony_pendingrendering"),
+                seconds=300,
+            )
+        assert Prompt.SIGNED in site.call(caller)
         path = f"/documents/{signature['document_id']}"
-        site.partner.wait_for(path, lambda document: document["state"] != "open")
+        site.partner.wait_for(path, lambda document: document["state"] != "open", seconds=300)
         yield site, site.partner.checked(signature), site.partner.http.get(f"{path}/evidence.zip")
 
 

@@ -24,6 +24,7 @@ from tests import auditing
 from tests.programs import needs
 from tests.records import (
     PDF,
+    SCRIPT,
     attempt,
     code_of,
     make_document,
@@ -294,3 +295,19 @@ def test_every_word_of_the_pages_can_be_translated(client, signature, settings, 
     english = set(re.findall("[A-Za-z]+", strip_tags(pages)))
     assert english - set(re.findall("[A-Za-z]+", theirs)) == set()
     assert pages.count('<html lang="he" dir="rtl">') == 3
+
+
+def test_the_page_shows_each_step_of_a_script_and_never_its_secret(organisation, client):
+    script = [*SCRIPT, {"say": "Fees are <b>high</b> & rising."}]
+    page = client.get(links.url_for(make_signature(organisation, script=script))).text
+
+    assert "Do you understand your rights and duties?" in page
+    assert "&lt;b&gt;high" in page
+    assert "hmac" not in page
+
+
+def test_a_signer_who_is_locked_out_is_told_to_ask_for_a_new_code(organisation, client):
+    signature = make_signature(organisation, script=SCRIPT)
+    Signature.objects.update(wrong_secrets=6)
+
+    assert "ask the sender for a new code" in client.get(links.url_for(signature)).text

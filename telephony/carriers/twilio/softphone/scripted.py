@@ -27,6 +27,7 @@ USUAL_KEYS = {
     Prompt.OFFER_AGAIN: "1",
     Prompt.OFFER_AUDITOR: "3",
 }
+REACTION_SECONDS = 0.3  # an answer that comes at once may have begun under the question, and does not count
 CONSENTS = {Prompt.ASK_CONSENT, Prompt.ASK_RECORDING_CONSENT}
 REQUESTS_TO_SPEAK = (
     Prompt.ASK_STATEMENT,
@@ -139,7 +140,8 @@ class ScriptedCaller:
         cue = self.cues.pop(0)
         self.show("Sayso", f"{lead_in} {cue.caption}".strip())
         if isinstance(cue.reply, Speech):
-            self._speak(phone, cue.reply)
+            after_a_breath = np.concatenate([audio.silence(REACTION_SECONDS), cue.reply.samples])
+            self._speak(phone, Speech(cue.reply.caption, after_a_breath))
         elif cue.reply:
             self.show("Caller", f"(keys {cue.reply})")
             await phone.press(cue.reply)
