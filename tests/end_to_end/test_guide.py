@@ -16,6 +16,7 @@ def test_the_guides_go_from_a_key_to_sealed_pdfs_and_a_batch(site, tmp_path):
     (tmp_path / "agreement.pdf").write_bytes(sample_pdf("Tenancy agreement"))
     (tmp_path / "example.py").write_text("\n".join(examples("api.md", "python")))
     script = [*examples("api.md", "sh"), f"'{sys.executable}' example.py", *examples("bulk.md", "sh")]
+    script += examples("scripts.md", "sh")
     key = site.partner.http.headers["Authorization"].removeprefix("Bearer ")
     environment = {"PATH": os.environ["PATH"], "SAYSO_URL": site.exchange.url, "SAYSO_KEY": key}
     command = ["bash", "-euo", "pipefail", "-c", "\n".join(script)]

@@ -298,11 +298,11 @@ def test_every_word_of_the_pages_can_be_translated(client, signature, settings, 
 
 
 def test_the_page_shows_each_step_of_a_script_and_never_its_secret(organisation, client):
-    script = [*SCRIPT, {"say": "Fees are <b>high</b> & rising."}]
+    script = [*SCRIPT, {"say": "Fees are [high] & rising."}]
     page = client.get(links.url_for(make_signature(organisation, script=script))).text
 
     assert "Do you understand your rights and duties?" in page
-    assert "&lt;b&gt;high" in page
+    assert "<b>high</b> &amp; rising" in page
     assert "hmac" not in page
 
 
