@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 import telephony
-from signatures import access_codes, links
+from signatures import access_codes, links, translating
 from signatures.models import Call, Document, Signature, Signer, VoiceCheck
 from signatures.privacy import erasure
 from signatures.privacy.report import Report
@@ -276,6 +276,7 @@ def test_every_word_of_the_pages_can_be_translated(client, signature, settings, 
     needs("msgfmt")
     shutil.copytree(Path(telephony.__file__).with_name("page"), tmp_path / "page")
     shutil.copytree(settings.SAYSO_TEMPLATE_DIRS[-1] / "signing", tmp_path / "signing")
+    shutil.copy(translating.__file__, tmp_path)
     (tmp_path / "locale").mkdir()
     with chdir(tmp_path):
         call_command("makemessages", locale=["he"], verbosity=0)
