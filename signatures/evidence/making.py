@@ -31,6 +31,7 @@ class Made(NamedTuple):
 def first_evidence(document: Document) -> list[Made]:
     """The sealed PDF, the certificate and the bundle, as of the document's `event_count`."""
     maker, original = _Maker(document), files.read(document)
+    marking.look_ahead(original, entries := marks.entries_for(document))
     update = updates.update_of(pdf_reading.open_pdf(original))
     pages = certificate.certificate(
         document,
@@ -40,7 +41,7 @@ def first_evidence(document: Document) -> list[Made]:
     )
     alone = maker.sealed(pages, f"Certificate of the document with SHA-256 {document.sha256}")
 
-    fields = marking.finish_form(original, update, marks.entries_for(document))
+    fields = marking.finish_form(original, update, entries)
     if has_certificate := appending.takes_pages(update):
         appending.append_pages(update, pages)
         reason = "Signed by voice: see the certificate on the last pages"

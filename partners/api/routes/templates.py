@@ -91,6 +91,7 @@ class FieldOut(Schema):
     value: str
     options: list[str]
     max_length: int | None
+    is_multiline: bool
     page: int | None
     box: list[float] | None
 

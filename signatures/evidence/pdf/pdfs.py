@@ -30,6 +30,7 @@ class FieldFacts:
     value: str
     options: list[str]
     max_length: int | None
+    is_multiline: bool
     page: int | None  # of the first place where it shows, if it shows
     box: list[float] | None
 
@@ -78,6 +79,7 @@ def fields_in(data: bytes) -> list[FieldFacts]:
                 field.value,
                 [] if field.kind == fields.Kind.CHECKBOX else list(field.options.values()),
                 field.max_length or None,
+                field.kind == fields.Kind.TEXT and fields.Flag.MULTILINE in field.flags,
                 *next(
                     (shown[key] for each in field.shown if (key := id(each.dictionary)) in shown),
                     (None, None),

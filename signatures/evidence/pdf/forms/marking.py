@@ -1,6 +1,7 @@
 """Drawing each signer's mark, date and answers. It refuses nothing, because the signers have signed."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -143,12 +144,24 @@ def _draw_in(piece: Piece, update: Update, widget: Any) -> None:
 
 
 def _blank_room(pdf: bytes, page: Page) -> Box | None:
-    try:
-        return room.anywhere(room.Ink.of(_first_page(pdf), placing.annotated(page)), BANNER)
-    except viewing.CannotShowError:
-        return None
+    grey = _first_page(pdf).result()
+    return room.anywhere(room.Ink.of(grey, placing.annotated(page)), BANNER) if grey else None
+
+
+def look_ahead(pdf: bytes, entries: Sequence[Entry]) -> None:
+    """Have the first page surveyed meanwhile, if a mark will need room there."""
+    if any(isinstance(each, Mark) and not each.place for each in entries):
+        _first_page(pdf)
 
 
 @lru_cache(maxsize=2)  # a batch's documents often share their PDF
-def _first_page(pdf: bytes) -> dict[str, Any]:
-    return viewing.survey(pdf, [{"text": "", "page": 1, "index": 0}])["greys"]["1"]
+def _first_page(pdf: bytes) -> Future[dict[str, Any] | None]:
+    def survey() -> dict[str, Any] | None:
+        with suppress(viewing.CannotShowError, OSError):
+            return viewing.survey(pdf, [{"text": "", "page": 1, "index": 0}])["greys"]["1"]
+        return None
+
+    pool = ThreadPoolExecutor(1)
+    surveyed = pool.submit(survey)
+    pool.shutdown(wait=False)
+    return surveyed
