@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 
 import languages
-from compliance.engine.statement import Statement
+from compliance.engine.statement import Statement, StatementError
 from compliance.second_hearing import answers
 from compliance.second_hearing.findings import Difference, SecondHearing
 from compliance.second_hearing.hearing import hear_again
@@ -27,6 +27,7 @@ from speech.word_model import OpenModel
 
 NO_MODEL = "The open model is not installed, so the words were not heard a second time."
 DAMAGED = "The recording has changed since it was stored, so the words were not heard a second time."
+UNREADABLE = "A phrase could not be read, so its words were not heard a second time."
 GAVE_UP = "The second hearing kept failing for a technical reason, so the words were not heard again."
 
 
@@ -42,6 +43,9 @@ def check_words(lease: Lease) -> None:
         reports = _hear(signature, settings.SAYSO_OPEN_MODEL)
     except files.DamagedFileError:  # no retry can mend that
         _finish_unheard(lease, DAMAGED)
+        return
+    except StatementError as error:  # a phrase that is compared by sound was never read before
+        _finish_unheard(lease, f"{UNREADABLE} {error}")
         return
     with lease.finishing():
         hearings.record_hearing(signature.pk, reports)
@@ -77,13 +81,24 @@ def _hear_recital(
     retaken = _terms_retaken(reading, [turn for turn in turns if turn.step == Step.TERM])
     asked, heard = {}, {}
     for turn in turns:
-        text = read_text(turn.asked if turn.step == Step.PHRASE else taken.step.text, signature.locale)
+        text = _asked_in(turn, taken, signature)
         asked[turn] = text.term(retaken[turn]) if turn in retaken else text
         heard[turn] = _hear_turn(turn, asked[turn], model)
     for retake, term in retaken.items():
         if not heard[retake].differences:
             heard[reading] = _without_differences_in(term, asked[reading], heard[reading])
     return {turn.pk: _report(asked[turn], heard[turn]) for turn in turns}
+
+
+def _asked_in(turn: Attempt, taken: TakenStep, signature: Signature) -> Statement:
+    if turn.step != Step.PHRASE_BY_SOUND:
+        return read_text(turn.asked if turn.step == Step.PHRASE else taken.step.text, signature.locale)
+    language = signature.signer.language
+    if languages.find(language):
+        return read_text(turn.asked, languages.locale_for(language, signature.locale))
+    vocabulary = languages.vocabulary_of(language)
+    assert vocabulary
+    return parse_spoken(turn.asked, vocabulary)
 
 
 def _hear_answer(

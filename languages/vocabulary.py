@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from languages.answers import Answers
 from languages.interviews import Interviews
 from languages.parts import Words
+from speech import MODELS
 from speech.asr.letter_sounds import Phones
 from speech.neural.dictation import Dictation
 
@@ -59,6 +61,8 @@ class Vocabulary:
     small_words: WordSet  # readers swallow and skip these, so they are not counted
     negations: WordSet
     meanings: Meanings
+    has_own_phones: bool = False  # only the acoustic model's own language has: the others borrow them
+    rescorer: Path = MODELS / "acoustic" / "rescorer.onnx"
     # A language that is heard only after the call needs none of the rest.
     accented: Callable[[str], list[Phones]] = lambda word: []  # further pronunciations, less usual
     competitors: Competitors = field(default_factory=Competitors)

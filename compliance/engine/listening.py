@@ -57,7 +57,9 @@ class Listener:
         self._model = shipped_model()
         self._classifiers = shipped_classifiers("rescorer" if word_model else "network")
         self._scorer = FrameScorer(self._model)
-        self._backlog = Backlog(shipped_rescorer(word_model) if word_model else None)
+        self._backlog = Backlog(
+            shipped_rescorer(word_model, statement.vocabulary.rescorer) if word_model else None
+        )
         grammar = list(self._grammar())
         self._follower = Follower(self._model, self._script, grammar)
         self._last_words = LastWords(self._model, self._script.end, grammar)

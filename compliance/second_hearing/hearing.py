@@ -17,7 +17,9 @@ def hear_again(
 
 def compare(statement: Statement, transcription: Transcription, *, strict: bool = False) -> SecondHearing:
     """A transcription does not depend on the statement, so one can be compared with many."""
-    return Judgement(statement, transcription, strict=strict).hearing(shipped_classifiers())
+    return Judgement(statement, transcription, strict=strict).hearing(
+        shipped_classifiers(statement.vocabulary)
+    )
 
 
 def warm_up(open_model: OpenModel, word_model: WordModel | None) -> None:

@@ -18,6 +18,7 @@ from compliance.second_hearing.matching import match
 from compliance.second_hearing.meaning import Departure, Weight
 from compliance.second_hearing.mismatches import Comparison, Mismatch
 from compliance.second_hearing.transcription import Transcription
+from languages.vocabulary import Vocabulary
 from speech.asr.activity import is_speech
 from speech.transcript import Transcript, Word
 
@@ -35,8 +36,10 @@ _STUMBLE = 2  # words by which a false start may differ in length from what it r
 
 
 @cache
-def shipped_classifiers() -> Classifiers:
-    return Classifiers(json.loads(CLASSIFIERS.read_text()))
+def shipped_classifiers(vocabulary: Vocabulary) -> Classifiers:
+    """Borrowed phones fit even the right words less well, so they are weighed otherwise."""
+    kind = "own phones" if vocabulary.has_own_phones else "borrowed phones"
+    return Classifiers(json.loads(CLASSIFIERS.read_text())[kind])
 
 
 class Judgement:

@@ -60,7 +60,8 @@ def transcribe(
     samples: Samples, vocabulary: Vocabulary, open_model: OpenModel, word_model: WordModel | None
 ) -> Transcription:
     recogniser = open_recogniser(open_model)
-    whole = rescored(shipped_model(), shipped_rescorer(word_model) if word_model else None, samples)
+    rescorer = shipped_rescorer(word_model, vocabulary.rescorer) if word_model else None
+    whole = rescored(shipped_model(), rescorer, samples)
     kept = np.flatnonzero(near_speech(whole.speech))
     frames = Frames(whole.vectors[kept], whole.speech[kept], whole.samples[kept])
     windows = [

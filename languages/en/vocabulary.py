@@ -136,6 +136,7 @@ VOCABULARY = Vocabulary(
     pronunciations=pronunciations,
     accented=accented,
     is_known=is_known,
+    has_own_phones=True,
     small_words=SMALL_WORDS,
     negations=NEGATIONS,
     assent=ASSENT,

@@ -9,8 +9,8 @@ from speech.spanish_sounds import STRESS, phonemes
 
 _FOREIGN = re.compile(r"[^a-záéíóúüñ]|w|[tsp]h|ck|([bdfgkmpstz])\1|^[^aeiouáéíóúy]+$")
 _NEAREST = {
-    "a": "AA", "e": "EH", "i": "IY", "o": "OW", "u": "UW", "j": "Y", "w": "W",
-    "p": "P", "t": "T", "k": "K", "b": "B", "d": "D", "ɡ": "G", "β": "V", "ð": "DH", "ɣ": "G",
+    "a": "AH", "e": "EH", "i": "IY", "o": "OW", "u": "UW", "j": "Y", "w": "W",
+    "p": "P", "t": "T", "k": "K", "b": "B", "d": "D", "ɡ": "G", "β": "V", "ð": "D", "ɣ": "G",
     "f": "F", "s": "S", "θ": "TH", "x": "HH", "ʃ": "SH", "ʧ": "CH", "ʝ": "Y",
     "m": "M", "n": "N", "ɲ": "N Y", "ŋ": "NG", "l": "L", "ɾ": "R", "r": "R",
 }  # fmt: skip

@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+import languages
 from signatures.errors import ConflictError
 from signatures.models import Attempt, Call, Manner, Phrase, Signature, Speaker, Step
 from signatures.models.calls import ANSWERS, Doubt
@@ -114,9 +115,10 @@ def turns_relied_on(signature: Signature) -> list[Attempt]:
 
 
 def turns_to_hear_again(signature: Signature) -> list[Attempt]:
-    """The answers and whatever was recited in English, and digits only if they left a doubt to clear."""
+    """The answers and whatever was recited, and digits only if they left a doubt to clear."""
     turns = turns_relied_on(signature)
-    readings = [turn for turn in turns if turn.step in (Step.STATEMENT, Step.PHRASE, *ANSWERS)]
+    by_sound = [Step.PHRASE_BY_SOUND] if languages.vocabulary_of(signature.signer.language) else []
+    readings = [turn for turn in turns if turn.step in (Step.STATEMENT, Step.PHRASE, *by_sound, *ANSWERS)]
     passed = [turn for turn in turns if turn.accepted]
     terms = [turn for turn in passed if turn.step == Step.TERM]
     digits = [turn for turn in passed if turn.step == Step.DIGITS and turn.may_have_objected]

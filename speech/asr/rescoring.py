@@ -37,8 +37,12 @@ class Rescorer:
 
 
 @cache
-def shipped_rescorer(word_model: WordModel) -> Rescorer:
-    return Rescorer(Whisper(word_model))
+def shipped_rescorer(word_model: WordModel, file: Path = FILE) -> Rescorer:
+    """A language may have a file of its own. They all share one copy of Whisper."""
+    return Rescorer(_whisper(word_model), file)
+
+
+_whisper = cache(Whisper)
 
 
 class Backlog:

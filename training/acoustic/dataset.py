@@ -59,9 +59,9 @@ class Dataset:
     rng: np.random.Generator
 
     @classmethod
-    def of(cls, corpus: Corpus, labels: Labels, bands: Filterbank, rng: np.random.Generator) -> "Dataset":
+    def of(cls, corpus: Corpus, labels: Labels, bands: Filterbank, rng: np.random.Generator, lines: int = LINES) -> "Dataset":
         calls = [
-            (name, [called(corpus.samples(name), states, bands, rng) for _ in range(LINES)])
+            (name, [called(corpus.samples(name), states, bands, rng) for _ in range(lines)])
             for name, states in tqdm(labels.items(), "Simulating lines")
         ]
         twice = [call for call in calls if corpus.recordings[call[0]].get("source") == _SPOKEN_DIGITS]

@@ -79,7 +79,7 @@ def seeded() -> np.random.Generator:
     return np.random.default_rng(0)
 
 
-def train(network: Any, next_epoch: Callable[[], Rows], epochs: int) -> None:
+def train(network: Any, next_epoch: Callable[[], Rows], epochs: int, rate: float = 2.5e-3) -> None:
     """`network` gives embeddings, and has the `weights` and `biases` that turn them into states' scores."""
     network.to(memory_format=torch.channels_last).train()
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.1, fused=True)
@@ -88,7 +88,7 @@ def train(network: Any, next_epoch: Callable[[], Rows], epochs: int) -> None:
         losses = []
         for row in range(0, len(frames) - _BATCH + 1, _BATCH):
             elapsed = (done + row / len(frames)) / epochs
-            optimiser.param_groups[0]["lr"] = 2.5e-3 * min(elapsed * 30 + 0.01, 1, (1 - elapsed) * 1.4)
+            optimiser.param_groups[0]["lr"] = rate * min(elapsed * 30 + 0.01, 1, (1 - elapsed) * 1.4)
             with torch.autocast("cpu", torch.bfloat16):
                 embeddings = network(frames[row : row + _BATCH])
                 logits = nn.functional.linear(embeddings.flatten(0, 1), network.weights, network.biases)

@@ -1,6 +1,7 @@
 """Fits the second hearing's classifiers, on readings whose statements were changed in known ways."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from compliance.second_hearing.judging import CLASSIFIERS, Judgement
 from compliance.second_hearing.transcription import Transcription, transcribe
 from compliance.statements import parse_spoken
 from languages.en.vocabulary import VOCABULARY as ENGLISH
+from languages.vocabulary import Vocabulary
 from speech.corpus import Corpus
 from speech.lines import simulate_line
 from speech.word_model import OpenModel, WordModel
@@ -35,36 +37,31 @@ class Trial(NamedTuple):
 
 def build(corpus: Corpus, word_model: WordModel, open_model: OpenModel) -> None:
     rng = np.random.default_rng(0)
+    texts: dict[str, list[str]] = defaultdict(list)
+    for row in corpus.recordings.values():
+        texts[row["source"]] += row["text"].split()
     heard = (
-        (name, transcribe(simulate_line(corpus.samples(name), rng), ENGLISH, open_model, word_model))
+        (row, transcribe(simulate_line(corpus.samples(name), rng), ENGLISH, open_model, word_model))
         for name, row in tqdm(corpus.recordings.items(), "Hearing readings")
         for _ in range(_LINES.get(row["source"], 1))
     )
-    learn(
-        gather(trial for name, transcription in heard for trial in trials(corpus, name, transcription, rng))
-    )
+    tried = (trial for row, each in heard for trial in trials(row["text"], texts[row["source"]], each, rng))
+    learn("own phones", gather(tried), FALSE_YES)
 
 
-def learn(examples: dict[str, Examples]) -> None:
-    weights = {question: fit(examples[question], rate) for question, rate in FALSE_YES.items()}
-    CLASSIFIERS.write_text(json.dumps(weights, indent=2) + "\n")
+def learn(kind: str, examples: dict[str, Examples], false_yes: dict[str, float]) -> None:
+    weights = {question: fit(examples[question], rate) for question, rate in false_yes.items()}
+    CLASSIFIERS.write_text(json.dumps(json.loads(CLASSIFIERS.read_text()) | {kind: weights}, indent=2) + "\n")
 
 
-def trials(
-    corpus: Corpus, name: str, transcription: Transcription, rng: np.random.Generator
-) -> Iterator[Trial]:
-    row = corpus.recordings[name]
-    said = list(parse_spoken(row["text"]).words)
-    others = [
-        word
-        for each in corpus.recordings.values()
-        if each["source"] == row["source"]
-        for word in each["text"].split()
-    ]
-    vocabulary = [word for word in others if ENGLISH.is_content(word) and len(word) > 2 and word not in said]
+def trials(text: str, others: list[str], transcription: Transcription, rng: np.random.Generator) -> Iterator[Trial]:
+    """`others` are the running words of texts like this one."""
+    language = transcription.vocabulary
+    said = list(parse_spoken(text, language).words)
+    vocabulary = [word for word in others if language.is_content(word) and len(word) > 2 and word not in said]
 
     def against(words: list[str]) -> Judgement:
-        return Judgement(parse_spoken(" ".join(words)), transcription)
+        return Judgement(parse_spoken(" ".join(words), language), transcription)
 
     def any_word(place: int) -> str:
         return str(rng.choice(vocabulary))
@@ -76,33 +73,33 @@ def trials(
 
     def like_word(place: int) -> str:
         unlike = {
-            w: phone_distance(ENGLISH.sounds(w)[0], ENGLISH.sounds(said[place])[0])
+            w: phone_distance(language.sounds(w)[0], language.sounds(said[place])[0])
             for w in rng.choice(vocabulary, _CANDIDATES).tolist()
         }
         return min(filter(unlike.get, unlike), key=unlike.__getitem__)
 
     yield Trial(against(said))
     for choose in (any_word, likely_word, like_word):
-        if places := _spread(said, rng)[:2]:
+        if places := _spread(said, language, rng)[:2]:
             yield Trial(
                 against([choose(n) if n in places else word for n, word in enumerate(said)]),
                 frozenset(places),
             )
-    if places := _spread(said, rng)[:2]:
+    if places := _spread(said, language, rng)[:2]:
         yield Trial(
             against([w for n, w in enumerate(said) if n not in places]),
             added=frozenset(said[n] for n in places),
         )
         start = rng.integers(len(others) - 4)
-        phrase = parse_spoken(" ".join(others[start : start + rng.choice([1, 4])])).words
+        phrase = parse_spoken(" ".join(others[start : start + rng.choice([1, 4])]), language).words
         unread = range(places[0], places[0] + len(phrase))
         yield Trial(against([*said[: places[0]], *phrase, *said[places[0] :]]), frozenset(unread))
 
 
-def _spread(words: list[str], rng: np.random.Generator) -> list[int]:
+def _spread(words: list[str], language: Vocabulary, rng: np.random.Generator) -> list[int]:
     chosen: list[int] = []
     for place in rng.permutation(
-        [n for n, word in enumerate(words) if ENGLISH.is_content(word) and len(word) > 2]
+        [n for n, word in enumerate(words) if language.is_content(word) and len(word) > 2]
     ):
         if all(abs(place - other) > _APART for other in chosen):
             chosen.append(int(place))
@@ -117,7 +114,7 @@ def gather(trials: Iterable[Trial]) -> dict[str, Examples]:
             written[i].part: features
             for each in judgement.mismatches
             for i, features in judgement.disputed(each).items()
-            if features and ENGLISH.is_content(written[i].text)
+            if features and judgement.comparison.transcription.vocabulary.is_content(written[i].text)
         }
         candidates = [
             (heard[j].text, features)
