@@ -1,5 +1,7 @@
 """Spanish, as the word check and the second hearing know it."""
 
+from pathlib import Path
+
 from languages.es.accents import accented, is_known, pronunciations
 from languages.es.answers import ANSWERS
 from languages.es.interviews import INTERVIEWS
@@ -78,6 +80,7 @@ VOCABULARY = Vocabulary(
     pronunciations=pronunciations,
     accented=accented,
     is_known=is_known,
+    rescorer=Path(__file__).with_name("rescorer.onnx"),
     small_words=_SMALL_WORDS,
     negations=_NEGATIONS,
     assent=_ASSENT,

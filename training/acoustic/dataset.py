@@ -59,7 +59,9 @@ class Dataset:
     rng: np.random.Generator
 
     @classmethod
-    def of(cls, corpus: Corpus, labels: Labels, bands: Filterbank, rng: np.random.Generator, lines: int = LINES) -> "Dataset":
+    def of(
+        cls, corpus: Corpus, labels: Labels, bands: Filterbank, rng: np.random.Generator, lines: int = LINES
+    ) -> "Dataset":
         calls = [
             (name, [called(corpus.samples(name), states, bands, rng) for _ in range(lines)])
             for name, states in tqdm(labels.items(), "Simulating lines")

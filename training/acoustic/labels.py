@@ -11,9 +11,15 @@ from speech.asr.sphinx_files import Integers
 from speech.audio import Floats, Samples
 
 
-def force(model: AcousticModel, vectors: Floats, words: list[str], vocabulary: Vocabulary = ENGLISH) -> list[Segment[int]]:
+def force(
+    model: AcousticModel, vectors: Floats, words: list[str], vocabulary: Vocabulary = ENGLISH
+) -> list[Segment[int]]:
     """Pauses, and the words labelled by their numbers. Words are missing if the decoder loses its way."""
-    arcs = [Arc(n, n + 1, phones, 0, n) for n, word in enumerate(words) for phones in vocabulary.pronunciations(word)]
+    arcs = [
+        Arc(n, n + 1, phones, 0, n)
+        for n, word in enumerate(words)
+        for phones in vocabulary.pronunciations(word)
+    ]
     decoder = Decoder(model, [*arcs, *(Arc(n, n, PAUSE, 2) for n in range(len(words) + 1))], beam=200)
     decoder.feed(vectors)
     return decoder.segments()
@@ -25,7 +31,9 @@ def relabel(model: AcousticModel, samples: Samples, words: list[str], earlier: I
     return earlier if states is None else states[: len(earlier)]
 
 
-def states_of(model: AcousticModel, vectors: Floats, words: list[str], vocabulary: Vocabulary) -> Integers | None:
+def states_of(
+    model: AcousticModel, vectors: Floats, words: list[str], vocabulary: Vocabulary
+) -> Integers | None:
     segments = force(model, vectors, words, vocabulary)
     spoken = [segment for segment in segments if segment.label is not None]
     if len(spoken) < len(words):

@@ -54,7 +54,9 @@ def learn(kind: str, examples: dict[str, Examples], false_yes: dict[str, float])
     CLASSIFIERS.write_text(json.dumps(json.loads(CLASSIFIERS.read_text()) | {kind: weights}, indent=2) + "\n")
 
 
-def trials(text: str, others: list[str], transcription: Transcription, rng: np.random.Generator) -> Iterator[Trial]:
+def trials(
+    text: str, others: list[str], transcription: Transcription, rng: np.random.Generator
+) -> Iterator[Trial]:
     """`others` are the running words of texts like this one."""
     language = transcription.vocabulary
     said = list(parse_spoken(text, language).words)
