@@ -11,7 +11,7 @@ from speech.synthesis.voices import KOKORO
 
 _RECIPE = 1  # raise it when kokoro_graph.py changes, so that cached copies are made again
 _EDGE = "$"
-_HURRY = 3  # through the silence at each end, which costs as much as speech and is cut off anyway
+_HURRY = 3  # through the closing silence, which costs as much as speech and is cut off anyway
 _STYLE_SIZE = 256
 
 
@@ -26,7 +26,7 @@ class Kokoro:
 
     def __call__(self, phonemes: str, speed: float) -> Floats:
         speeds = np.full(len(phonemes) + 2, speed, np.float32)
-        speeds[[0, -2, -1]] *= _HURRY
+        speeds[-2:] *= _HURRY  # not the first, in which the first sound begins
         inputs = {
             "input_ids": np.array([[self._numbers[symbol] for symbol in _EDGE + phonemes + _EDGE]]),
             "style": self._styles[len(phonemes) - 1],
