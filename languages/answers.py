@@ -22,6 +22,7 @@ class Answers:
     no: tuple[str, ...] = ()
     harmless: tuple[str, ...] = ()  # these may go with an answer, but are none by themselves
     hedges: tuple[str, ...] = ()  # listened for, so that they are not taken for the nearest yes
+    requests_to_hear: tuple[str, ...] = ()  # from a signer who was asked to read
     lead_ins: frozenset[str] = frozenset()  # words that may go with a name or a date: "my name is"
     clipped: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the phones that a line leaves
 

@@ -16,6 +16,12 @@ ANSWERS = Answers(
         but, except, unless, if, maybe, just, wait, what, why, do i, not, stop, i guess, i think,
         i don't know, sorry
     """),
+    requests_to_hear=phrases("""
+        read it to me, read it for me, read it out, read that to me, read me the statement, can you read it,
+        could you read it, let me hear, can i hear, i want to hear, like to hear,
+        hear the statement, repeat after you, i can't read, i cannot read, i can't see it, i don't have it,
+        i don't have the statement, i don't have the paper, i don't have the letter, what statement
+    """),
     lead_ins=frozenset(
         phrases("""
             my, full, legal, name, name's, is, it, it's, this, i, am, i'm, the, today, today's, date, yes,

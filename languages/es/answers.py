@@ -15,6 +15,11 @@ ANSWERS = Answers(
         pero, excepto, salvo, menos, quizás, tal vez, depende, espere, qué, cómo, mande, por qué, creo, no sé,
         perdón
     """),
+    requests_to_hear=phrases("""
+        léamela, léamelo, puede leerla, puede leérmela, me la puede leer, me lo puede leer, me la lee,
+        quiero escucharla, quiero oírla, escuchar la declaración, no puedo leer, no sé leer, no la tengo,
+        no tengo la declaración, no tengo el papel, no tengo la carta, qué declaración
+    """),
     lead_ins=frozenset(
         phrases("""
             me, llamo, mi, nombre, completo, es, yo, soy, hoy, la, fecha, de, el, estamos, a, sí, bueno, eh,

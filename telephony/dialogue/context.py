@@ -34,7 +34,7 @@ class PlayedPhrase:
 class PlayedStep:
     step: ScriptStep
     statement: Statement | None = None  # of a step that is read
-    phrases: tuple[PlayedPhrase, ...] = ()  # of one that is repeated
+    phrases: tuple[PlayedPhrase, ...] = ()  # of one that is repeated, or may be on request
 
 
 @dataclass(frozen=True)

@@ -80,11 +80,11 @@ def walk_script(
 
 def hear_step(turns: Turns, played: PlayedStep, context: SigningContext, again: bool) -> Flow[Manner]:
     step = played.step
-    if played.phrases:
-        return (yield from hear_phrases(turns, played.phrases, context))
     if played.statement:
         request = Prompt.ASK_STATEMENT_AGAIN if again else Prompt.ASK_STATEMENT
-        return (yield from hear_statement(turns, played.statement, context, request))
+        return (yield from hear_statement(turns, played, context, request))
+    if played.phrases:
+        return (yield from hear_phrases(turns, played.phrases, context))
     if step.kind in CLOSED_QUESTIONS:
         yield from questions.ask_yes_or_no(turns, step, context)
     elif step.kind in OPEN_QUESTIONS:

@@ -36,6 +36,10 @@ class StartOver(Exception):
     """The caller seemed to refuse, and then chose to try again. Nothing said before that counts."""
 
 
+class AsksToHear(Exception):
+    """The caller would rather repeat the statement than read it. Asking costs no try."""
+
+
 class OutOfTries(Exception):
     def __init__(self, reply: Reply) -> None:
         self.reply = reply
@@ -91,6 +95,8 @@ class Turns:
 
     def hear(self, turn: Listen[Reply]) -> Flow[Reply]:
         reply = yield from listen(turn)
+        if isinstance(reply, str) or reply.asks_to_hear:
+            raise AsksToHear
         self.spoken.add(reply.step)
         return reply
 

@@ -1,7 +1,7 @@
 """A matcher says what a turn expects and how to judge it. The ones here judge words, with the recogniser."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
@@ -9,6 +9,7 @@ from uuid import UUID
 
 from compliance.engine import listening
 from compliance.engine.answers import AnswerListener
+from compliance.engine.requests import ReadingOrRequest, RequestToHear
 from compliance.engine.rereading import Rereading, TermOrRereading
 from compliance.engine.statement import Statement
 from compliance.engine.verdict import Verdict
@@ -21,6 +22,7 @@ from telephony.recognition.recogniser_process import MakeListener
 from telephony.recognition.replies import Reply, VoiceReply
 from telephony.recognition.sound_listener import SpeechListener
 
+HEAR_KEY = "8"
 LONGEST_ANSWER = 45  # seconds, with the wait for it
 
 AnyReply = TypeVar("AnyReply", Reply, VoiceReply)
@@ -83,6 +85,20 @@ class StatementMatcher(WordMatcher):
 
     def listener(self, word_model: WordModel | None) -> MakeListener:
         return partial(listening.listen_for_statement, self.statement, self.min_share, word_model=word_model)
+
+
+@dataclass(frozen=True)
+class ReadingOrRequestMatcher(StatementMatcher):
+    """A statement that Sayso could speak. The caller may ask for that, by key or in words."""
+
+    keys = HEAR_KEY
+
+    def listener(self, word_model: WordModel | None) -> MakeListener:
+        return partial(ReadingOrRequest, self.statement, self.min_share, word_model=word_model)
+
+    def judge(self, result: Verdict, samples: Samples, call_id: UUID) -> Reply:
+        reply = super().judge(result, samples, call_id)
+        return replace(reply, asks_to_hear=isinstance(result, RequestToHear))
 
 
 @dataclass(frozen=True, kw_only=True)

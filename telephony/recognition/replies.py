@@ -21,6 +21,7 @@ class Reply:
     samples: Samples
     doubt: Doubt | None = None
     scores: dict[str, Any] = field(default_factory=dict)
+    asks_to_hear: bool = False  # the statement, in place of reading it
 
     @property
     def is_silent(self) -> bool:

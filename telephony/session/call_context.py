@@ -86,7 +86,8 @@ def _played(step: ScriptStep, signature: Signature) -> PlayedStep:
     if step.kind not in RECITALS:
         return PlayedStep(step)
     if step.kind == StepKind.READ and not signature.by_repetition:
-        return PlayedStep(step, statement=read_text(step.text, signature.locale))
+        on_request = _spoken_phrases(step, signature.locale) if can_speak(signature.locale) else ()
+        return PlayedStep(step, read_text(step.text, signature.locale), on_request)
     return PlayedStep(step, phrases=_partners_phrases(signature) or _spoken_phrases(step, signature.locale))
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from compliance.engine.requests import RequestToHear
 from compliance.engine.rereading import Rereading
 from compliance.engine.verdict import Reason, TermResult, Verdict
 from compliance.statements import parse_spoken
@@ -15,13 +16,14 @@ from speech import audio
 from speech.transcript import Transcript
 from telephony.dialogue import actions
 from telephony.dialogue.call import whole_call
-from telephony.dialogue.context import CodeHolder, PlayedStep, SigningContext
+from telephony.dialogue.context import CodeHolder, PlayedPhrase, PlayedStep, SigningContext
 from telephony.outcomes import CallOutcome
 from telephony.packs.pack import Pack
-from telephony.prompts import Prompt
+from telephony.prompts import Prompt, Spoken
 
 CODE, UNKNOWN_CODE, SLIP = "000000000000", "000000005724", "000000000001"
 STATEMENT = parse_spoken("[i agree] to pay [fifty dollars] each month")
+PHRASES = tuple(PlayedPhrase(text, Spoken(text), parse_spoken(text)) for text in ("i agree", "to pay"))
 OK = Reason.ACCEPTED
 
 
@@ -36,6 +38,7 @@ class Run:
     half_heard: Step | None = None  # the step in which the caller may have objected
     sayable: tuple = ("fifty", "dollars")
     rereads: bool = False  # asked for a term, the caller reads the whole statement
+    has_voice: bool = False
     done: list = field(default_factory=list)
 
     def __post_init__(self):
@@ -51,6 +54,11 @@ class Run:
         match action:
             case actions.AskKeys():
                 return self.next_answer(lambda answer: type(answer) is str, "")
+            case actions.Listen(_, matcher) if self.answers and self.answers[0] == matcher.keys:
+                return self.answers.pop(0)
+            case actions.Listen(_, matcher) if self.answers[:1] == [RequestToHear]:
+                request = self.answers.pop(0)(Reason.TOO_FEW_WORDS, Transcript())
+                return matcher.judge(request, audio.silence(0), uuid4())
             case actions.Listen(_, matcher):
                 reason = self.next_answer(lambda answer: type(answer) is not str, Reason.NO_SPEECH)
                 terms = (
@@ -65,7 +73,8 @@ class Run:
                     CodeHolder("digest", uuid4(), is_test=False),
                     Pack("en", {}, sayable=frozenset({"zero", *self.sayable})),
                     status=self.standing,
-                    script=(PlayedStep(*of_statement(""), STATEMENT),),
+                    script=(PlayedStep(*of_statement(""), STATEMENT, PHRASES if self.has_voice else ()),),
+                    has_voice=self.has_voice,
                     allows_keypad=self.keypad,
                 )
                 return context if code == CODE else None
@@ -110,6 +119,26 @@ def test_code_consent_statement_and_digits_sign():
 @pytest.mark.parametrize("step", [Step.STATEMENT, Step.TERM, Step.DIGITS])
 def test_a_caller_who_may_have_objected_is_promised_no_review_since_the_second_hearing_may_clear_it(step):
     assert Run([CODE, "1", Reason.TERM_MISSED, OK, OK], half_heard=step).outcome is CallOutcome.SIGNED
+
+
+@pytest.mark.parametrize("asking", ["8", RequestToHear])
+def test_a_signer_may_ask_to_hear_the_statement_and_it_costs_no_try(asking):
+    run = Run([CODE, "1", Reason.TOO_FEW_WORDS, Reason.TOO_FEW_WORDS, asking, OK, OK, OK], has_voice=True)
+
+    assert run.played.count(Prompt.OFFER_READING) == 3
+    assert [kept.step for kept in run.kept[2:]] == [Step.PHRASE, Step.PHRASE, Step.REPETITION, Step.DIGITS]
+    assert run.all(actions.Sign) == [actions.Sign(Manner.REPEATED)]
+
+
+def test_with_no_voice_nobody_is_offered_the_statement():
+    assert Prompt.OFFER_READING not in Run([CODE, "1", Reason.TOO_FEW_WORDS, OK, OK]).played
+
+
+def test_a_missed_term_that_has_no_recording_is_spoken():
+    run = Run([CODE, "1", Reason.TERM_MISSED, OK, OK], sayable=(), has_voice=True)
+
+    assert [clip.words for clip in run.played if isinstance(clip, Spoken)] == [("fifty", "dollars")]
+    assert [kept.step for kept in run.kept] == [Step.STATEMENT, Step.TERM, Step.DIGITS]
 
 
 def test_silence_never_counts_as_consent():

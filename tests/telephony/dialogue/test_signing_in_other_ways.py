@@ -186,7 +186,7 @@ def test_english_phrases_are_checked_by_the_recogniser(api):
     ],
 )
 def test_phrases_that_would_not_prove_the_statement_are_refused(api, texts, seconds, named):
-    signature, sound = api.signature(), prompts.render([Prompt.ASK_CONSENT])[: int(seconds * audio.RATE)]
+    signature, sound = api.signature(), prompts.render([Prompt.CHECK_NOTICE])[: int(seconds * audio.RATE)]
 
     response = supply(api, signature, texts, [sound] * 2)
 
