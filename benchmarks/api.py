@@ -22,7 +22,7 @@ from benchmarks.calls import DATA, log
 from benchmarks.sealing import text_pdf, timed
 from sayso.demo import cast
 from sayso.demo.partner import Json, Partner
-from sayso.model_downloads import fetch_open_model
+from sayso.model_downloads import fetch_open_model, fetch_voices, fetch_word_model
 from sayso.running.sandbox import enter_sandbox, model_settings, running
 from tests.harness.receiver import Receiver
 from tests.harness.servers import Postgres
@@ -59,6 +59,7 @@ def main() -> None:
     parser.add_argument("--speaker-model", type=Path, default=DATA / "models" / "campplus.onnx")
     options = parser.parse_args()
 
+    fetch_voices()
     with ExitStack() as stack:
         enter_sandbox(
             Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sayso-api-"))),
@@ -69,7 +70,7 @@ def main() -> None:
             SAYSO_SPEAKER_MODEL=str(options.speaker_model.resolve())
             if options.speaker_model.is_file()
             else "",
-            **model_settings(None, fetch_open_model()),
+            **model_settings(fetch_word_model(), fetch_open_model()),
             **stack.enter_context(Postgres()).settings if options.postgres else {},
         )
         key, ids = prepare(options.documents)
@@ -143,13 +144,13 @@ class Bench:
         with Receiver() as receiver:
             endpoint = self.http.post("/webhooks", json={"url": receiver.url}).json()
             first, second = [], []
-            for signer in (f"caller-{n}" for n in range(1 + signers)):
+            for signer in (f"caller-{n}" for n in range(signers)):
                 first.append(self._sign(cast.TENANCY, signer, receiver))
                 second.append(self._sign(cast.INSURANCE, signer, receiver))
                 self.http.delete(f"/signers/{signer}/voiceprint")
             self.http.delete(f"/webhooks/{endpoint['id']}")
         for who, signings in (("a new signer", first), ("a returning signer", second)):
-            waits, cpu = zip(*signings[1:], strict=True)  # the first pair only warms up
+            waits, cpu = zip(*signings, strict=True)
             yield Figure.of(f"From hang-up to `document.completed`, {who}", waits, sum(cpu))
 
     def _sign(self, reading: cast.Reading, signer: str, receiver: Receiver) -> tuple[float, float]:
