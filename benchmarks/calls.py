@@ -19,7 +19,7 @@ import numpy as np
 import psutil
 import uvloop
 
-from benchmarks.load.callers import LoadCaller, Script, corpus_scripts, synthetic_scripts
+from benchmarks.load.callers import DIGITS, LoadCaller, Script, corpus_scripts, synthetic_scripts
 from benchmarks.word_model import chosen_word_model, offer_word_model
 from sayso.demo.partner import Partner
 from sayso.model_downloads import fetch_open_model, fetch_voices
@@ -29,8 +29,9 @@ from telephony.carriers.twilio.softphone.phone import Exchange
 from tests.harness.processes import set_up
 from tests.harness.usage import Usage
 
-ARRIVAL_SECONDS = 15  # all callers arrive within this, which is less than half a call
-SPARE_SECONDS, SECONDS_PER_CALL = 600, 3  # several times what a run takes
+ARRIVAL_SECONDS = 15  # so little of a call that most callers read at the same time
+DEFAULT_LINES = 120
+SPARE_SECONDS, SECONDS_PER_CALL = 600, 8  # several times what a run takes
 DATA = Path(os.environ.get("SAYSO_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared")
 
 
@@ -41,8 +42,14 @@ def log(message: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=50)
+    parser.add_argument("--language", choices=list(DIGITS), default="en")
+    parser.add_argument(
+        "--arrival", type=float, default=ARRIVAL_SECONDS, help="seconds in which all callers ring"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("--corpus", type=Path, help=f"default: {DATA}/corpus/statement, if it is there")
+    parser.add_argument(
+        "--corpus", type=Path, help=f"default: {DATA}/corpus/statement or languages, if it is there"
+    )
     parser.add_argument("--speaker-model", type=Path, help=f"default: {DATA}/models/campplus.onnx, likewise")
     offer_word_model(parser)
     options = parser.parse_args()
@@ -53,11 +60,13 @@ def main() -> None:
             parser.error(f"{path} does not exist")
 
     word_model = chosen_word_model(options)
-    corpus = options.corpus or DATA / "corpus" / "statement"
+    corpus = options.corpus or DATA / "corpus" / ("statement" if options.language == "en" else "languages")
     if not corpus.is_dir():
+        if options.language != "en":
+            parser.error(f"there is no corpus at {corpus}, and calls in that language need one")
         log(f"There is no corpus at {corpus}, so the callers have the shipped synthetic voices.")
     scripts = (
-        corpus_scripts(corpus, options.calls, word_model)
+        corpus_scripts(corpus, options.calls, word_model, options.language)
         if corpus.is_dir()
         else synthetic_scripts(options.calls)
     )
@@ -67,7 +76,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="sayso-load-") as folder:
         give_up_after(SPARE_SECONDS + SECONDS_PER_CALL * options.calls)
         try:
-            figures = measure(scripts, Path(folder), model if model.is_file() else None, word_model)
+            figures = measure(
+                scripts, options.arrival, Path(folder), model if model.is_file() else None, word_model
+            )
         finally:
             for server_log in Path(folder).glob("server.log"):
                 sys.stderr.write(server_log.read_text()[-4000:])
@@ -88,7 +99,7 @@ def give_up_after(seconds: int) -> None:
 
 
 def measure(
-    scripts: Sequence[Script], folder: Path, model: Path | None, word_model: WordModel | None
+    scripts: Sequence[Script], arrival: float, folder: Path, model: Path | None, word_model: WordModel | None
 ) -> dict[str, float]:
     token = secrets.token_hex()
     fetch_voices()
@@ -98,7 +109,7 @@ def measure(
         SAYSO_TWILIO_AUTH_TOKEN=token,
         SAYSO_SPEAKER_MODEL=str(model.resolve()) if model else "",
         **model_settings(word_model, fetch_open_model()),
-        **({"SAYSO_MAX_CALLS": str(len(scripts))} if len(scripts) > 50 else {}),  # to find the ceiling
+        SAYSO_MAX_CALLS=str(max(len(scripts), DEFAULT_LINES)),
     )
     url = f"http://127.0.0.1:{environment['SAYSO_PORT']}"
     partner = Partner(url, set_up(environment).key)
@@ -107,7 +118,7 @@ def measure(
         usage.let_workers_settle()
         log(f"Placing {len(callers)} calls.")
         before, own_before, began = usage.cpu_seconds(), time.process_time(), time.monotonic()
-        uvloop.run(_call_all(callers, Exchange(url, token)))
+        uvloop.run(_call_all(callers, Exchange(url, token), arrival))
         own, took = time.process_time() - own_before, time.monotonic() - began
         log(f"The last ended after {took:.0f} s. Waiting for the voice checks, then timing each verdict.")
         usage.let_workers_settle()
@@ -147,8 +158,8 @@ def measure(
     }
 
 
-async def _call_all(callers: Sequence[LoadCaller], exchange: Exchange) -> None:
-    gap = ARRIVAL_SECONDS / max(len(callers), 50)
+async def _call_all(callers: Sequence[LoadCaller], exchange: Exchange, arrival: float) -> None:
+    gap = arrival / max(len(callers), 50)
     await asyncio.gather(*(caller.call(exchange, after=gap * place) for place, caller in enumerate(callers)))
 
 

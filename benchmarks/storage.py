@@ -91,7 +91,7 @@ async def _call_all(sent: Sequence[Json], scripts: Sequence[Script], exchange: E
         async with dial(exchange) as phone:
             phone.background = itertools.cycle(audio.chunks(hiss))
             await ScriptedCaller(
-                signature["access_code"], [Speech("", script.samples)] * TRIES, DIGITS
+                signature["access_code"], [Speech("", script.samples)] * TRIES, DIGITS[script.language]
             ).follow(phone)
 
     await asyncio.gather(*map(call, sent, scripts))

@@ -12,31 +12,37 @@ from typing import NamedTuple, Self
 import numpy as np
 from websockets.exceptions import WebSocketException
 
+import languages
 from compliance.engine.listening import Listener, Turn, judge, listen_for_digits, listen_for_statement
 from compliance.engine.statement import StatementError
 from compliance.statements import parse_statement
-from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo import cast
 from sayso.demo.partner import Json, Partner
 from speech import audio
+from speech.asr.acoustic_model import BLOCK_SAMPLES
 from speech.codecs import mulaw
 from speech.corpus import Corpus
 from speech.word_model import WordModel
 from telephony.carriers.twilio.softphone.phone import DialError, Exchange, Utterance, dial
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
 from telephony.prompts import Prompt
-from telephony.session.turn_taking import FEED_SAMPLES
 
 TRIES = 3
 LONGEST_CALL_SECONDS = 300
 AUDIBLE = 328  # 40 dB below full scale
 OUR_FAULTS = {Prompt.BUSY, Prompt.CALL_AGAIN}
+DIGITS = {"en": digits_from(VOICES_FOLDER / cast.SIGNER_VOICE), "es": digits_from(VOICES_FOLDER / "em_alex")}
 
 
 @dataclass(frozen=True)
 class Script:
     text: str
     samples: audio.Samples
+    language: str = "en"
+
+    def listener(self, word_model: WordModel | None) -> Listener:
+        statement = parse_statement(self.text, languages.locale_for(self.language, "en-US"))
+        return listen_for_statement(statement, word_model=word_model)
 
 
 def synthetic_scripts(count: int) -> list[Script]:
@@ -44,11 +50,17 @@ def synthetic_scripts(count: int) -> list[Script]:
     return _repeated([Script(reading.text, reading.samples()) for reading in readings], count)
 
 
-def corpus_scripts(folder: Path, count: int, word_model: WordModel | None) -> list[Script]:
+def corpus_scripts(
+    folder: Path, count: int, word_model: WordModel | None, language: str = "en"
+) -> list[Script]:
     """Recordings from all over the corpus that pass the word check, so that only load can fail one."""
     corpus = Corpus(folder)
-    names = np.random.default_rng(0).permutation(list(corpus.recordings)).tolist()
-    scripts = (Script(corpus.recordings[name].get("text", ""), corpus.samples(name)) for name in names)
+    rows = corpus.recordings
+    names = [name for name, row in rows.items() if language in ("en", row.get("source"))]
+    scripts = (
+        Script(rows[name].get("text", ""), corpus.samples(name), language)
+        for name in np.random.default_rng(0).permutation(names).tolist()
+    )
     if not (
         passing := list(
             itertools.islice((script for script in scripts if _passes(script, word_model)), count)
@@ -60,8 +72,7 @@ def corpus_scripts(folder: Path, count: int, word_model: WordModel | None) -> li
 
 def _passes(script: Script, word_model: WordModel | None) -> bool:
     try:
-        listener = listen_for_statement(parse_statement(script.text), word_model=word_model)
-        return judge(listener, script.samples).accepted
+        return judge(script.listener(word_model), script.samples).accepted
     except StatementError:
         return False
 
@@ -89,13 +100,16 @@ class LoadCaller:
     @classmethod
     def for_script(cls, script: Script, partner: Partner, number: int) -> Self:
         # Callers come in pairs with one id, so that half the voice checks have a voiceprint to compare with.
-        signer = {"external_id": str(number // 2), "name": f"Caller {number // 2}"}
+        signer = {
+            "external_id": str(number // 2),
+            "name": f"Caller {number // 2}",
+            "language": script.language,
+        }
         return cls(script, partner.send("Load test", script.text, signer))
 
     async def call(self, exchange: Exchange, *, after: float) -> None:
-        caller = ScriptedCaller(
-            self.signature["access_code"], [Speech("", self.script.samples)] * TRIES, DIGITS
-        )
+        readings = [Speech("", self.script.samples)] * TRIES
+        caller = ScriptedCaller(self.signature["access_code"], readings, DIGITS[self.script.language])
         await asyncio.sleep(after)
         self.began = time.monotonic()
         try:
@@ -110,8 +124,7 @@ class LoadCaller:
 
     def waits(self, partner: Partner, signature: Json, word_model: WordModel | None) -> Iterator[Wait]:
         """The last word and the frame are found by running the word check again over each stored turn."""
-        turns = (attempt for attempt in signature["attempts"] if attempt["step"] in ("statement", "digits"))
-        for attempt, said in zip(turns, self.said, strict=False):
+        for attempt, said in zip(signature["attempts"], self.said, strict=False):
             assert said.began
             if not said.answered:
                 return
@@ -126,11 +139,9 @@ class LoadCaller:
 
     def _listener(self, attempt: Json, word_model: WordModel | None) -> Listener:
         if attempt["step"] == "digits":
-            return listen_for_digits(attempt["asked"].replace(" ", ""), ENGLISH, word_model=word_model)
-        return listen_for_statement(parse_statement(self.script.text), word_model=word_model)
-
-
-DIGITS = digits_from(VOICES_FOLDER / cast.SIGNER_VOICE)
+            vocabulary = languages.of(self.script.language).vocabulary
+            return listen_for_digits(attempt["asked"].replace(" ", ""), vocabulary, word_model=word_model)
+        return self.script.listener(word_model)
 
 
 def _first_sound(samples: audio.Samples, level: int = 0) -> int:
@@ -139,8 +150,8 @@ def _first_sound(samples: audio.Samples, level: int = 0) -> int:
 
 def _answering_frame(listener: Listener, turn: audio.Samples) -> int:
     """Where the frame starts with which the turn seems to be over, or is."""
-    for end in range(FEED_SAMPLES, len(turn), FEED_SAMPLES):
-        state = listener.feed(turn[end - FEED_SAMPLES : end])
+    for end in range(BLOCK_SAMPLES, len(turn), BLOCK_SAMPLES):
+        state = listener.feed(turn[end - BLOCK_SAMPLES : end])
         if state is Turn.OVER or (state is Turn.PAUSED and listener.provisional()):
             return end - audio.CHUNK
     return len(turn) - audio.CHUNK

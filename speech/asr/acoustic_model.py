@@ -27,6 +27,7 @@ STRIDE = 2  # filterbank frames to each of the model's
 FRAME_RATE = RATE // (HOP * STRIDE)
 CONTEXT = 11  # frames that the network sees on each side
 BLOCK = 12  # frames scored at once
+BLOCK_SAMPLES = BLOCK * STRIDE * HOP  # a block is complete just before each multiple of these
 
 SILENCE, UNKNOWN = 0, 1  # the states of silence or noise, and of speech that is no word of the grammar
 ALL_STATES = -2  # the element of a vector that holds the log of all states' summed likelihoods

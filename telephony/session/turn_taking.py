@@ -11,7 +11,7 @@ from compliance.engine.listening import Turn
 from compliance.engine.turn_clock import WAIT_AFTER_LAST_WORD
 from compliance.engine.verdict import Reason
 from speech import audio
-from speech.asr.acoustic_model import BLOCK
+from speech.asr.acoustic_model import BLOCK_SAMPLES
 from telephony.recognition.matchers import BargeIn, Matcher
 from telephony.recognition.recogniser_process import MakeListener
 from telephony.recognition.recognisers import Recognisers, RemoteListener
@@ -22,7 +22,6 @@ from telephony.session.timed_line import TimedLine
 REPEAT_KEY, DONE_KEY, HELP_KEY = "*", "#", "0"  # at any point in a call
 ANSWER_SECONDS = 10  # for a first key or word, and between keys
 STRAY_SECONDS = 1.5  # a key this soon into a prompt may have been meant for the step before
-FEED_SAMPLES = BLOCK * audio.CHUNK  # a listener learns nothing from less
 _NOTHING = audio.silence(0)
 
 
@@ -54,7 +53,7 @@ class _AnsweredByKey(Exception):
 
 @dataclass
 class _Feed:
-    """A turn's audio, which goes to its listener in whole blocks."""
+    """A turn's audio, which goes to its listener a block at a time: it learns nothing from less."""
 
     listener: RemoteListener
     turn: Turn = Turn.WAITING
@@ -69,8 +68,8 @@ class _Feed:
 
     async def add(self, samples: audio.Samples, *, wants_provisional: bool = False) -> None:
         self._pieces.append(samples)
-        blocks, self._length = self._length // FEED_SAMPLES, self._length + len(samples)
-        if self._length // FEED_SAMPLES > blocks:
+        blocks, self._length = self._length // BLOCK_SAMPLES, self._length + len(samples)
+        if self._length // BLOCK_SAMPLES > blocks:
             await self._send(wants_provisional=wants_provisional)
 
     async def finish(self) -> Heard:
