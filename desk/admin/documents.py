@@ -14,6 +14,7 @@ from desk.accounts.access import StaffRequest
 from desk.accounts.roles import Can
 from desk.admin.holds import hold_page
 from desk.sending.forms import DocumentForm, day_field, end_of
+from desk.sending.layout import refusals_shown_on_layout, with_places
 from desk.sending.signers import sending_page
 from desk.site import site
 from desk.templatetags.desk import moment, titled
@@ -106,8 +107,11 @@ class DocumentAdmin(Exportable):
 
         def send(signers: list[dict[str, str]]) -> Document:
             typed = {"title": form.cleaned_data["title"], **form.wording()}
-            draft = drafts.read(drafts.DocumentDraft, signers=signers, **typed, **form.options())
-            return sending.send(request.member.organisation, draft, form.cleaned_data["file"], by=request.by)
+            pdf, layout = form.cleaned_data["file"], form.cleaned_data["layout"]
+            typed |= {"fields": layout["fields"], "signers": with_places(signers, layout["places"])}
+            with refusals_shown_on_layout():
+                draft = drafts.read(drafts.DocumentDraft, **typed, **form.options())
+                return sending.send(request.member.organisation, draft, pdf, by=request.by)
 
         return sending_page(request, form, "Send a document", send)
 

@@ -1,13 +1,14 @@
 from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from compliance.engine.statement import StatementError
 from desk.accounts.access import StaffRequest
 from desk.accounts.roles import Can
-from desk.sending.forms import FromTemplateForm, SheetForm, TemplateForm
+from desk.sending.forms import FromTemplateForm, PageForm, SheetForm, TemplateForm
+from desk.sending.layout import page_of, refusals_shown_on_layout
 from desk.sending.script_editor import typed_script
 from desk.sending.signers import sending_page
 from desk.sending.spoken import Spoken, preview, sound_of
@@ -43,9 +44,9 @@ class TemplateAdmin(OwnedAdmin):
     def add(self, request: StaffRequest) -> HttpResponse:
         form = bind(TemplateForm, request)
         if form.is_valid():
-            with refusals_shown_on(form):
-                pdf = form.cleaned_data.pop("file")
-                draft = drafts.read(drafts.TemplateDraft, **form.cleaned_data | form.wording())
+            with refusals_shown_on(form), refusals_shown_on_layout():
+                pdf, layout = form.cleaned_data.pop("file"), form.cleaned_data.pop("layout")
+                draft = drafts.read(drafts.TemplateDraft, **form.cleaned_data | form.wording() | layout)
                 template = templating.create(request.member.organisation, draft, pdf, by=request.by)
                 return done(request, "The template is added.", self.url_of(template))
         return show(
@@ -79,6 +80,15 @@ class TemplateAdmin(OwnedAdmin):
         except (StatementError, ModelError) as error:
             return HttpResponse(str(error), "text/plain; charset=utf-8", status=422)
         return download(sound, "audio/wav", "step.wav")
+
+    @page("pdf-page/", Can.SEND, BUTTON)
+    def pdf_page(self, request: StaffRequest) -> HttpResponse:
+        """A page of the PDF that a form is about to send, on which to place its signers."""
+        form = bind(PageForm, request)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                return JsonResponse(page_of(form.cleaned_data["file"], form.cleaned_data["page"]))
+        return JsonResponse({"problem": next(iter(form.errors.values()))[0]})
 
     @page("<uuid:row>/", Can.SEND)
     def show(self, request: StaffRequest, template: Template) -> HttpResponse:

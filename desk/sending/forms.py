@@ -6,10 +6,13 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
+from desk.sending.layout import LayoutField
 from desk.sending.script_editor import WordingForm
-from partners.documents import drafts
+from partners.documents import drafts, variables
 from partners.models import Channel, Template
+from signatures.evidence.pdf import pdfs
 from signatures.services.documents import DEFAULT_LIFE
+from signatures.storage import files
 
 DELIVERY = {
     "email": "By email",
@@ -66,19 +69,39 @@ class DocumentForm(WordingForm, OptionsForm):
         widget=forms.Textarea({"rows": 3, "placeholder": drafts.STATEMENT}),
         help_text="Each signer reads it aloud. Amounts, dates and [bracketed] words must be exact.",
     )
-    field_order = ("title", "file", "statement", "script")
+    layout = LayoutField()
+    field_order = ("title", "file", "statement", "script", "layout")
 
 
 class FromTemplateForm(OptionsForm):
     def __init__(self, template: Template, **options: Any) -> None:
         super().__init__(**options)
         self.variables = {f"variable_{name}": name for name in template.variables}
+        widgets = _widgets_for(template)
         for field, name in self.variables.items():
-            self.fields[field] = forms.CharField(label=name.replace("_", " ").capitalize(), max_length=500)
+            self.fields[field] = forms.CharField(
+                label=name.replace("_", " ").capitalize(),
+                max_length=500,
+                required=name not in template.optional_variables,
+                widget=widgets.get(name),
+            )
         self.order_fields(self.variables)
 
     def values(self) -> dict[str, str]:
         return {name: self.cleaned_data[field] for field, name in self.variables.items()}
+
+
+def _widgets_for(template: Template) -> dict[str, forms.Widget]:
+    """A variable that is a field's whole value is entered as that field would be."""
+    widgets: dict[str, forms.Widget] = {}
+    for field in pdfs.fields_in(files.read(template)) if template.fields else ():
+        if variables.is_one(value := str(template.fields.get(field.name))):
+            [name] = variables.each_in(value)
+            if options := ["Yes", "No"] if field.kind == "checkbox" else field.options:
+                widgets[name] = forms.Select(choices=[(each, each) for each in ("", *options)])
+            elif field.is_multiline:
+                widgets[name] = forms.Textarea({"rows": 3})
+    return widgets
 
 
 class SheetForm(OptionsForm):
@@ -96,4 +119,10 @@ class TemplateForm(WordingForm):
         widget=forms.Textarea({"rows": 3}),
         help_text="For example: I, {{name}}, agree to rent {{address}}, and to pay [{{rent}}] each month.",
     )
-    field_order = ("name", "title", "file", "statement", "script")
+    layout = LayoutField(takes_variables=True)
+    field_order = ("name", "title", "file", "statement", "script", "layout")
+
+
+class PageForm(forms.Form):
+    file = Upload(".pdf")
+    page = forms.IntegerField(min_value=1)

@@ -162,3 +162,9 @@ def event_label(event: AuditEvent) -> str:
 def actor(event: AuditEvent) -> str:
     details = event.payload or {}
     return details.get("by") or details.get("auditor") or ""
+
+
+@register.filter
+def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
+    """`.items` in a template would find a key of that name, and a PDF's field can have it."""
+    return list(mapping.items())

@@ -25,7 +25,7 @@ ALLOWED = {
     Role.SENDER: f"""{EVERYONE} {FILES} documents_send documents_void documents_deadline signers_correct
         signatures_code signatures_letter signatures_remind signatures_new_code
         templates templates_add templates_show templates_send templates_bulk templates_delete templates_pdf
-        templates_spoken templates_filled templates_listen
+        templates_spoken templates_pdf_page templates_filled templates_listen
         batches batches_show batches_start batches_cancel batches_errors batches_letters batches_void""",
 }
 # Nobody here has an email address, the batch has not been sent, and no text is given to say.
