@@ -88,7 +88,8 @@ class _LengthLimit:
 class _Track:
     limit: _LengthLimit
     mixed: bool
-    pieces: list[Samples] = field(default_factory=list)
+    # One for each format, with its number of channels. A buffer grows in place, where a list would be joined.
+    buffers: list[tuple[bytearray, int]] = field(default_factory=list)
     length: int = 0
     # By place. One loss may show both as seconds that the clock skips, and as bytes that were not read.
     skipped: dict[float, float] = field(default_factory=lambda: defaultdict(float))
@@ -99,6 +100,12 @@ class _Track:
     ends: float = 0.0
     resamplers: list[av.AudioResampler] = field(default_factory=list)
     shape: tuple[int, str, str] | None = None
+
+    @property
+    def pieces(self) -> list[Samples]:
+        return [
+            np.frombuffer(buffer, np.int16).reshape(-1, width) for buffer, width in self.buffers if buffer
+        ]
 
     def take(self, packet: av.Packet) -> bool:
         """False if the packet is damaged."""
@@ -148,6 +155,7 @@ class _Track:
         _require_two_at_most(channels := 1 if self.mixed else frame.layout.nb_channels)
         self.flush()
         self.resamplers.append(av.AudioResampler("s16", ("mono", "stereo")[channels - 1], RATE))
+        self.buffers.append((bytearray(), channels))
         self.shape = shape
 
     def _keep_time(self, frame: av.AudioFrame) -> None:
@@ -162,7 +170,7 @@ class _Track:
         for frame in frames:
             self.length += frame.samples
             self.limit.require(self.length)
-            self.pieces.append(frame.to_ndarray().reshape(frame.samples, -1).astype(np.int16))
+            self.buffers[-1][0].extend(frame.to_ndarray().tobytes())
 
 
 def stated_seconds(data: bytes) -> float:
