@@ -22,12 +22,15 @@ from telephony.models.call_requests import UNDER_WAY
 from telephony.outcomes import CallOutcome
 
 DIAL = "dial_signer"
+TIME_TO_HANG_UP = timedelta(seconds=15)
 STALE_AFTER = timedelta(minutes=5)  # well past the longest ringing
 AWAITING_THE_CARRIER = (RequestState.DIALLING, RequestState.UNKNOWN)
 
 
 @transaction.atomic
-def request_call(signature_id: UUID, code_digest: str | None = None, *, by: str) -> CallRequest:
+def request_call(
+    signature_id: UUID, code_digest: str | None = None, *, by: str, wait: timedelta = timedelta()
+) -> CallRequest:
     """Queue a call to the signer's number on file. Raises CannotRingError."""
     signature = calls.lock_with_code(signature_id, code_digest)
     limits.check_signer(signature)
@@ -40,17 +43,27 @@ def request_call(signature_id: UUID, code_digest: str | None = None, *, by: str)
     else:
         limits.check_hours(request.number, timezone.now())
         limits.check_rates(signature)
-        _queue(request)
+        _queue(request, wait)
     audit.record(EventKind.CALL_REQUESTED, signature, request=request.pk, by=by)
     return request
 
 
-def _queue(request: CallRequest) -> None:
+def request_callback(call_id: UUID) -> bool:
+    """For a signer who is still on the line. False if they cannot be rung now."""
+    came_with = Call.objects.values_list("signature", "code_digest").get(pk=call_id)
+    try:
+        request = request_call(*came_with, by="the signer, by their code", wait=TIME_TO_HANG_UP)
+    except CannotRingError as error:
+        return error.obstacle is Obstacle.UNDER_WAY
+    return request.state == RequestState.QUEUED
+
+
+def _queue(request: CallRequest, wait: timedelta) -> None:
     try:
         request.save()
     except IntegrityError:
         raise CannotRingError(Obstacle.UNDER_WAY, "This number is already being rung.") from None
-    jobs.enqueue(DIAL, request.pk)
+    jobs.enqueue(DIAL, request.pk, wait=wait)
 
 
 def is_outdated(request: CallRequest) -> bool:

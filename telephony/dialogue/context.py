@@ -55,6 +55,7 @@ class SigningContext(CallContext):
     min_share: float = DEFAULT_MIN_SHARE  # of the content words
     allows_keypad: bool = False
     needs_passphrase: bool = False
+    must_be_rung: bool = False  # and this call is not one that Sayso placed
     asks_for_voiceprint: bool = True
 
 

@@ -8,6 +8,7 @@ from signatures.models.calls import FRESH
 from signatures.scripts import CLOSED_QUESTIONS, OPEN_QUESTIONS, StepKind, is_statement
 from telephony.dialogue import questions
 from telephony.dialogue.actions import Flow, KeepAttempt, Say, Sign
+from telephony.dialogue.callback import offer_callback
 from telephony.dialogue.consent import ask_consent
 from telephony.dialogue.context import PlayedStep, SigningContext
 from telephony.dialogue.fresh import fresh_turn, hear_fresh
@@ -23,6 +24,8 @@ TakeStep = Callable[[Turns, PlayedStep, SigningContext, bool], Flow[Manner]]
 
 def sign(context: SigningContext) -> Flow[CallOutcome]:
     stop_if_refused(context.status)
+    if context.must_be_rung:
+        return (yield from offer_callback())
     if context.naming:
         yield from Say(context.naming)
     speaker, may_check_voice = yield from ask_consent(context)

@@ -41,6 +41,7 @@ WHY_NOT_RUNG = {
         "We cannot ring you again just now. Please choose another way, or ask later."
     ),
 }
+NO_OTHER_WAY = gettext_lazy("We cannot ring you now. Please ask later, or contact the sender.")
 
 
 class DeclineForm(forms.Form):
@@ -113,7 +114,7 @@ def shown(request: HttpRequest, signature: Signature) -> HttpResponse:
 @behind_link
 @require_safe
 def in_browser(request: HttpRequest, signature: Signature) -> HttpResponse:
-    if progress_of(signature).phase is not Phase.OPEN:
+    if signature.needs_callback or progress_of(signature).phase is not Phase.OPEN:
         return back_to_page(signature)
     call = {
         "by_keypad": content.allows_keypad(signature),
@@ -129,7 +130,8 @@ def call_me(request: HttpRequest, signature: Signature) -> HttpResponse:
     try:
         request_call(signature.pk, signature.code_digest, by=SIGNER)
     except CannotRingError as error:
-        return _page(request, signature, str(WHY_NOT_RUNG[error.obstacle]))
+        is_only_way = signature.needs_callback and error.obstacle is not Obstacle.UNDER_WAY
+        return _page(request, signature, str(NO_OTHER_WAY if is_only_way else WHY_NOT_RUNG[error.obstacle]))
     return back_to_page(signature)
 
 

@@ -13,6 +13,7 @@ from signatures.models import Call, Organisation, Signature
 from signatures.own_voice import can_speak
 from signatures.scripts import RECITALS, ScriptStep, StepKind
 from signatures.services import calls, preconditions, signing
+from signatures.services.origin import PLACED
 from signatures.signing_status import SigningStatus
 from signatures.storage import files
 from speech import audio
@@ -46,7 +47,7 @@ def look_up(call_id: UUID, code: str | None) -> SigningContext | RequestContext 
         calls.note_help_line(call_id, request.organisation, is_test=request.is_test)
         return _request_context(request)
     signature = calls.connect(call_id, code) if code else _known_signature(call_id)
-    return _signing_context(signature) if signature else None
+    return _signing_context(signature, call_id) if signature else None
 
 
 def _known_signature(call_id: UUID) -> Signature | None:
@@ -56,7 +57,7 @@ def _known_signature(call_id: UUID) -> Signature | None:
     return call.signature
 
 
-def _signing_context(signature: Signature) -> SigningContext:
+def _signing_context(signature: Signature, call_id: UUID) -> SigningContext:
     organisation, status = signature.organisation, signing.status_of(signature)
     pack = library.pack_for(organisation.pk, signature.signer.language)
     holder = CodeHolder(signature.code_digest, organisation.pk, signature.document.is_test)
@@ -78,6 +79,7 @@ def _signing_context(signature: Signature) -> SigningContext:
         min_share=organisation.min_share_of_words or DEFAULT_MIN_SHARE,
         allows_keypad=organisation.allow_keypad_assent,
         needs_passphrase=signature.needs_passphrase,
+        must_be_rung=signature.needs_callback and Call.objects.get(pk=call_id).route != PLACED,
         asks_for_voiceprint=signature.needs_passphrase or not organisation.keep_no_voiceprints,
     )
 

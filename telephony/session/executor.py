@@ -12,6 +12,7 @@ from signatures.models import Call
 from signatures.scripts import ScriptStep
 from signatures.services import calls, signing
 from telephony import prompts
+from telephony.call_me.requests import request_callback
 from telephony.dialogue import actions
 from telephony.dialogue.context import RequestContext
 from telephony.outcomes import CallOutcome, CallOver
@@ -153,6 +154,8 @@ def perform_in_record(action: actions.Action[Any], call_id: UUID) -> Any:
                 return Result.CANCELLED
         case actions.Sign(manner):
             return signing.sign(call_id, manner)
+        case actions.RequestCallback():
+            return request_callback(call_id)
         case actions.Decline():
             came_with = Call.objects.values_list("signature", "code_digest").get(pk=call_id)
             return signing.decline(*came_with, call=call_id)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -14,8 +15,10 @@ from prometheus_client import Gauge
 
 from signatures import log_context
 from signatures.services import calls
+from telephony.carriers.help_line import transfer_number
 from telephony.dialogue.call import whole_call
 from telephony.outcomes import FAREWELLS, CallOutcome, CallOver
+from telephony.prompts import Prompt
 from telephony.recognition.recognisers import Recognisers
 from telephony.session.admission import Admission
 from telephony.session.call_recorder import CallRecorder
@@ -63,7 +66,7 @@ class Switchboard:
             if outcome in (CallOutcome.NO_CONSENT, CallOutcome.HUNG_UP) and not conversation.line.has_keyed:
                 await _put_on_record(self.on_no_key, call_id)
             if outcome is not CallOutcome.HUNG_UP:
-                await _take_leave(outcome, line, conversation)
+                await _take_leave(outcome, line, conversation, await _is_put_through(call_id, line))
             if recorder := conversation.line.recorder:
                 await _put_on_record(_keep_recording, call_id, recorder)
             return outcome
@@ -94,10 +97,22 @@ class Switchboard:
                 logger.exception("The heartbeat of the calls under way was not stored.")
 
 
-async def _take_leave(outcome: CallOutcome, line: Line, conversation: Conversation) -> None:
+async def _is_put_through(call_id: UUID, line: Line) -> bool:
+    """A caller who goes back to their agent must be told, or they would hang up."""
+    with suppress(DatabaseError):
+        return line.can_transfer and bool(await in_thread(partial(transfer_number, pk=call_id)))
+    return False
+
+
+async def _take_leave(
+    outcome: CallOutcome, line: Line, conversation: Conversation, is_put_through: bool = False
+) -> None:
+    farewell = FAREWELLS[outcome]
+    if is_put_through and Prompt.TRANSFERRING not in farewell:
+        farewell = (*farewell, Prompt.TRANSFERRING)
     with suppress(HungUpError, CallOver):
         await line.show_outcome(outcome)
-        await conversation.say_goodbye(FAREWELLS[outcome])
+        await conversation.say_goodbye(farewell)
 
 
 async def _put_on_record(write: Callable[..., None], call_id: UUID, *details: Any) -> None:
