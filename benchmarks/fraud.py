@@ -16,9 +16,10 @@ from training.transcribed import Recording, read_recordings
 from verification.engine.analysis import Analysis
 from verification.engine.engine import Engine
 from verification.engine.fraud.search import VoiceList, check_other_signers, check_watchlist, voice_vector
-from verification.engine.fraud.second_voice import check_digits, check_reading
+from verification.engine.fraud.second_voice import check_answer, check_digits, check_reading
 from verification.engine.methods.base import unit
 from verification.engine.registry import load_engine
+from verification.engine.utterance import Utterance
 
 Cases = Iterator[tuple[str, Iterable[object]]]  # a kind of case, and whether each was flagged
 RNG = np.random.default_rng(0)
@@ -49,6 +50,24 @@ def second_voice_cases(
     yield "Honest: the call's own last four words", map(own_last_words, recordings)
     pairs = ((a, b) for a, b in combinations(recordings, 2) if a.is_another_of(b))
     yield "Honest: words from another of their calls", (digits(*pair) for pair in pairs)
+
+
+def answer_cases(recordings: list[Recording], engine: Engine) -> Cases:
+    """People say separate words in these. An answer is set against three more of a speaker's recordings."""
+
+    def answered(words: int, by: Recording, caller: Recording) -> object:
+        others = [each for each in recordings if each.speaker == caller.speaker and each is not by][:3]
+        rest = Utterance.joined([Utterance.of(*each.speech) for each in others])
+        return check_answer(engine, Utterance.of_words(*by.words(0, words).speech), rest, 1)
+
+    answers = RNG.choice(np.array(recordings), 100, replace=False)
+    for words, name in ((1, "one word"), (3, "three words")):
+        strangers = (RNG.choice(np.array([*filter(each.resembles, recordings)])) for each in answers)
+        yield (
+            f"Second voice for {name}",
+            (answered(words, *pair) for pair in zip(answers, strangers, strict=True)),
+        )
+        yield "Honest", (answered(words, each, each) for each in answers)
 
 
 def search_cases(engine: Engine, analyses: dict[Recording, Analysis]) -> Cases:
@@ -110,6 +129,7 @@ def main(corpora: Path, speaker_model: Path | None = None) -> None:
         engine = load_engine("default", speaker_model, Path(cache))
         analyses = {r: engine.analyse(r.samples, r.transcript) for r in recordings}
         show(second_voice_cases(recordings, engine, analyses))
+        show(answer_cases(read_recordings(Corpus(corpora / "prompted-english")), engine))
         show(search_cases(engine, analyses))
 
 

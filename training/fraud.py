@@ -20,8 +20,16 @@ from verification.engine.engine import Engine
 from verification.engine.fraud import thresholds
 from verification.engine.fraud.replay import Query
 from verification.engine.fraud.search import stretched
-from verification.engine.fraud.second_voice import Pair, beside_reading, least_alike
+from verification.engine.fraud.second_voice import (
+    LONGEST_ANSWER,
+    LONGEST_REST,
+    Pair,
+    beside_reading,
+    beside_rest,
+    least_alike,
+)
 from verification.engine.fraud.thresholds import FALSE_ALARMS, Thresholds, VoiceThresholds
+from verification.engine.methods.base import Method
 from verification.engine.registry import load_engine
 from verification.engine.utterance import Utterance
 
@@ -30,6 +38,8 @@ LINES = 2  # for each recording
 # People say digits in another manner than prose, and no speaker in the corpus does both. So the digits'
 # threshold is eased by this many standard deviations of an honest likeness: a judgement, not a measurement.
 MANNER = 0.75
+# Words cut from prose, and set against another recording, are less alike than a call's own answers are.
+ANSWERS_BELOW = 0.02
 
 
 def build(corpus: Corpus, speaker_model: Path) -> None:
@@ -79,16 +89,36 @@ def voice_thresholds(recordings: list[Recording], engine: Engine, name: str) -> 
     # The normal curve is laid through the upper tail, which is all that a search meets.
     middle, far = np.quantile(stretched(np.array(strangers)), [0.5, 0.99865])
     mean, spread = round(float(middle), 4), round(float(far - middle) / 3, 4)
-    return VoiceThresholds(_lower_edge(within), _lower_edge(with_digits, MANNER), mean, spread)
+    with_answer = answer_threshold(recordings, method) if name == "neural" else None
+    return VoiceThresholds(_lower_edge(within), _lower_edge(with_digits, MANNER), mean, spread, with_answer)
 
 
-def _lower_edge(honest: list[Pair | None], easing: float = 0) -> list[float]:
-    """The plane over the pairs' conditions below which only FALSE_ALARMS of their likenesses lie."""
+def answer_threshold(recordings: list[Recording], method: Method) -> list[float]:
+    """A word or a few, against a few seconds of another of the speaker's recordings, on the same line."""
+    rng, pairs = np.random.default_rng(0), []
+    for first, second in tqdm(
+        [each for each in permutations(recordings, 2) if each[0].is_another_of(each[1])]
+    ):
+        for line in rng.integers(2**32, size=LINES):
+            one, other = (
+                replace(each, samples=simulate_line(each.samples, np.random.default_rng(line)))
+                for each in (first, second)
+            )
+            for longest in (0.5, 0.5, LONGEST_ANSWER):
+                answer, rest = one.few_words(rng, 0.25, longest), other.few_words(rng, 1.5, LONGEST_REST)
+                pairs.append(
+                    beside_rest(method, Utterance.of_words(*answer.speech), Utterance.of_words(*rest.speech))
+                )
+    return _lower_edge(pairs, share=ANSWERS_BELOW)
+
+
+def _lower_edge(honest: list[Pair | None], easing: float = 0, share: float = FALSE_ALARMS) -> list[float]:
+    """The plane over the pairs' conditions below which only this share of their likenesses lie."""
     pairs = [pair for pair in honest if pair]
     conditions, likenesses = np.array([p.conditions for p in pairs]), np.array([p.likeness for p in pairs])
     plane = np.linalg.lstsq(conditions, likenesses)[0]
     residuals = likenesses - conditions @ plane
-    plane[0] += np.quantile(residuals, FALSE_ALARMS, method="lower") - easing * residuals.std()
+    plane[0] += np.quantile(residuals, share, method="lower") - easing * residuals.std()
     return plane.round(4).tolist()
 
 

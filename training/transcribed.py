@@ -41,11 +41,11 @@ class Recording:
         samples = self.samples[round(first * RATE) : round(last * RATE)]
         return Recording(self.labels, samples, Transcript(tuple(_delayed(word, -first) for word in words)))
 
-    def few_words(self, rng: np.random.Generator) -> "Recording":
-        """A run of words about as long as four digits."""
+    def few_words(self, rng: np.random.Generator, shortest: float = 0.8, longest: float = 1.6) -> "Recording":
+        """A run of words of about so many seconds: by default, as long as four digits."""
         start = int(rng.integers(max(len(self.transcript.words) - 6, 1)))
         spoken = np.cumsum([word.end - word.start for word in self.transcript.words[start:]])
-        return self.words(start, start + int(np.searchsorted(spoken, rng.uniform(0.8, 1.6))) + 1)
+        return self.words(start, start + int(np.searchsorted(spoken, rng.uniform(shortest, longest))) + 1)
 
     def followed_by(self, other: "Recording") -> "Recording":
         """With the other brought to the same level."""

@@ -43,6 +43,12 @@ class Utterance:
         return cls._keeping(_in_words(transcript, len(frames)), frames, transcript)
 
     @classmethod
+    def joined(cls, parts: list["Utterance"]) -> "Utterance":
+        return cls(
+            np.concatenate([each.samples for each in parts]), np.concatenate([each.phones for each in parts])
+        )
+
+    @classmethod
     def _keeping(cls, spoken: NDArray[np.bool_], frames: Samples, transcript: Transcript) -> "Utterance":
         phones = np.full(len(frames), "", "U5")
         for word in transcript.words:

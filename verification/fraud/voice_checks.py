@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from signatures.models import Signature, Step
-from signatures.models.calls import FRESH
+from signatures.models.calls import ANSWERS, FRESH
 from signatures.services.steps import speech_of, taking_in
 from speech.transcript import joined
 from verification.engine.analysis import Analysis
 from verification.engine.fraud import search, second_voice
 from verification.engine.fraud.suspicion import Suspicion
+from verification.engine.utterance import Utterance
 from verification.engines import current_engine
 from verification.fraud import voice_lists
 from verification.voiceprints import Measured
@@ -20,6 +21,7 @@ def suspicions(
     engine, organisation = current_engine(), signature.organisation
     yield second_voice.check_reading(engine, measured.samples, measured.transcript)
     yield from _of_later_turns(signature, measured)
+    yield from _of_answers(signature)
     if search.voice_vector(engine, measured.analysis) is None:
         return
     if organisation.search_other_signers:
@@ -29,6 +31,18 @@ def suspicions(
         yield search.check_watchlist(
             engine, measured.analysis, voice_lists.watchlist(organisation.pk), others
         )
+
+
+def _of_answers(signature: Signature) -> Iterator[Suspicion | None]:
+    """An agent, or anyone else on the line, could answer for the signer."""
+    assert signature.signed_in
+    turns = taking_in(signature.signed_in, signature).speech if signature.has_script else []
+    spoken = {turn: Utterance.of(*speech_of(turn)) for turn in turns}
+    for turn in turns:
+        if turn.step in ANSWERS and turn.script_step and len(turns) > 1:
+            # The fresh digits come first, since only so much is compared.
+            rest = Utterance.joined([spoken[other] for other in reversed(turns) if other != turn])
+            yield second_voice.check_answer(current_engine(), spoken[turn], rest, turn.script_step)
 
 
 def _of_later_turns(signature: Signature, measured: Measured) -> Iterator[Suspicion | None]:

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from speech.audio import Floats, Samples
+from speech.audio import RATE, Floats, Samples
 from speech.transcript import Transcript
 from verification.engine.analysis import Analysis
 from verification.engine.engine import MIN_SNR, Engine
@@ -17,6 +17,8 @@ from verification.engine.utterance import HOP, Utterance
 PIECE = 1.25  # seconds of speech; a voice must hold two pieces running to be found
 SHORTEST_DIGITS = 0.8  # seconds of speech
 LONGEST_DIGITS = 1.4  # four words said slowly tell no more than that
+SHORTEST_ANSWER, SHORTEST_REST = 0.3, 1.5
+LONGEST_ANSWER, LONGEST_REST = 2.0, 6.0  # the most that the threshold was fitted on
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,25 @@ def check_digits(
         return None
     reason = "The fresh digits may have been said by another voice than the one that read the statement."
     return _judge(pair, shipped_thresholds().voices[method.name].with_digits, Check.DIGITS_VOICE, reason)
+
+
+def check_answer(engine: Engine, answer: Utterance, rest: Utterance, step: int) -> Suspicion | None:
+    """Compare the answer at one step of a script with all else that the caller said."""
+    method = voice_method(engine)
+    if not method or not (coefficients := shipped_thresholds().voices[method.name].with_answer):
+        return None
+    if not (pair := beside_rest(method, answer, rest)):
+        return None
+    reason = f"The answer at step {step} may be in another voice than the rest of the call."
+    return _judge(pair, coefficients, Check.ANSWER_VOICE, reason)
+
+
+def beside_rest(method: Method, answer: Utterance, rest: Utterance) -> Pair | None:
+    if answer.seconds < SHORTEST_ANSWER or rest.seconds < SHORTEST_REST or rest.snr < MIN_SNR:
+        return None
+    rest = _cut(rest, np.arange(len(rest.phones))[: round(LONGEST_REST * RATE / HOP)])
+    likeness = float(_vector(method, answer) @ _vector(method, rest))
+    return Pair(likeness, (rest.seconds, min(answer.seconds, LONGEST_ANSWER)), rest.snr)
 
 
 def least_alike(method: Method, utterance: Utterance) -> Pair | None:

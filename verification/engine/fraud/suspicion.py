@@ -8,6 +8,7 @@ class Check(StrEnum):
     REPLAY = "replay"
     SECOND_VOICE = "second_voice"
     DIGITS_VOICE = "digits_voice"
+    ANSWER_VOICE = "answer_voice"
     OTHER_SIGNER = "other_signer"
     WATCHLIST = "watchlist"
 

@@ -20,6 +20,7 @@ class VoiceThresholds:
     # Likeness between strangers of one gender and accent.
     stranger_mean: float
     stranger_spread: float
+    with_answer: list[float] | None = None  # as `with_digits`, where the method can tell from one word
 
 
 @dataclass(frozen=True)
