@@ -11,7 +11,7 @@ import psutil
 
 SAMPLE_SECONDS = 0.25
 IDLE_SHARE = 0.15  # of one core
-SETTLE_SECONDS = 60
+SETTLE_SECONDS = 300
 
 
 class Usage:
