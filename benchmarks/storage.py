@@ -13,39 +13,38 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.calls import DATA
-from benchmarks.load.callers import DIGITS, TRIES, Script, corpus_scripts, synthetic_scripts
 from benchmarks.sealing import text_pdf
+from sayso.demo import cast
 from sayso.demo.partner import Json, Partner
 from sayso.model_downloads import fetch_open_model, fetch_voices
 from sayso.running.sandbox import model_settings, running, sandbox_environment
 from speech import audio
 from telephony.carriers.twilio.softphone.phone import Exchange, dial
-from telephony.carriers.twilio.softphone.scripted import ScriptedCaller, Speech
+from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
 from tests.harness.processes import set_up
 
 PAGES = 20
+READINGS = (cast.TENANCY, cast.INSURANCE, cast.BENEFIT, cast.PAYMENT)
 HISS = 33  # 60 dB below full scale. A real line is never silent, and silence would cost nothing to store.
 SEALED_WITHIN_SECONDS = 600
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, default=10)
-    count, corpus = parser.parse_args().calls, DATA / "corpus" / "statement"
-    scripts = corpus_scripts(corpus, count, None) if corpus.is_dir() else synthetic_scripts(count)
+    parser.add_argument("--speaker-model", type=Path, help="without it, voices are checked by MLLR alone")
+    speaker_model = parser.parse_args().speaker_model
     with tempfile.TemporaryDirectory(prefix="sayso-storage-") as folder:
-        measure(scripts, Path(folder))
+        measure(Path(folder), speaker_model)
 
 
-def measure(scripts: Sequence[Script], folder: Path) -> None:
+def measure(folder: Path, speaker_model: Path | None) -> None:
     fetch_voices()
-    token, pdf, speaker_model = secrets.token_hex(), text_pdf(PAGES), DATA / "models" / "campplus.onnx"
+    token, pdf = secrets.token_hex(), text_pdf(PAGES)
     environment = sandbox_environment(
         folder,
         SAYSO_LOG_LEVEL="WARNING",
         SAYSO_TWILIO_AUTH_TOKEN=token,
-        SAYSO_SPEAKER_MODEL=str(speaker_model.resolve()) if speaker_model.is_file() else "",
+        SAYSO_SPEAKER_MODEL=str(speaker_model.resolve()) if speaker_model else "",
         **model_settings(None, fetch_open_model()),
     )
     url, data = f"http://127.0.0.1:{environment['SAYSO_PORT']}", Path(environment["SAYSO_DATA_DIR"])
@@ -54,20 +53,18 @@ def measure(scripts: Sequence[Script], folder: Path) -> None:
         before = stored_in(data)
         sent = [
             partner.send(f"Agreement {n}", each.text, {"external_id": str(n), "name": f"Signer {n}"}, pdf=pdf)
-            for n, each in enumerate(scripts)
+            for n, each in enumerate(READINGS)
         ]
-        asyncio.run(_call_all(sent, scripts, Exchange(url, token)))
+        asyncio.run(_call_all(sent, Exchange(url, token)))
         states = Counter(_settled(partner, signature) for signature in sent)
         grown = stored_in(data) - before
 
-    # One that waits for an auditor has all but its sealed files.
-    each = {
-        part: size / (states["completed"] if part == "evidence" else len(sent))
-        for part, size in grown.items()
-    }
+    if set(states) != {"completed"}:
+        raise SystemExit(f"Not every document was sealed: {dict(states)}")
+    each = {part: size / len(sent) for part, size in grown.items()}
     each["documents"] -= len(pdf)
-    reading = np.mean([audio.seconds(script.samples) for script in scripts])
-    print(f"{len(sent)} calls, with readings of {reading:.1f} s on average: {dict(states)}")
+    reading = np.mean([audio.seconds(each.samples()) for each in READINGS])
+    print(f"{len(sent)} calls, with readings of {reading:.1f} s on average.")
     print("| Stored for each, without the sender's PDF | kB |\n|---|--:|")
     for part, size in (*sorted(each.items()), ("In all", sum(each.values()))):
         print(f"| {part} | {size / 1000:,.0f} |")
@@ -85,16 +82,20 @@ def stored_in(data: Path) -> Counter[str]:
     return sizes
 
 
-async def _call_all(sent: Sequence[Json], scripts: Sequence[Script], exchange: Exchange) -> None:
-    async def call(signature: Json, script: Script) -> None:
-        hiss = np.random.default_rng(0).normal(0, HISS, 60 * audio.RATE).astype(np.int16)
-        async with dial(exchange) as phone:
-            phone.background = itertools.cycle(audio.chunks(hiss))
-            await ScriptedCaller(
-                signature["access_code"], [Speech("", script.samples)] * TRIES, DIGITS[script.language]
-            ).follow(phone)
+async def _call_all(sent: Sequence[Json], exchange: Exchange) -> None:
+    hiss = np.random.default_rng(0).normal(0, HISS, 60 * audio.RATE)
 
-    await asyncio.gather(*map(call, sent, scripts))
+    async def call(signature: Json, reading: cast.Reading) -> None:
+        clean = reading.samples()
+        speech = Speech("", np.clip(clean + hiss[: len(clean)], -32768, 32767).astype(np.int16))
+        caller = ScriptedCaller(
+            signature["access_code"], [speech], digits_from(VOICES_FOLDER / reading.voice)
+        )
+        async with dial(exchange) as phone:
+            phone.background = itertools.cycle(audio.chunks(hiss.astype(np.int16)))
+            await caller.follow(phone)
+
+    await asyncio.gather(*map(call, sent, READINGS))
 
 
 def _settled(partner: Partner, signature: Json) -> str:
