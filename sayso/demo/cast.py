@@ -49,6 +49,13 @@ PAYMENT = Reading(
     "I authorize the company to send all my future payments to the new bank account shown in this document, "
     "and I understand that the old account will be closed at the end of the month.",
 )
+ELECTRICITY = Reading(
+    "electricity",
+    "em_alex",
+    "He leído el contrato de electricidad para mi vivienda, y acepto pagar $121.50 cada mes, "
+    "a partir del 1 de marzo, con las condiciones que aparecen en el documento.",
+    "es-US",
+)
 MISREADING = Reading(
     "misreading",
     SIGNER_VOICE,
@@ -63,4 +70,4 @@ YES = Reading("yes", SIGNER_VOICE, "Yes, I do.")
 NO = Reading("no", SIGNER_VOICE, "No, thank you.")
 NAME = Reading("name", SIGNER_VOICE, "My name is Demo Signer One.")
 PROMISE = Reading("promise", SIGNER_VOICE, "I agree to pay $950 each month.")
-READINGS = (TENANCY, INSURANCE, BENEFIT, PAYMENT, MISREADING, WRONG_PAGE, YES, NO, NAME, PROMISE)
+READINGS = (TENANCY, INSURANCE, BENEFIT, PAYMENT, ELECTRICITY, MISREADING, WRONG_PAGE, YES, NO, NAME, PROMISE)

@@ -36,6 +36,7 @@ from verification.engines import describe_engine
 SPEED = 15  # times faster than life
 FIRST_SIGNER = {"external_id": "demo-1", "name": "Demo Signer One"}
 SECOND_SIGNER = {"external_id": "demo-2", "name": "Demo Signer Two"}
+THIRD_SIGNER = {"external_id": "demo-3", "name": "Demo Signer Three", "language": "es"}
 SCRIPT: list[Json] = [
     {"say": "You must tell us within ten days if your income changes."},
     {"ask": "Do you understand your rights and duties?", "answer": "yes"},
@@ -83,6 +84,13 @@ SCENES = (
         result="signed; email_notices: no; voice check: match",
     ),
     Scene(
+        "A signer whose language is Spanish chooses it by a key, and signs in it",
+        *("Contrato de luz", THIRD_SIGNER, cast.ELECTRICITY.text, cast.ELECTRICITY.voice),
+        says=(cast.ELECTRICITY,),
+        farewell=Prompt.SIGNED,
+        result="signed; voice check: reference",
+    ),
+    Scene(
         "A caller fails three tries, and is asked to call back",
         *("Benefit declaration", SECOND_SIGNER, cast.BENEFIT.text, cast.OTHER_VOICE),
         says=(cast.WRONG_PAGE,) * 3,
@@ -111,7 +119,7 @@ def run_demo(*, stay_up: bool, output: Path | None) -> bool:
         if not settings.SAYSO_OPEN_MODEL:
             print(f"{WITHOUT_OPEN_MODEL}\nThe demo leaves that hearing out, and plays the auditor's part.")
         partner, exchange = Partner(url, key), Exchange(url)
-        scenes = [scene for scene in SCENES if can_speak("en") or not scene.replies]
+        scenes = list(filter(_has_its_models, SCENES))
         endings = [_play(number, scene, partner, exchange) for number, scene in enumerate(scenes, 1)]
         went_well = all(expected for _, expected in endings)
         matched_id, was_signed = endings[1]
@@ -131,6 +139,12 @@ def run_demo(*, stay_up: bool, output: Path | None) -> bool:
     return went_well
 
 
+def _has_its_models(scene: Scene) -> bool:
+    if scene.replies:
+        return can_speak("en")
+    return "language" not in scene.signer or settings.SAYSO_WORD_MODEL is not None
+
+
 def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> tuple[str, bool]:
     """The document's id, and whether the call ended as it should."""
     print(f"\nCall {number}. {scene.heading}")
@@ -142,6 +156,7 @@ def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> tu
         digits_from(VOICES_FOLDER / scene.voice),
         cues=_cues(scene),
         show=print_dialogue,
+        language=scene.signer.get("language", ""),
     )
     asyncio.run(caller.call(exchange, speed=SPEED))
     signature = partner.checked(signature)
