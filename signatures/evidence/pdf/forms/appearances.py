@@ -54,7 +54,7 @@ def pieces_for(field: Field, value: str, path: str = "") -> list[Piece]:
         if layout == "comb":
             spare = widget.cells - len(text)
             extra = {"cells": list((" " * (spare * widget.alignment // 2) + text).ljust(widget.cells))}
-        size = widget.font_size or USUAL_POINTS
+        size = min(widget.font_size or USUAL_POINTS, max(widget.size[1], SMALLEST_POINTS))
         pieces.append(Piece(widget, text, layout, size, extra, refusal if path else None))
     return pieces
 
