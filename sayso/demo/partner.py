@@ -30,11 +30,18 @@ class Partner:
         return self.http.post(path, data=form, files={"file": file}, headers=headers).raise_for_status()
 
     def send(
-        self, title: str, wording: str | list[Json], signer: Json, *, pdf: bytes = b"", once: str = ""
+        self,
+        title: str,
+        wording: str | list[Json],
+        signer: Json,
+        *,
+        pdf: bytes = b"",
+        once: str = "",
+        **more: Json,
     ) -> Json:
         """Create a document for one signer, and return their signature."""
         field = "statement" if isinstance(wording, str) else "script"
-        details = {"title": title, field: wording, "signers": [signer]}
+        details = {"title": title, field: wording, "signers": [signer], **more}
         return self.upload("/documents", pdf or sample_pdf(title), details, once=once).json()["signatures"][0]
 
     def read(self, path: str) -> Json:

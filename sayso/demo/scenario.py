@@ -12,7 +12,7 @@ from django.conf import settings
 from compliance.checking import NO_MODEL
 from desk.accounts.staff import mark_as_demo
 from sayso.bootstrap import bootstrap_organisation
-from sayso.demo import cast
+from sayso.demo import application, cast
 from sayso.demo.partner import Json, Partner
 from sayso.running.sandbox import running
 from sayso.running.startup_checks import prepare_database
@@ -58,6 +58,7 @@ class Scene:
     farewell: Prompt
     result: str
     replies: tuple[cast.Reading | str, ...] = ()  # to each step of a script: words, keys or nothing
+    has_form: bool = False
 
 
 SCENES = (
@@ -74,6 +75,7 @@ SCENES = (
         says=(cast.MISREADING, cast.INSURANCE),
         farewell=Prompt.SIGNED,
         result="signed; voice check: match",
+        has_form=True,
     ),
     Scene(
         "With nothing to read, the same signer hears a script and answers it",
@@ -148,7 +150,7 @@ def _has_its_models(scene: Scene) -> bool:
 def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> tuple[str, bool]:
     """The document's id, and whether the call ended as it should."""
     print(f"\nCall {number}. {scene.heading}")
-    signature = partner.send(scene.title, scene.wording, scene.signer)
+    signature = _sent(scene, partner)
     print_dialogue("Partner", f'Sends "{scene.title}" for {scene.signer["name"]} to sign.')
     caller = ScriptedCaller(
         signature["access_code"],
@@ -176,6 +178,16 @@ def _play(number: int, scene: Scene, partner: Partner, exchange: Exchange) -> tu
     readings = [attempt for attempt in signature["attempts"] if attempt["step"] == "statement"]
     expected = result == scene.result and scene.farewell in caller.heard and len(readings) == len(scene.says)
     return signature["document_id"], expected
+
+
+def _sent(scene: Scene, partner: Partner) -> Json:
+    if not scene.has_form:
+        return partner.send(scene.title, scene.wording, scene.signer)
+    signer, fields = (
+        scene.signer | application.PLACES,
+        application.FIELDS | {"applicant": scene.signer["name"]},
+    )
+    return partner.send(scene.title, scene.wording, signer, pdf=application.FORM.read_bytes(), fields=fields)
 
 
 def _cues(scene: Scene) -> list[Cue]:

@@ -17,14 +17,16 @@ from PIL import Image
 from desk.accounts.roles import Role
 from desk.models import Tally
 from partners.models import Endpoint
-from sayso.demo import cast
-from signatures.models import Case, VoiceCheck
+from sayso.demo import application, cast
+from signatures.models import Case, Signature, VoiceCheck
 from signatures.reviews import flagging, review_queue
 from tests.browser import chromium, open_page
 from tests.desk.office import furnish
 from tests.desk.people import hire, logged_in, share_session, url
 from tests.desk.scenes import read_aloud
-from tests.records import make_signature, run_jobs, sign
+from tests.partners.client import Api
+from tests.records import make_signature, run_jobs, sign, signed_and_checked
+from tests.signatures.evidence.tools import fetched, poppler
 from verification.checking import OPTED_OUT
 from verification.engines import current_engine
 
@@ -135,3 +137,13 @@ def test_the_gallery(live_server, organisation, other_organisation, administrato
                     page.set_viewport_size({"width": width, "height": 600})
                     page.screenshot(path=f"{folder}/{width}-{kind}-{each.name}.png", full_page=True)
     assert page.problems == []
+
+
+def test_the_signed_form(organisation):
+    signer = {"external_id": "1", "name": "Sample Signer", **application.PLACES}
+    fields = application.FIELDS | {"applicant": signer["name"]}
+    sent = Api(organisation).create(application.FORM.read_bytes(), fields=fields, signers=[signer]).json()
+    document = signed_and_checked(Signature.objects.get(document=sent["id"])).document
+
+    top_of_the_page = poppler("pdftoppm", fetched(document), "-png", "-l", "1", "-r", "120", "-H", "960")
+    Image.open(io.BytesIO(top_of_the_page)).quantize(128).save(IMAGES / "signed-form.png", optimize=True)
