@@ -61,7 +61,8 @@ def _finish_unheard(lease: Lease, reason: str) -> None:
 
 
 def _hear(signature: Signature, model: OpenModel) -> dict[UUID, hearings.HearingReport]:
-    wanted, reports = preconditions.turns_to_hear_again(signature), {}
+    wanted = preconditions.turns_to_hear_again(signature)
+    reports: dict[UUID, hearings.HearingReport] = {}
     for taken in steps.taken(signature):
         if turns := [turn for turn in taken.attempts if turn in wanted]:
             hear = _hear_recital if taken.step.kind in RECITALS else _hear_answer

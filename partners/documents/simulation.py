@@ -156,7 +156,7 @@ def _hear_again(signature: Signature, answers: Mapping[str, str], *, differs: bo
     """Nothing was said, so no words are made up."""
     signature.refresh_from_db()
     usual = {StepKind.NAME: signature.signer_name, StepKind.TODAY: timezone.localdate().isoformat()}
-    reports = {}
+    reports: dict[UUID, hearings.HearingReport] = {}
     for taken in steps.taken(signature):
         step, answer = taken.step, answers.get(taken.step.id, usual.get(taken.step.kind, SIMULATED))
         left_out = {"written": step.spoken_form, "said": "", "parts": [0], "start": 0, "end": 1}

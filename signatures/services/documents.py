@@ -102,20 +102,21 @@ def create(
 
 
 def _signature(document: Document, signer: Signer, request: SignerRequest, position: int) -> Signature:
-    return Signature(
+    signature = Signature(
         organisation=document.organisation,
         document=document,
         signer=signer,
         signer_name=request.name,
         position=position,
         state=SignatureState.WAITING if document.in_order and position else SignatureState.PENDING,
-        steps=request.script,
         locale=request.locale or document.organisation.locale,
         needs_passphrase=request.require_passphrase,
         needs_callback=request.require_callback,
         by_repetition=request.repeat_after_me,
         **asdict(request.places),
     )
+    signature.steps = request.script
+    return signature
 
 
 def check_deadline(expires_at: datetime | None) -> None:

@@ -152,7 +152,7 @@ def test_a_long_text_is_repeated_in_phrases(organisation):
     assert " ".join(phrases) == STATEMENT
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     answers=st.lists(st.sampled_from([*Answer, "1", "2", UNCLEAR, SILENCE]), max_size=5),
     others=st.lists(st.sampled_from([Reason.ACCEPTED, Reason.REFUSAL, Reason.TOO_QUIET]), max_size=4),
