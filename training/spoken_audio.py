@@ -124,7 +124,10 @@ def save(samples: audio.Samples, path: Path) -> None:
 
 
 def speak_spanish_word(voice: Voice, word: str) -> audio.Samples:
-    return after_a_pause(speak(voice, word, "es-US", LONE_WORD))
+    """Kokoro puts a stray vowel before a lone word, so the word is cut from after another, at their gap."""
+    spoken = speak(voice, f"Diga: {word}.", "es-US", 0.9)
+    gap = range(round(0.38 * audio.RATE), round(0.58 * audio.RATE), audio.CHUNK // 2)
+    return after_a_pause(spoken[min(gap, key=lambda at: spoken[at : at + audio.CHUNK].std()) :])
 
 
 def wanted() -> Iterator[Wanted]:
