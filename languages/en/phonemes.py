@@ -31,7 +31,8 @@ _WEAK_FORMS = _table(
 _USUAL = _table(
     "read=ɹˈiːd live=lˈɪv use=jˈuːs close=klˈəʊz record=ɹˈɛkɔːd records=ɹˈɛkɔːdz permit=pˈɜːmɪt "
     "refund=ɹˈiːfʌnd increase=ˈɪnkɹiːs voiceprint=vˈɔɪspɹɪnt voiceprints=vˈɔɪspɹɪnts one=wˈɒn "
-    "fourteen=fˈɔːtiːn income=ˈɪnkʌm"
+    "thirteen=θˈɜːtiːn thirteenth=θˈɜːtiːnθ fourteen=fˈɔːtiːn fourteenth=fˈɔːtiːnθ thirty=θˈɜːti "
+    "income=ˈɪnkʌm"
 )
 _AS_VERB = _table(
     "use=jˈuːz record=ɹɪkˈɔːd permit=pəmˈɪt refund=ɹɪfˈʌnd increase=ɪnkɹˈiːs present=pɹɪzˈɛnt "

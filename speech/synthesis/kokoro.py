@@ -9,7 +9,7 @@ from speech.audio import Floats
 from speech.neural.runtime import open_copy
 from speech.synthesis.voices import KOKORO
 
-_RECIPE = 1  # raise it when kokoro_graph.py changes, so that cached copies are made again
+_RECIPE = 2  # raise it when kokoro_graph.py changes, so that cached copies are made again
 _EDGE = "$"
 _HURRY = 3  # through the closing silence, which costs as much as speech and is cut off anyway
 _STYLE_SIZE = 256

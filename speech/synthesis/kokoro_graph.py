@@ -1,10 +1,13 @@
 """Makes a quicker copy of Kokoro: `python -m speech.synthesis.kokoro_graph SOURCE FOLDER`.
 
 Two thirds of its time go on the decoder's wide convolutions. Each becomes a product of int8 matrices, which
-ONNX Runtime does several times faster than a convolution in either floats or int8.
+ONNX Runtime does several times faster than a convolution in either floats or int8. Most of the rest
+goes on passes over the waveform, which are made fewer and cheaper.
 """
 
+import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -22,23 +25,19 @@ _NARROWEST = 128  # channels. The narrow ones are cheap, and the last of them sh
 def rewrite(source: Path, target: Path) -> None:
     model = _with_constants_folded(source, target)
     steps, tensors = Steps(), {tensor.name: tensor for tensor in model.graph.initializer}
-    sines = {node.output[0]: node.input[0] for node in model.graph.node if node.op_type == "Sin"}
-    squared = {node.input[0] for node in model.graph.node if node.op_type == "Pow"} & sines.keys()
+    makers = {output: node for node in model.graph.node for output in node.output}
     for node in model.graph.node:
-        if node.output[0] in squared:
-            continue
-        if node.op_type == "Pow" and node.input[0] in squared:
-            result = _squared_sine(steps, sines[node.input[0]])
-        elif _is_wide_convolution(node, tensors):
-            result = _as_product(steps, node, numpy_helper.to_array(tensors[node.input[1]]))
-        else:
-            steps.nodes.append(node)
-            continue
-        steps.nodes.append(helper.make_node("Identity", [result], node.output))
-    used = {name for node in steps.nodes for name in node.input}
+        if result := _quicker(steps, node, makers, tensors):
+            node = helper.make_node("Identity", [result], node.output)
+        steps.nodes.append(node)
+    nodes, used = [], {output.name for output in model.graph.output}
+    for node in reversed(steps.nodes):
+        if not used.isdisjoint(node.output):
+            nodes.insert(0, node)
+            used.update(node.input, _used_within(node))
     model.graph.input[-1].type.tensor_type.shape.dim[0].dim_param = "phonemes"  # a speed for each
     constants = [*(tensor for name, tensor in tensors.items() if name in used), *steps.constants]
-    graph = helper.make_graph(steps.nodes, target.stem, model.graph.input, model.graph.output, constants)
+    graph = helper.make_graph(nodes, target.stem, model.graph.input, model.graph.output, constants)
     quick = helper.make_model(graph, opset_imports=model.opset_import, ir_version=model.ir_version)
     target.unlink()
     onnx.save(quick, target, save_as_external_data=True, location=f"{target.name}.weights")
@@ -53,6 +52,34 @@ def _with_constants_folded(source: Path, scratch: Path) -> onnx.ModelProto:
     return onnx.load(scratch)
 
 
+def _quicker(
+    steps: Steps, node: onnx.NodeProto, makers: dict[str, onnx.NodeProto], tensors: dict[str, TensorProto]
+) -> str | None:
+    """Another way to the node's result, if there is a quicker one."""
+    if not node.name.startswith("/decoder/"):
+        return None
+    if node.op_type == "Pow" and makers[node.input[0]].op_type == "Sin":
+        return _squared_sine(steps, makers[node.input[0]].input[0])
+    if (
+        node.op_type == "Conv"
+        and (weight := tensors.get(node.input[1]))
+        and min(weight.dims[:2]) >= _NARROWEST
+    ):
+        return _as_product(steps, node, numpy_helper.to_array(weight))
+    if re.search(r"/adain[12]\.\d/Add_3$", node.name):  # the end of gain * (x - mean) / deviation + bias
+        gain, normalised = makers[node.input[0]].input
+        unnormalised = makers[makers[normalised].input[0]].input[0]
+        by_channel = (steps.op("Reshape", each, [-1]) for each in (gain, node.input[1]))
+        return steps.op("InstanceNormalization", unnormalised, *by_channel)
+    return None
+
+
+def _used_within(node: onnx.NodeProto) -> Iterator[str]:
+    """What the body of a loop or a branch takes from around it."""
+    for inner in (each for attribute in node.attribute for each in attribute.g.node):
+        yield from (*inner.input, *_used_within(inner))
+
+
 def _squared_sine(steps: Steps, angle: str) -> str:
     """As a polynomial over one period, which is right to within 0.002."""
     turns = steps.op("Mul", angle, np.float32(1 / np.pi))
@@ -64,12 +91,6 @@ def _squared_sine(steps: Steps, angle: str) -> str:
     for coefficient in rest:
         value = steps.op("Mul", steps.op("Add", value, np.float32(coefficient)), square)
     return value
-
-
-def _is_wide_convolution(node: onnx.NodeProto, tensors: dict[str, TensorProto]) -> bool:
-    if node.op_type != "Conv" or not node.name.startswith("/decoder/") or node.input[1] not in tensors:
-        return False
-    return min(tensors[node.input[1]].dims[:2]) >= _NARROWEST
 
 
 def _as_product(steps: Steps, node: onnx.NodeProto, weight: Floats) -> str:
