@@ -56,6 +56,7 @@ class Listen(Action[AnyReply | None]):
 
     clips: tuple[Clip, ...]
     matcher: Matcher[AnyReply]
+    offer: tuple[Clip, ...] = ()  # of another way to answer, for a caller who has said nothing
 
 
 @dataclass(frozen=True)

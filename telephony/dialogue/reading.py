@@ -32,7 +32,8 @@ def hear_statement(
 def _hear_reading(
     turns: Turns, reading: StatementMatcher, context: SigningContext, request: Prompt, *offer: Prompt
 ) -> Flow[Manner]:
-    verdict = (yield from turns.take(Listen((request, *offer), reading))).verdict
+    """The offer is made only to a caller who is in difficulty, since it would lengthen every call."""
+    verdict = (yield from turns.take(Listen((request,), reading, offer))).verdict
     while not (verdict.accepted or turns.for_auditor):
         missed = [
             reading.statement.term(number) for number, term in enumerate(verdict.terms) if not term.heard

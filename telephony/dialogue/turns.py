@@ -116,7 +116,7 @@ def listen(turn: Listen[AnyReply]) -> Flow[AnyReply]:
         reply = yield from _despite_faults(asking)
         if isinstance(reply, str) or not reply.is_silent:
             return reply
-        asking = replace(turn, clips=(Prompt.NO_SPEECH, Prompt.CHECK_MICROPHONE, *turn.clips))
+        asking = replace(turn, clips=(Prompt.NO_SPEECH, Prompt.CHECK_MICROPHONE, *turn.clips, *turn.offer))
     raise CallOver(CallOutcome.NO_SPEECH)
 
 

@@ -125,9 +125,16 @@ def test_a_caller_who_may_have_objected_is_promised_no_review_since_the_second_h
 def test_a_signer_may_ask_to_hear_the_statement_and_it_costs_no_try(asking):
     run = Run([CODE, "1", Reason.TOO_FEW_WORDS, Reason.TOO_FEW_WORDS, asking, OK, OK, OK], has_voice=True)
 
-    assert run.played.count(Prompt.OFFER_READING) == 3
+    assert run.played.count(Prompt.OFFER_READING) == 2
     assert [kept.step for kept in run.kept[2:]] == [Step.PHRASE, Step.PHRASE, Step.REPETITION, Step.DIGITS]
     assert run.all(actions.Sign) == [actions.Sign(Manner.REPEATED)]
+
+
+def test_a_silent_caller_is_told_how_to_hear_the_statement():
+    first, second = Run([CODE, "1", Reason.NO_SPEECH, OK, OK], has_voice=True).all(actions.Listen)[:2]
+
+    assert first.clips == (Prompt.ASK_STATEMENT,)
+    assert second.clips[-2:] == (Prompt.ASK_STATEMENT, Prompt.OFFER_READING)
 
 
 def test_with_no_voice_nobody_is_offered_the_statement():
