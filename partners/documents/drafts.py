@@ -251,7 +251,8 @@ class SignerDraft(PlacesDraft):
         False, description="They can sign only on a call that Sayso places to their number on file."
     )
     repeat_after_me: bool = Field(
-        False, description="They repeat the statement phrase by phrase, from recordings that you then supply."
+        False,
+        description="They repeat the statement phrase by phrase, after Sayso's voice or your recordings.",
     )
 
 
