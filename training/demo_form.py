@@ -121,7 +121,11 @@ def drawn() -> bytes:
 def main() -> None:
     """ReportLab makes no signature fields."""
     with pikepdf.open(io.BytesIO(drawn())) as pdf:
-        kinds = {"Type": pikepdf.Name.Annot, "Subtype": pikepdf.Name.Widget, "FT": pikepdf.Name.Sig}
+        kinds: dict[str, Any] = {
+            "Type": pikepdf.Name.Annot,
+            "Subtype": pikepdf.Name.Widget,
+            "FT": pikepdf.Name.Sig,
+        }
         field = pikepdf.Dictionary(
             T="signature", TU="Signature of the applicant", F=4, Rect=[LEFT, 254, 400, 294], **kinds
         )

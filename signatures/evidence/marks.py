@@ -63,6 +63,7 @@ def _how(signature: Signature) -> str:
 
 def _date(document: Document, signature: Signature) -> Date:
     """In figures, in the order of the sender's country, whose form it is."""
+    assert signature.date_field
     is_day_first = languages.locales()[document.organisation.locale].date_order == "day-first"
     first, second = ("%d", "%m") if is_day_first else ("%m", "%d")
     forms = (f"{first}/{second}/%Y", f"{first}{second}%Y", f"{first}{second}%y")

@@ -39,7 +39,9 @@ def copies_of(update: Update, pages: generic.ArrayObject, *keys: str) -> list[ge
     chosen.container_ref = pages.container_ref
     imported: Any = update.import_object(chosen)
     if standards.claimed_by(update).needs_unicode:
-        fonts = [entry(page["/Resources"], "/Font", generic.DictionaryObject) or {} for page in imported]
+        fonts: list[Any] = [
+            entry(page["/Resources"], "/Font", generic.DictionaryObject) or {} for page in imported
+        ]
         for font in {each.idnum: each for listed in fonts for each in listed.values()}.values():
             _map_every_glyph(update, font.get_object())
     return list(imported)

@@ -136,7 +136,7 @@ def _sealer(
         subfilter=fields.SigSeedSubFilter.PADES,
         reason=reason,
         certify=certifies,
-        docmdp_permissions=fields.MDPPerm.NO_CHANGES if certifies else None,
+        docmdp_permissions=fields.MDPPerm.NO_CHANGES if certifies else None,  # type: ignore[arg-type]
     )
     sealer = _Sealer(details, _Signer(seal), timestamper=timestamper, stamp_style=NoOpStampStyle())
     sealer.field = field

@@ -19,7 +19,7 @@ def tag_widget(update: Update, widget: generic.IndirectObject, page: generic.Ind
 def copy_tags(update: Update, source: PdfFileReader, pages: Mapping[int, generic.IndirectObject]) -> None:
     """Those of `source`, whose pages are now these, become the document's last part."""
     tree = source.root["/StructTreeRoot"]
-    roles = entry(tree, "/RoleMap", generic.DictionaryObject) or {}
+    roles: Any = entry(tree, "/RoleMap", generic.DictionaryObject) or {}
     owners: dict[int, dict[int, Any]] = {number: {} for number in pages}  # of each page's marked content
 
     def copied(element: Any, parent: Any) -> Any:

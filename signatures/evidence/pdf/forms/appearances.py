@@ -10,8 +10,8 @@ from pyhanko.pdf_utils import generic
 
 from signatures.errors import InvalidError
 from signatures.evidence.pdf import appending, standards
-from signatures.evidence.pdf.forms.fields import OFF, Field, Flag, Kind, Widget, text_in
-from signatures.evidence.pdf.forms.geometry import numbers_in
+from signatures.evidence.pdf.forms.fields import OFF, Field, Flag, Kind, Widget
+from signatures.evidence.pdf.forms.geometry import number_in, numbers_in
 from signatures.evidence.pdf.pdf_reading import entry, open_pdf
 from signatures.evidence.pdf.updates import Update, as_pdf, name
 from signatures.evidence.typesetting import typeset_fragments
@@ -129,11 +129,10 @@ def _frame(widget: Widget) -> bytes:
     (width, height), drawn = widget.size, ""
     if fill := _colour(numbers_in(look, "/BG")):
         drawn += f"q {fill} 0 0 {width:f} {height:f} re f Q\n"
-    thickness = (border or {}).get("/W", generic.NumberObject(1)).get_object()
-    line = float(thickness) if isinstance(thickness, generic.NumberObject | generic.FloatObject) else 1
+    line = number_in(border, "/W", otherwise=1)
     if line and (stroke := _colour(numbers_in(look, "/BC")).upper()):
         path = f"{line / 2:f} {line / 2:f} {width - line:f} {height - line:f} re"
-        if text_in((border or {}).get("/S")) == "U":
+        if entry(border, "/S", generic.NameObject) == "/U":
             path = f"0 {line / 2:f} m {width:f} {line / 2:f} l"
         for cell in range(1, widget.cells):
             path += f" {cell * width / widget.cells:f} 0 m {cell * width / widget.cells:f} {height:f} l"

@@ -70,7 +70,7 @@ class Filling:
             self.pieces += appearances.pieces_for(field, field.value)
         elif not is_drawn:
             for widget in field.shown:
-                look = entry(widget.dictionary, "/MK", generic.DictionaryObject) or {}
+                look: Any = entry(widget.dictionary, "/MK", generic.DictionaryObject) or {}
                 self.pieces.append(Piece(widget, text_in(look.get("/CA")), extra={"alignment": 1}))
 
     def _show_state(self, field: Field, state: str) -> None:

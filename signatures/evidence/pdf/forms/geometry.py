@@ -81,7 +81,8 @@ class Page:
 
 def pages_of(update: Update) -> Iterator[Page]:
     """Each is parsed only when it is reached. The tree was found sound at upload."""
-    waiting, number = [(update.root.raw_get("/Pages"), _LETTER, None, 0)], 0
+    waiting: list[tuple[Any, Rect, Rect | None, int]] = [(update.root.raw_get("/Pages"), _LETTER, None, 0)]
+    number = 0
     while waiting:
         reference, media, crop, rotation = waiting.pop()
         node = reference.get_object()
@@ -103,6 +104,11 @@ def lengthen(update: Update, page: Page, height: float) -> Box:
     return strip
 
 
+def number_in(dictionary: Any, key: str, *, otherwise: float) -> float:
+    value: Any = entry(dictionary, key, generic.PdfObject)
+    return float(value) if isinstance(value, int | Decimal) else otherwise
+
+
 def numbers_in(dictionary: Any, key: str) -> list[float]:
     values = (each.get_object() for each in entry(dictionary, key, generic.ArrayObject) or ())
     return [float(each) for each in values if isinstance(each, int | Decimal)]
@@ -121,8 +127,7 @@ def rect_in(dictionary: Any, key: str) -> Rect | None:
 
 def quarter_turns(dictionary: Any, key: str) -> int:
     """In degrees: 0, 90, 180 or 270."""
-    degrees = entry(dictionary, key, generic.NumberObject) or entry(dictionary, key, generic.FloatObject) or 0
-    return int(degrees) // 90 % 4 * 90
+    return int(number_in(dictionary, key, otherwise=0)) // 90 % 4 * 90
 
 
 def _ordered(corners: Sequence[float]) -> Rect:
