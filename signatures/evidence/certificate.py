@@ -23,7 +23,7 @@ class Section:
     rows: list[Row]
     # The first two are for the opening's boxes. A title begins the same pages again, in another language.
     style: Literal["clear", "doubtful", "detail", "title"] = "detail"
-    language: str = field(default_factory=translation.get_language)
+    language: str = field(default_factory=lambda: str(translation.get_language()))
 
 
 @dataclass(frozen=True)

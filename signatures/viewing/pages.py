@@ -53,7 +53,7 @@ def survey(pdf: bytes, wanted: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _ask(pdf: bytes, *question: object) -> bytes:
-    command = [sys.executable, "-P", _DRAWING, *map(str, question)]
+    command = [sys.executable, "-P", str(_DRAWING), *map(str, question)]
     if not _few_at_a_time.acquire(timeout=ANSWER_SECONDS):
         raise CannotShowError
     try:

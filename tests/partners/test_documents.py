@@ -148,6 +148,14 @@ def test_a_signature_shows_how_it_was_given_and_its_whole_call(api, organisation
     assert (call["outcome"], call["recording"]["sha256"]) == ("signed", hashlib.sha256(sound).hexdigest())
 
 
+def test_the_references_of_a_voice_can_be_fetched(api, organisation):
+    first, second = (signed_and_checked(make_signature(organisation)) for _ in range(2))
+    type(second).objects.filter(pk=second.pk).update(voice_details={"compared_with": [str(first.pk)]})
+
+    assert api.fetch(f"signatures/{first.pk}/references.zip").status_code == 409
+    assert b"reference-1.wav" in api.fetch(f"signatures/{second.pk}/references.zip").content
+
+
 def test_evidence_can_be_fetched_once_the_document_is_completed(api, organisation):
     signature = make_signature(organisation)
     path = f"documents/{signature.document_id}"
@@ -198,6 +206,7 @@ def test_another_organisations_ids_give_404_and_no_key_gives_401(client, other_a
         *(f"{document}/{file}" for file in ("sealed.pdf", "certificate.pdf", "evidence.zip", "addenda/1")),
         f"signatures/{signature.pk}",
         f"signatures/{signature.pk}/letter.pdf",
+        f"signatures/{signature.pk}/references.zip",
         f"recordings/{signature.reading.recording_id}",
     ]
 
