@@ -19,6 +19,17 @@ _LETTER_NAMES = {
     "m": "eme", "n": "ene", "ñ": "eñe", "p": "pe", "q": "cu", "r": "erre", "s": "ese", "t": "te", "v": "uve",
     "x": "equis", "z": "zeta",
 }  # fmt: skip
+_VOWEL = "(?:AH|EH|IY|OW|UW)"
+_ACCENTS = (
+    # In quick speech a word's first vowel merges with the last of the word before,
+    ((r"^(EH|AH) ", ""),),
+    # and b, d and g all but vanish between vowels.
+    ((rf"(?<=[HYW]) [VDG](?= {_VOWEL})", ""),),
+    # No s at a syllable's end, as in the Caribbean and Andalusia, and no final d.
+    ((rf"(?<=.) S\b(?! {_VOWEL}| [YW])", ""), (r" D$", "")),
+    # A hard y, as in Colombia and around the River Plate.
+    ((rf"(^|(?<=[HYW] ))Y(?= {_VOWEL})", "JH"),),
+)
 
 
 def is_known(word: str) -> bool:
@@ -34,4 +45,10 @@ def pronunciations(word: str) -> tuple[Phones, ...]:
 
 
 def accented(word: str) -> list[Phones]:
-    return []
+    usual, variants = pronunciations(word), []
+    for changes in _ACCENTS:
+        text = " ".join(usual[0])
+        for pattern, replacement in changes:
+            text = re.sub(pattern, replacement, text)
+        variants.append(tuple(text.split()))
+    return [phones for phones in dict.fromkeys(variants) if phones not in usual]
