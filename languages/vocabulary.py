@@ -33,6 +33,7 @@ class Competitors:
     dissenting: Words = ()
     added_numbers: Words = ()  # that could run into a number,
     added_to_ordinals: Words = ()  # or come before an ordinal
+    shared_start: int = 3  # letters, which make two rivals a near miss
     forms: Mapping[str, str] = field(default_factory=dict)  # each has the rivals of its usual form
     negated: Mapping[str, str] = field(default_factory=dict)  # "can't" for "can"
     affirmed: Mapping[str, str] = field(default_factory=dict)
@@ -89,6 +90,11 @@ class Vocabulary:
         word = self.competitors.forms.get(word, word)
         families = (family for family in self.competitors.families if word in family)
         return sorted(rival for family in families for rival in family - {word})
+
+    def is_near_miss(self, word: str, rival: str) -> bool:
+        """Such as fifteen and fifty, which differ in too little sound to give either much of a start."""
+        letters = self.competitors.shared_start
+        return word[:letters] == rival[:letters]
 
     def opposites_of(self, word: str, previous: str) -> Words:
         """The words that take the other side: "accept" for "decline", "in" for the "out" of "opt out"."""

@@ -1,7 +1,7 @@
 """What tells a word that was changed, left out or added from one that Whisper only misheard."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, median
 
 from compliance.engine.scoring.classifiers import Features
@@ -48,11 +48,11 @@ class FeatureExtractor:
 
     def distance(self, mismatch: Mismatch) -> float:
         """From 0, where both sides sound the same, to about 1."""
-        written = [
-            phone for i in mismatch.written for phone in self._sounds(self._comparison.written[i].text)[0]
-        ]
-        heard = [phone for j in mismatch.heard for phone in self._sounds(self._comparison.heard[j].text)[0]]
-        return phone_distance(written, heard)
+        written = self.phones(self._comparison.written[i].text for i in mismatch.written)
+        return phone_distance(written, self.phones(self._comparison.heard[j].text for j in mismatch.heard))
+
+    def phones(self, words: Iterable[str]) -> list[str]:
+        return [phone for word in words for phone in self._sounds(word)[0]]
 
     def said(self, mismatch: Mismatch, index: int) -> Features:
         """Whether a written word, which has been placed, was said after all."""

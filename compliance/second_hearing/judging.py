@@ -1,4 +1,4 @@
-"""The rules that say which mismatches are differences. Whisper alone never decides one."""
+"""The rules that say which mismatches are differences. In English, Whisper alone never decides one."""
 
 import json
 import math
@@ -12,7 +12,7 @@ import numpy as np
 from compliance.engine.decoding.script import Script
 from compliance.engine.scoring.classifiers import Classifiers, Features
 from compliance.engine.statement import Statement
-from compliance.second_hearing.features import FeatureExtractor
+from compliance.second_hearing.features import FeatureExtractor, phone_distance
 from compliance.second_hearing.findings import UNCLEAR, Difference, SecondHearing
 from compliance.second_hearing.matching import match
 from compliance.second_hearing.meaning import Departure, Weight
@@ -105,6 +105,8 @@ class Judgement:
         return Weight.CRITICAL if self._strict and weight is Weight.CONTENT else weight
 
     def _differs(self, mismatch: Mismatch, classify: Classifiers) -> bool:
+        if self._is_beyond_borrowed_phones(mismatch):
+            return True
         for index, features in self.disputed(mismatch).items():
             if features is None or not self._was_said(features, self._weight(mismatch, index), classify):
                 return True
@@ -114,6 +116,36 @@ class Judgement:
             if classify("added", features) > _LENIENCE[Weight.REVERSAL if negates else Weight.CONTENT]:
                 return True
         return False
+
+    def _is_beyond_borrowed_phones(self, mismatch: Mismatch) -> bool:
+        """They cannot tell "dos" from "doce", or find a "no" after an n, so there Whisper's word counts."""
+        if self._vocabulary.has_own_phones:
+            return False
+        departure = self._departure(mismatch)
+        written, heard = (
+            [*filter(departure.is_number, side)] for side in (departure.written, departure.heard)
+        )
+        if written and heard and written != heard:
+            return True
+        if any(self._may_be_another_number(departure, number) for number in written):
+            return True
+        # Where it has lost a whole phrase, Whisper makes up words of every kind.
+        return len(mismatch.written) <= 1 and any(
+            departure.is_number(word := self._heard[index])
+            or (departure.is_negative(word) and departure.reverses)
+            for index in self.extra(mismatch)
+            if self._transcription.words[index].open.log_chance > _DOUBTED
+        )
+
+    def _may_be_another_number(self, departure: Departure, number: str) -> bool:
+        """Whether what Whisper wrote is as like a rival. A number with no known rivals might be any."""
+        heard = self._extractor.phones(departure.heard)
+
+        def distance(word: str) -> float:
+            written = [word if each == number else each for each in departure.written]
+            return phone_distance(self._extractor.phones(written), heard)
+
+        return min(map(distance, self._vocabulary.rivals_of(number)), default=0) <= distance(number)
 
     def _was_said(self, features: Features, weight: Weight, classify: Classifiers) -> bool:
         if weight is Weight.REVERSAL and features["log_chance"] < _DOUBTED and features["gain"] < _DECISIVE:

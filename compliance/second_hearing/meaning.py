@@ -35,7 +35,7 @@ class Departure:
         is_swap = len(self.written) == len(self.heard) == 1
         if self.reverses and self._affirmed(self.written) == self._affirmed(self.heard):
             return Weight.REVERSAL
-        is_other_number = is_swap and words <= vocabulary.numbers | vocabulary.ordinals
+        is_other_number = is_swap and all(map(self.is_number, words))
         if (self.reverses and self.is_negative(word)) or is_other_number:
             return Weight.CRITICAL
         if vocabulary.is_content(word) or len(self.written) - len(self.heard) >= _PHRASE:
@@ -46,6 +46,9 @@ class Departure:
     def is_aside(self, word: str) -> bool:
         """Whether a reader may add it freely."""
         return word in self.vocabulary.meanings.asides or not self.vocabulary.is_content(word)
+
+    def is_number(self, word: str) -> bool:
+        return word in self.vocabulary.numbers or word in self.vocabulary.ordinals or word[0].isdigit()
 
     def is_negative(self, word: str) -> bool:
         return word in self.vocabulary.meanings.negatives

@@ -13,7 +13,7 @@ ANSWERS = Answers(
     harmless=phrases("eh, bueno, pues, vale, okay, por favor, gracias, señor, señora, señorita"),
     hedges=phrases("""
         pero, excepto, salvo, menos, quizás, tal vez, depende, espere, qué, cómo, mande, por qué, creo, no sé,
-        perdón
+        perdón, sin, cien, uno, dos, tres, seis, siete, nueve, diez, dieciséis, diecisiete, diecinueve
     """),
     requests_to_hear=phrases("""
         léamela, léamelo, puede leerla, puede leérmela, me la puede leer, me lo puede leer, me la lee,

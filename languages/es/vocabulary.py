@@ -16,7 +16,7 @@ def _inflected(stems: str, endings: str) -> WordSet:
 _SMALL_WORDS = word_set("""
     el la los las lo un una unos unas al del y e o u que como si pero
     a con de en para por yo me mi mis nos se su sus le les te tu tus este esta estos estas ese esa
-    es son he ha han hemos
+    es son he ha han hemos tan
 """)
 _NEGATIONS = word_set("no ni nunca jamás tampoco nada nadie ningún ninguno ninguna")
 
@@ -70,7 +70,8 @@ _DICTATION = Dictation(
     "es",
     tokens=f" ?[{_LETTERS}¿¡]+",
     word=f"[{_LETTERS}]+",
-    style=" Bueno, pagué doscientos veinticinco dólares el tres de mayo, y el código es siete cuatro uno.",
+    # Whisper may write these words for unclear speech, so they hold nothing that a statement would.
+    style=" Bueno, son ochocientos noventa y tantos, casi novecientos, según el informe número uno.",
 )
 
 VOCABULARY = Vocabulary(
@@ -94,6 +95,7 @@ VOCABULARY = Vocabulary(
             "cancelo",
             "cancelar",
             "cancele",
+            "stop",
             "rechazo",
             "me niego",
             "no acepto",
@@ -109,6 +111,7 @@ VOCABULARY = Vocabulary(
         dissenting=("cancelo", "niego", "rechazo", "renuncio", "retiro", "revoco"),
         added_numbers=tuple(sorted(_COUNTING | _inflected(_HUNDREDS, "os"))),
         added_to_ordinals=("décimo",),
+        shared_start=2,  # dos and doce, sesenta and setenta
         forms=_FORMS,
         negated={"con": "sin"},
         affirmed={"sin": "con"},

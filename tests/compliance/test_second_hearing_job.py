@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 import pytest
 from django.utils import timezone
@@ -11,14 +12,16 @@ from compliance.second_hearing.findings import Difference, SecondHearing
 from compliance.statements import parse_statement
 from sayso.demo import cast
 from signatures.background import jobs
-from signatures.models import Job, Manner, Recording, Step
+from signatures.models import Job, Manner, Recording, Signer, Step
 from signatures.services import signing
+from speech import audio
 from speech.transcript import Transcript
 from speech.word_model import OpenModel
 from tests.desk.scenes import read_aloud
 from tests.records import attempt, make_signature, open_call, reloaded, run_jobs, sign
 from verification.models import VoiceSample
 
+SPOKEN = Path(__file__).parents[1] / "languages" / "spoken"
 ANOTHER_ROAD = replace(cast.TENANCY, text=cast.TENANCY.text.replace("Station", "Harbor"))
 
 
@@ -75,6 +78,46 @@ def test_each_repeated_phrase_is_heard_against_its_own_text(organisation):
 
     causes = [each.causes for each in signature.attempts.filter(step=Step.PHRASE)]
     assert causes == [[], ['said "station" for "harbor"']]
+
+
+def repeated_by_sound(organisation, language, text, samples):
+    signature = make_signature(organisation)
+    Signer.objects.update(language=language)
+    call = open_call(signature)
+    attempt(call, Step.PHRASE_BY_SOUND, asked=text, samples=samples)
+    attempt(call, Step.REPETITION)
+    attempt(call, Step.DIGITS)
+    signing.sign(call.pk, Manner.REPEATED_BY_SOUND)
+    run_jobs("hear_again")
+    return reloaded(signature)
+
+
+@pytest.mark.usefixtures("models")
+@pytest.mark.parametrize(
+    ("recording", "causes"),
+    [("accepts", []), ("refuses", ['added "non"']), ("other-amount", ['said "2000" for "200"'])],
+)
+def test_a_phrase_repeated_by_sound_is_heard_in_its_language(organisation, recording, causes):
+    text = "Accetto di pagare 200 € ogni mese per l’affitto."
+    signature = repeated_by_sound(
+        organisation, "it-IT", text, audio.load(SPOKEN / f"italian-{recording}.wav")
+    )
+
+    phrase = signature.attempts.get(step=Step.PHRASE_BY_SOUND)
+    assert phrase.causes == causes
+    assert "ogni mese" in phrase.heard
+    assert bool(signature.flag_reasons) == bool(causes)
+
+
+def test_a_phrase_in_a_language_that_whisper_knows_poorly_is_not_heard(organisation):
+    assert repeated_by_sound(organisation, "cy", "Rwy'n cytuno.", audio.silence(1)).second_hearing == ""
+
+
+def test_a_phrase_that_cannot_be_read_goes_to_an_auditor(organisation, settings, tmp_path):
+    settings.SAYSO_OPEN_MODEL = OpenModel(tmp_path, tmp_path)
+    [reason] = repeated_by_sound(organisation, "fr", "J'accepte [tout.", audio.silence(1)).flag_reasons
+
+    assert reason.startswith(checking.UNREADABLE)
 
 
 def differing_at(*spans):

@@ -34,6 +34,14 @@ def test_a_corpus_without_labels_gets_its_verdicts_and_no_report(tmp_path):
     assert report == ""
 
 
+@pytest.mark.parametrize(
+    ("language", "verdict"), [("", "reprompt"), ("es-MX", "reprompt"), ("ru", "accept"), ("cy", "accept")]
+)
+def test_only_a_language_that_is_checked_in_the_call_can_be_asked_again(tmp_path, language, verdict):
+    rows, _ = evaluate(tmp_path, f"recording,statement,language\none,acepto pagar toda la renta,{language}\n")
+    assert rows[1][2:] == [verdict, "false"]
+
+
 def test_the_word_model_is_fetched_if_it_is_damaged_and_the_report_says_what_listened(
     tmp_path, word_model, open_model, monkeypatch, capsys
 ):

@@ -158,7 +158,7 @@ def _replacing(script: Script, slot: Slot) -> Iterator[Arc[Token]]:
     vocabulary = script.vocabulary
     rival = partial(Insertion, kind=InsertionKind.RIVAL, term=term, digits=digits)
     for text in _rivals_in(script, slot):
-        cost = Cost.NEAR_MISS if _is_near_miss(slot.text, text) and not digits else Cost.RIVAL
+        cost = Cost.NEAR_MISS if vocabulary.is_near_miss(slot.text, text) and not digits else Cost.RIVAL
         yield from saying(script, rival(text), slot.source, slot.target, cost)
     if slot.text in vocabulary.numbers:
         for number, node in product(vocabulary.competitors.added_numbers, (slot.source, slot.target)):
@@ -176,11 +176,6 @@ def _rivals_in(script: Script, slot: Slot) -> list[str]:
         letters = {half[0] for half in halves}
         return sorted(letters - {slot.text}) if slot.text in letters else []
     return vocabulary.rivals_of(slot.text)
-
-
-def _is_near_miss(word: str, rival: str) -> bool:
-    """Such as fifteen and fifty, which differ in too little sound to give either much of a start."""
-    return word[:3] == rival[:3]
 
 
 def _continues_term(script: Script, slot: Slot) -> bool:
