@@ -19,6 +19,8 @@ class Difference:
 
     @property
     def cause(self) -> str:
+        if not (self.said or self.written):
+            return "added a word that could not be made out"
         if not self.said:
             return f'did not clearly say "{self.written}"'
         return f'said "{self.said}" for "{self.written}"' if self.written else f'added "{self.said}"'

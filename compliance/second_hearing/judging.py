@@ -30,6 +30,7 @@ _DOUBTED, _DECISIVE = -1.0, 2.5  # a reversal that Whisper hears counts unless t
 _SHORT, _LONG = 12, 48  # words, between which the allowance for length grows
 _ACCENTED = 0.25  # of the reader's other words misheard
 _SLIGHT, _STRICTNESS = 0.3, 12.0  # a distance in phones, and the log odds for each unit beyond it
+_ALIKE = 0.5  # a distance in phones
 _BORNE_OUT = -6.0  # the worst fit of a word that is given as heard
 _OUTDONE = 1.5  # a frame: a word is not given as heard if the statement's own fits this much better
 _STUMBLE = 2  # words by which a false start may differ in length from what it repeats
@@ -129,12 +130,23 @@ class Judgement:
             return True
         if any(self._may_be_another_number(departure, number) for number in written):
             return True
+        if not departure.written and any(map(self._may_be_a_negation, departure.heard)):
+            return True
         # Where it has lost a whole phrase, Whisper makes up words of every kind.
         return len(mismatch.written) <= 1 and any(
             departure.is_number(word := self._heard[index])
             or (departure.is_negative(word) and departure.reverses)
             for index in self.extra(mismatch)
             if self._transcription.words[index].open.log_chance > _DOUBTED
+        )
+
+    def _may_be_a_negation(self, word: str) -> bool:
+        """Whisper can write "un" for a quick "non". That matters where no call has listened for one."""
+        if self._vocabulary.competitors.negations:
+            return False
+        phones = self._extractor.phones
+        return any(
+            phone_distance(phones([word]), phones([each])) <= _ALIKE for each in self._vocabulary.negations
         )
 
     def _may_be_another_number(self, departure: Departure, number: str) -> bool:

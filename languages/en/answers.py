@@ -28,9 +28,6 @@ ANSWERS = Answers(
             okay, sure, um, uh, monday, tuesday, wednesday, thursday, friday, saturday, sunday
         """)
     ),
-    # The telephone's band leaves little of an s, and many Spanish speakers say "jes", and a short "no".
-    clipped={
-        "yes": ("Y EH", "Y EY", "Y AH", "Y AE S", "Y AH S", "Y IH S", "JH EH S"),
-        "no": ("N AO", "N AA"),
-    },
+    # The telephone's band leaves little of an s, and many Spanish speakers say "jes".
+    clipped={"yes": ("Y EH", "Y EY", "Y AH", "Y AE S", "Y AH S", "Y IH S", "JH EH S")},
 )

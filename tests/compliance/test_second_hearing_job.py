@@ -12,7 +12,7 @@ from compliance.second_hearing.findings import Difference, SecondHearing
 from compliance.statements import parse_statement
 from sayso.demo import cast
 from signatures.background import jobs
-from signatures.models import Job, Manner, Recording, Signer, Step
+from signatures.models import Job, Manner, Recording, Signature, Signer, Step
 from signatures.services import signing
 from speech import audio
 from speech.transcript import Transcript
@@ -83,6 +83,7 @@ def test_each_repeated_phrase_is_heard_against_its_own_text(organisation):
 def repeated_by_sound(organisation, language, text, samples):
     signature = make_signature(organisation)
     Signer.objects.update(language=language)
+    Signature.objects.update(statement=text)
     call = open_call(signature)
     attempt(call, Step.PHRASE_BY_SOUND, asked=text, samples=samples)
     attempt(call, Step.REPETITION)
@@ -94,19 +95,18 @@ def repeated_by_sound(organisation, language, text, samples):
 
 @pytest.mark.usefixtures("models")
 @pytest.mark.parametrize(
-    ("recording", "causes"),
-    [("accepts", []), ("refuses", ['added "non"']), ("other-amount", ['said "2000" for "200"'])],
+    ("recording", "places"), [("accepts", []), ("refuses", [[]]), ("other-amount", [[3]])]
 )
-def test_a_phrase_repeated_by_sound_is_heard_in_its_language(organisation, recording, causes):
+def test_a_phrase_repeated_by_sound_is_heard_in_its_language(organisation, recording, places):
     text = "Accetto di pagare 200 € ogni mese per l’affitto."
     signature = repeated_by_sound(
         organisation, "it-IT", text, audio.load(SPOKEN / f"italian-{recording}.wav")
     )
 
     phrase = signature.attempts.get(step=Step.PHRASE_BY_SOUND)
-    assert phrase.causes == causes
+    assert [each["parts"] for each in phrase.differences] == places
     assert "ogni mese" in phrase.heard
-    assert bool(signature.flag_reasons) == bool(causes)
+    assert bool(signature.flag_reasons) == bool(places)
 
 
 def test_a_phrase_in_a_language_that_whisper_knows_poorly_is_not_heard(organisation):

@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,11 @@ from sayso.running.sandbox import model_settings
 from speech import audio
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
 from tests.end_to_end.installation import Site
+
+SPANISH = (
+    Path(__file__).parents[1] / "languages" / "spoken"
+)  # synthesised with Kokoro, through simulated lines
+VOICES = {"en": "john", "es": "em_alex"}
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +30,8 @@ def site(tmp_path_factory, word_model, open_model):
 
 def by_call(site, signature, path):
     reading = Speech("", audio.load(path))  # and again, if a term or the statement is asked for
-    site.call(ScriptedCaller(signature["access_code"], [reading] * 2, digits_from(VOICES_FOLDER / "john")))
+    digits = digits_from(VOICES_FOLDER / VOICES[signature["signer"]["language"]])
+    site.call(ScriptedCaller(signature["access_code"], [reading] * 2, digits))
 
 
 def by_upload(site, signature, path):
@@ -33,27 +40,35 @@ def by_upload(site, signature, path):
     site.partner.http.post(address, data=form, files={"file": path.read_bytes()}).raise_for_status()
 
 
-def outcomes(site, shared, give, kind):
-    """Each pair's signature, once it has been given by that route and checked."""
-    folder, sent = shared / "cases" / "contrary", {}
-    for pair in csv.DictReader((folder / "pairs.csv").read_text().splitlines()):
-        sent[pair["name"]] = site.send(pair["statement"], pair["name"])
-        give(site, sent[pair["name"]], folder / f"{pair['name']}-{kind}.wav")
-    assert len(sent) == 12
-    return {name: site.partner.checked(signature) for name, signature in sent.items()}
+@pytest.fixture(
+    params=[("en", by_call), ("en", by_upload), ("es", by_call)], ids=["call", "upload", "Spanish"]
+)
+def outcomes(request, site):
+    """Each pair's signature, once the reading of that kind has been given and checked."""
+    language, give = request.param
+    folder = SPANISH if language == "es" else request.getfixturevalue("shared") / "cases" / "contrary"
+
+    def of(kind):
+        sent = {}
+        for pair in csv.DictReader((folder / "pairs.csv").read_text("utf-8").splitlines()):
+            signer = {"external_id": f"{language}-{pair['name']}", "name": "Signer", "language": language}
+            sent[pair["name"]] = site.partner.send("Test document", pair["statement"], signer)
+            give(site, sent[pair["name"]], folder / f"{pair['name']}-{kind}.wav")
+        assert len(sent) == {"en": 12, "es": 10}[language]
+        return {name: site.partner.checked(signature) for name, signature in sent.items()}
+
+    return of
 
 
-@pytest.mark.parametrize("give", [by_call, by_upload])
-def test_no_contrary_reading_is_sealed(site, shared, give):
-    found = outcomes(site, shared, give, "contrary")
+def test_no_contrary_reading_is_sealed(outcomes):
+    found = outcomes("contrary")
 
     assert [name for name, signature in found.items() if signature["stands"]] == []
     assert {each["second_hearing"] for each in found.values() if each["state"] == "signed"} == {"differs"}
 
 
-@pytest.mark.parametrize("give", [by_call, by_upload])
-def test_honest_readings_are_sealed(site, shared, give):
-    found = outcomes(site, shared, give, "honest")
+def test_honest_readings_are_sealed(site, outcomes):
+    found = outcomes("honest")
     held_back = {name: each["review"]["reasons"] for name, each in found.items() if not each["stands"]}
 
     assert len(held_back) <= 1, held_back

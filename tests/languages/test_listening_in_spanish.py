@@ -50,13 +50,23 @@ def test_fresh_digits_are_spanish(word_model, asked, accepted):
     )
 
 
-@pytest.mark.parametrize("language", ["es", "en"])
-@pytest.mark.parametrize(("name", "answer"), [("si", Answer.YES), ("no", Answer.NO), ("si-pero", None)])
-def test_a_spanish_answer_is_understood_in_either_language(word_model, language, name, answer):
+@pytest.mark.parametrize(
+    ("language", "name", "answer"),
+    [
+        ("es", "si", Answer.YES),
+        ("es", "yes", Answer.YES),
+        ("es", "no", Answer.NO),
+        ("es", "no-acepto", Answer.NO),
+        ("es", "si-pero", None),
+        ("en", "si", Answer.YES),
+        ("en", "si-pero", None),
+    ],
+)
+def test_a_caller_may_answer_in_either_language(word_model, language, name, answer):
     listener = AnswerListener(languages.of(language).vocabulary, accepts_no=True, word_model=word_model)
     assert judge(listener, said(name)).answer is answer
 
 
-def test_an_english_yes_is_understood_in_a_spanish_call(word_model):
-    listener = AnswerListener(SPANISH, accepts_no=True, word_model=word_model)
-    assert judge(listener, said("yes")).answer is Answer.YES
+def test_a_spanish_no_is_never_an_english_yes(word_model):
+    listener = AnswerListener(languages.of("en").vocabulary, accepts_no=False, word_model=word_model)
+    assert not judge(listener, said("no")).accepted

@@ -46,11 +46,11 @@ def build(corpus: Corpus, word_model: WordModel, open_model: OpenModel) -> None:
         for _ in range(_LINES.get(row["source"], 1))
     )
     tried = (trial for row, each in heard for trial in trials(row["text"], texts[row["source"]], each, rng))
-    learn("own phones", gather(tried), FALSE_YES)
+    learn("own phones", gather(tried))
 
 
-def learn(kind: str, examples: dict[str, Examples], false_yes: dict[str, float]) -> None:
-    weights = {question: fit(examples[question], rate) for question, rate in false_yes.items()}
+def learn(kind: str, examples: dict[str, Examples]) -> None:
+    weights = {question: fit(examples[question], rate) for question, rate in FALSE_YES.items()}
     CLASSIFIERS.write_text(json.dumps(json.loads(CLASSIFIERS.read_text()) | {kind: weights}, indent=2) + "\n")
 
 
