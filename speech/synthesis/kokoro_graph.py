@@ -30,7 +30,8 @@ def rewrite(source: Path, target: Path) -> None:
         if result := _quicker(steps, node, makers, tensors):
             node = helper.make_node("Identity", [result], node.output)
         steps.nodes.append(node)
-    nodes, used = [], {output.name for output in model.graph.output}
+    nodes: list[onnx.NodeProto] = []
+    used = {output.name for output in model.graph.output}
     for node in reversed(steps.nodes):
         if not used.isdisjoint(node.output):
             nodes.insert(0, node)
