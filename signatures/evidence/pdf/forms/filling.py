@@ -1,6 +1,7 @@
 """Putting values into a form's fields, and making the form final."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from pyhanko.pdf_utils import generic
 
