@@ -121,9 +121,8 @@ class _Interview:
         reading, answer = asking.reading, asking.answer
         doubts = list(_second_thoughts(step, asking, askings))
         if causes := [*reading.changes, *reading.additions]:
-            doubts.insert(
-                0, f"The agent departed from the text of step {step.number}: {'; '.join(causes[:5])}."
-            )
+            at = clock(asking.place.span.start)
+            doubts.insert(0, f"At {at} the agent departed from step {step.number}: {'; '.join(causes[:5])}.")
         if answer:
             outcome = _outcome_of(answer.verdict, otherwise=StepOutcome.UNCLEAR_ANSWER)
         else:

@@ -1,5 +1,6 @@
 """An upload that is too long to check while its sender waits. It is stored, and a worker finishes it."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor, wait
 from uuid import UUID
 
@@ -60,6 +61,7 @@ def check(lease: jobs.Lease) -> None:
         if signature.code_digest != row.code_digest:
             raise calls.CodeReplacedError
         heard = _hear_holding(lease, row, upload, signing.expected_for(signature))
+        _make_room()
         with (
             signing.as_call(signature, upload, heard, row.sha256, row.created_at) as call_id,
             lease.finishing(),
@@ -82,6 +84,14 @@ def _hear_holding(lease: jobs.Lease, row: LongUpload, upload: Upload, expected: 
                 break
             lease.renew()
         return heard.result()
+
+
+def _make_room() -> None:
+    """Storing hours of sound takes about as much memory as Whisper does, which loads again in a second."""
+    from speech.neural.open_recogniser import open_recogniser  # the API, which imports this module, must not
+
+    open_recogniser.cache_clear()
+    gc.collect()
 
 
 def _sound_of(row: LongUpload, upload: Upload) -> Decoded:
