@@ -101,7 +101,8 @@ def drawn() -> bytes:
     sheet.one_of("payment", "How often will you pay?", 376, ("Monthly", "Yearly"))
 
     sheet.band(348, "4   Declaration")
-    for index, line in enumerate(simpleSplit(DECLARATION, "Helvetica", 9, RIGHT - LEFT)):
+    # A viewer with no Helvetica may use a wider font.
+    for index, line in enumerate(simpleSplit(DECLARATION, "Helvetica", 9, 0.85 * (RIGHT - LEFT))):
         sheet.words(LEFT, 332 - 12 * index, line)
     sheet.setStrokeColor(GREY)
     for left, right, caption in ((LEFT, 400, "Signature of the applicant"), (444, RIGHT, "Date")):
