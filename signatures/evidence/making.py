@@ -1,5 +1,6 @@
 """Making a document's evidence files, in memory. Nothing here changes the record."""
 
+import gc
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -91,6 +92,7 @@ def warm_up() -> None:
             "sections": [],
         },
     )
+    gc.freeze()  # a collection that walked all of Django and pyHanko would take as long as a seal
 
 
 class _Maker:
