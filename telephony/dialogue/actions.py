@@ -16,6 +16,8 @@ from telephony.recognition.matchers import AnyReply, Matcher
 from telephony.recognition.replies import Reply, VoiceReply
 from verification.voice_requests.models import Result
 
+STRAY_DIGITS = 2
+
 Answer = TypeVar("Answer")
 Flow = Generator["Action[Any]", Any, Answer]
 
@@ -74,6 +76,8 @@ class NextLanguage(Action[Pack | None]):
 @dataclass(frozen=True)
 class StartRecording(Action[None]):
     """From here on the whole call is kept."""
+
+    hides_keys: bool = False  # every digit and its tones, since a secret may be keyed outside its step
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from signatures import access_codes
 from telephony.dialogue.actions import (
+    STRAY_DIGITS,
     Admit,
     AskKeys,
     AwaitCode,
@@ -19,7 +20,6 @@ from telephony.outcomes import CallOutcome, CallOver
 from telephony.prompts import Prompt
 
 CODE_ENTRIES = 4
-STRAY_DIGITS = 2
 LANGUAGE_KEY = "#"  # any digit may begin a code
 
 

@@ -14,7 +14,7 @@ NO_VOICE = "4"
 
 def ask_consent(context: SigningContext) -> Flow[tuple[Speaker | None, bool]]:
     """Who will speak (None for a signer who will use the keypad), and whether their voice may be checked."""
-    yield from StartRecording()
+    yield from StartRecording(hides_keys=any(each.step.secret for each in context.script))
     help_offer = yield from allow_help(context.has_help_line, CallOutcome.TRANSFERRED)
     (notice, question), speaker = _wording(context), Speaker.SIGNER
     yield from Say((notice,))

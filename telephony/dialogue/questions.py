@@ -7,6 +7,7 @@ from signatures import known_secrets
 from signatures.scripts import ScriptStep, StepKind
 from signatures.signing_status import SigningStatus
 from telephony.dialogue.actions import (
+    STRAY_DIGITS,
     AllowHelp,
     AskKeys,
     CompleteStep,
@@ -79,7 +80,7 @@ def ask_secret(turns: Turns, step: ScriptStep, context: SigningContext) -> Flow[
     length = known_secrets.length_of(step.secret)
     advice: tuple[Clip, ...] = ()
     for _ in range(2 * MENU_ASKS):
-        digits = yield from AskKeys((*advice, Spoken(step.text)), length)
+        digits = yield from AskKeys((*advice, Spoken(step.text)), length, STRAY_DIGITS)
         if len(digits) < length:  # it tells a guesser nothing, so it costs no try
             advice = (Prompt.NOTHING_PRESSED,)
             continue

@@ -9,10 +9,12 @@ import numpy as np
 
 from speech import audio
 from speech.codecs import mulaw
+from speech.key_tones import without_key_tones
 from telephony import prompts
 from telephony.session.line import Audio, Key, LineEvent, Played
 
 MAX_TIMELINE = 1000
+NEAR_KEY = 2 * audio.RATE  # a line may report a key as its tone begins, or once it has ended
 
 
 @dataclass
@@ -23,7 +25,9 @@ class _Playing:
 
 
 class CallRecorder:
-    def __init__(self) -> None:
+    def __init__(self, *, hides_keys: bool = False) -> None:
+        self.hides_keys = hides_keys
+        self.hidden_keys: list[int] = []  # the sample at which each came
         self.timeline: list[dict[str, Any]] = []
         self.masked = False  # while true, the caller's side is kept as silence and their keys as "x"
         self._caller = bytearray()  # mu-law: one byte for each sample
@@ -42,6 +46,9 @@ class CallRecorder:
         match event:
             case Audio(samples):
                 self._caller += mulaw.encode(np.zeros_like(samples) if self.masked else samples)
+            case Key(key) if self.hides_keys and key.isdecimal():
+                self.hidden_keys.append(len(self._caller))
+                self._note(key="x")
             case Key(key):
                 self._note(key="x" if self.masked else key)
             case Played() if self._sayso:
@@ -60,6 +67,9 @@ class CallRecorder:
         self.cut_short()
         both = np.zeros((len(self._caller), 2), np.int16)
         both[:, 0] = mulaw.decode(bytes(self._caller))
+        for second in {place // audio.RATE * audio.RATE for place in self.hidden_keys}:
+            near = slice(max(second - NEAR_KEY, 0), second + audio.RATE + NEAR_KEY)
+            both[near, 0] = without_key_tones(both[near, 0])
         for playing in self._sayso:
             both[playing.start : playing.end, 1] = prompts.render(playing.clips)[
                 : playing.end - playing.start

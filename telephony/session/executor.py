@@ -11,6 +11,7 @@ from signatures.errors import ConflictError
 from signatures.models import Call
 from signatures.scripts import ScriptStep
 from signatures.services import calls, signing
+from speech.key_tones import without_key_tones
 from telephony import prompts
 from telephony.call_me.requests import request_callback
 from telephony.dialogue import actions
@@ -83,8 +84,8 @@ class Executor:
                 return conversation.pack and await in_thread(shipped.following, conversation.pack)
             case actions.AllowHelp(outcome):
                 conversation.on_help_key = outcome
-            case actions.StartRecording():
-                line.recorder = CallRecorder()
+            case actions.StartRecording(hides_keys):
+                line.recorder = CallRecorder(hides_keys=hides_keys)
             case actions.Mask(on):
                 if line.recorder:
                     line.recorder.masked = on
@@ -116,10 +117,14 @@ class Executor:
             reply = turn.matcher.judge(*provisional, self.call_id)
             await self.conversation.answer_early(self._rehearsal.prompt_after(reply))
 
+        recorder = self.conversation.line.recorder
+        hidden_keys = recorder.hidden_keys if recorder else []
+        before = len(hidden_keys)
         heard = await self.conversation.listen(turn.clips, turn.matcher, answer_early)
-        return (
-            await in_thread(turn.matcher.judge, *heard, self.call_id) if isinstance(heard, Heard) else heard
-        )
+        if not isinstance(heard, Heard):
+            return heard
+        samples = await in_thread(without_key_tones, heard.samples) if hidden_keys[before:] else heard.samples
+        return await in_thread(turn.matcher.judge, heard.result, samples, self.call_id)
 
 
 def perform_in_record(action: actions.Action[Any], call_id: UUID) -> Any:

@@ -22,6 +22,7 @@ from telephony.session.timed_line import TimedLine
 REPEAT_KEY, DONE_KEY, HELP_KEY = "*", "#", "0"  # at any point in a call
 ANSWER_SECONDS = 10  # for a first key or word, and between keys
 STRAY_SECONDS = 1.5  # a key this soon into a prompt may have been meant for the step before
+CORRECTION_SECONDS = 1.0  # in which another key takes the place of one that answered
 _NOTHING = audio.silence(0)
 
 
@@ -97,9 +98,17 @@ class TurnTaker:
             return await self._hear(matcher, answer_early)
         except _AnsweredByKey as answered:
             await self._line.interrupt()
-            return answered.key
+            return await self._corrected(answered.key)
         finally:
             self._answer_keys = ""
+
+    async def _corrected(self, key: str) -> str:
+        """Under the next prompt, a caller's correction of a slip would be dropped as a stray."""
+        while len(self._answer_keys) > 1 and self._line.waited < CORRECTION_SECONDS:
+            event = await self._next_event()
+            if isinstance(event, Key) and event.key in self._answer_keys:
+                key = event.key
+        return key
 
     async def wait_for_prompt(self) -> bool:
         """False if the caller asks to hear it again."""

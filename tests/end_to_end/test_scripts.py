@@ -76,4 +76,4 @@ def test_the_secret_is_in_no_evidence_and_no_log(signed):
         timeline = read("SELECT timeline FROM signatures_call")
 
     assert not [text for text in texts if SECRET in text or "hmac:" in text]
-    assert str(timeline).count('"x"') == len(SECRET)
+    assert str(timeline).count('"x"') == 1 + len(SECRET)  # with the key of consent

@@ -1,6 +1,6 @@
 """A script's steps, with the real dialogue and record. What the caller says is given as its verdict."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -12,11 +12,13 @@ from signatures.models import Organisation, Step
 from signatures.services import steps
 from speech import audio
 from speech.transcript import Transcript
+from telephony.dialogue.actions import AskKeys
 from telephony.outcomes import CallOutcome
 from telephony.prompts import Prompt, Spoken
 from telephony.session.turn_taking import Heard
 from tests.records import SCRIPT, STATEMENT, code_of, make_signature, reloaded
 from tests.telephony.direct_calls import DirectCall
+from tests.telephony.recorded_line import RecordedLine, hear
 
 NOTICE, DUTIES, EMAIL, _, ASK_SECRET, _ = (Spoken(next(iter(step.values()))) for step in SCRIPT)
 SECRET = SCRIPT[4]["equals"]
@@ -109,6 +111,20 @@ def test_a_secret_is_masked_and_its_zeros_do_not_call_for_help(signature):
     assert caller.while_keying == [{"masked": True, "help": None}]
     assert not caller.line.recorder.masked
     assert caller.on_help_key is CallOutcome.TRANSFERRED
+
+
+@pytest.mark.parametrize(("script", "hides"), [(SCRIPT, True), (SCRIPT[:4], False)])
+def test_keys_are_hidden_throughout_a_call_that_has_a_secret(organisation, script, hides):
+    assert call(make_signature(organisation, script=script)).line.recorder.hides_keys is hides
+
+
+def test_a_key_left_over_from_the_step_before_is_no_part_of_a_secret(signature):
+    actions = []
+    call(signature, meanwhile=actions.append)
+    [asked] = (each for each in actions if isinstance(each, AskKeys) and ASK_SECRET in each.clips)
+    caller = RecordedLine(audio.silence(0.3), "1", audio.silence(4), SECRET)
+
+    assert hear(caller, replace(asked, clips=(Prompt.ASK_CODE,))) == SECRET
 
 
 def test_three_wrong_secrets_end_the_call_and_too_few_digits_cost_no_try(signature):

@@ -3,11 +3,12 @@ import asyncio
 import pytest
 
 from compliance.statements import parse_statement
+from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo.cast import TENANCY
-from speech.audio import silence
+from speech.audio import seconds, silence
 from telephony.dialogue.actions import AskKeys, Listen
-from telephony.prompts import Prompt
-from telephony.recognition.matchers import StatementMatcher
+from telephony.prompts import Prompt, render
+from telephony.recognition.matchers import AnswerMatcher, StatementMatcher
 from telephony.recognition.recognisers import Recognisers
 from telephony.session.conversation import Conversation
 from telephony.session.timed_line import TimedLine
@@ -50,3 +51,11 @@ def test_a_key_cuts_short_the_request_to_read_unless_it_comes_at_once(after, cut
     heard = hear(line, Listen(request, StatementMatcher(parse_statement(TENANCY.text))))
 
     assert (heard.verdict.accepted, line.cut_short) == (True, cut_short)
+
+
+@pytest.mark.parametrize(("after", "answer"), [(0.6, "2"), (3, "1")])
+def test_a_key_that_follows_at_once_corrects_a_yes_or_no(after, answer):
+    question = (Prompt.ANSWER_BY_KEY,)
+    line = RecordedLine(silence(seconds(render(question)) + 0.5), "1", silence(after), "2")
+
+    assert hear(line, Listen(question, AnswerMatcher("Well?", ENGLISH, accepts_no=True))) == answer
