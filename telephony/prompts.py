@@ -12,7 +12,6 @@ import languages
 from speech import audio
 
 ENGLISH = Path(__file__).parent / "packs" / "en"
-DIGIT_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 VOCABULARY = (
     *("apple", "yellow", "river", "window", "garden", "pencil"),
     *("tiger", "morning", "elephant", "tomato", "umbrella", "chocolate"),

@@ -165,10 +165,10 @@ def _english() -> Iterator[Wanted]:
     for prompt in Prompt:
         speed = BRISK if prompt in IN_EVERY_CALL else SPEED
         yield prompts.path_of(prompt), partial(speak, english, prompt.value, speed=speed)
-    for word in sorted({*TERM_WORDS, *prompts.DIGIT_WORDS}):
+    for word in sorted({*TERM_WORDS, *ENGLISH.digits}):
         yield prompts.path_of(word), partial(speak_word, english, word.upper() if "." in word else word)
     for name in (cast.SIGNER_VOICE, cast.OTHER_VOICE):
-        for digit, word in enumerate(prompts.DIGIT_WORDS):
+        for digit, word in enumerate(ENGLISH.digits):
             yield VOICES_FOLDER / name / f"{word}.wav", partial(speak_digit, VOICES[name], str(digit))
 
 

@@ -14,12 +14,12 @@ import psycopg
 
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.statements import parse_spoken
+from languages.en.vocabulary import VOCABULARY
 from sayso.demo.partner import Partner
 from sayso.running.sandbox import model_settings, running, sandbox_environment
 from speech import audio
 from telephony.carriers.twilio.softphone.phone import Exchange
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, ScriptedCaller, Speech, digits_from
-from telephony.prompts import DIGIT_WORDS
 from tests import published
 from tests.harness.processes import set_up
 
@@ -118,8 +118,8 @@ def digit_run(corpus, speaker):
             samples = corpus.samples(name)
             words = judge(listen_for_statement(parse_spoken(row["text"])), samples).transcript.words
             for run in zip(words, words[1:], words[2:], words[3:], strict=False):
-                if all(word.text in DIGIT_WORDS for word in run):
+                if all(word.text in VOCABULARY.digits for word in run):
                     cut = samples[round(run[0].start * audio.RATE) : round(run[-1].end * audio.RATE)]
-                    digits = "".join(str(DIGIT_WORDS.index(word.text)) for word in run)
+                    digits = "".join(str(VOCABULARY.digits.index(word.text)) for word in run)
                     return digits, np.concatenate([audio.silence(0.3), cut])
     raise LookupError(f"{speaker} never says four digits in a row")

@@ -111,6 +111,7 @@ class ScriptedCaller:
     heard: list[Clip] = field(default_factory=list)
 
     async def call(self, exchange: Exchange, *, number: str = "anonymous", speed: float = 1.0) -> list[Clip]:
+        _known_sounds()  # loaded now, or the first question would wait for them and go unanswered
         async with dial(exchange, caller=number, speed=speed) as phone:
             return await self.follow(phone)
 
