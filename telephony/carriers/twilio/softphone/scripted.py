@@ -62,7 +62,7 @@ def _known(clip: Clip, played: Clip) -> _Known:
 
 @cache
 def _known_sounds() -> list[_Known]:
-    known = []
+    known: list[_Known] = []
     for pack in map(shipped.pack_of, languages.spoken()):
         clips: list[Clip] = [*Prompt, *sorted(pack.sayable)]
         known += map(_known, clips, pack.spoken(clips))
