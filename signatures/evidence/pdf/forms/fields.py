@@ -133,7 +133,8 @@ def _references_in(dictionary: Any, key: str) -> list[Any]:
 
 
 def _passed_on(node: Any, inherited: Any) -> generic.DictionaryObject:
-    own = {key: node.raw_get(key) for key in _INHERITED if key in (node or ())}
+    given = {key: entry(node, key, generic.PdfObject) for key in _INHERITED}
+    own = {key: value for key, value in given.items() if not isinstance(value, generic.NullObject | None)}
     return generic.DictionaryObject({**inherited, **own})
 
 

@@ -118,3 +118,14 @@ def test_boxes_on_a_signed_flat_pdf_leave_its_signature_valid(organisation):
 
     assert text_within(pdf, (60, 300, 200, 36)).startswith("Signer 1")
     assert standing(pdf) == [True] * 4
+
+
+def test_a_widget_whose_type_is_null_has_that_of_its_field(organisation):
+    def with_a_null_type(pdf):
+        [billing] = (each for each in pdf.Root.AcroForm.Fields if each.T == "billing")
+        billing.Kids[0].FT = pikepdf.Name.Gone
+
+    pdf = edited(application(), with_a_null_type).replace(b"/FT /Gone", b"/FT  null")
+
+    assert b"/FT  null" in pdf
+    assert values_in(sealed(organisation, pdf, values={"billing": "Monthly"}))["billing"] == "/Monthly"
