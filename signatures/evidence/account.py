@@ -132,7 +132,9 @@ def account_of(signature: Signature) -> Iterator[Row]:
     yield _("Whole call"), "\n".join([_whole_call(call), *origin.about_excerpt(call)])
     if turns:
         yield _("Words"), _words(signature, turns)
-    yield from ((_("Compared with"), _reference(each)) for each in references_of(signature))
+    # When a signer signed other documents is no business of those who sign this one with them.
+    if not signature.document.signatures.exclude(signer=signature.signer_id).exists():
+        yield from ((_("Compared with"), _reference(each)) for each in references_of(signature))
     yield _("Review"), review_of(signature)
     if earlier := signature.supersedes:
         given = _("One given on %(when)s does not count.") % {"when": moment(earlier.signed_at)}

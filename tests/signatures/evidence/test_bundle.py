@@ -9,7 +9,7 @@ from signatures.models import EvidenceKind, Signer, VoiceCheck
 from signatures.reviews import flagging
 from signatures.storage import files
 from tests import auditing
-from tests.records import SCRIPT, make_signature, reloaded, run_jobs, sign, signed_and_checked
+from tests.records import SCRIPT, make_document, make_signature, reloaded, run_jobs, sign, signed_and_checked
 from tests.signatures.evidence import sample_pdfs
 from tests.signatures.evidence.tools import completed, completed_script, fetched, members_of, text_of
 
@@ -53,6 +53,18 @@ def test_a_match_names_its_references_whose_recordings_can_be_fetched(organisati
     )
     assert hashlib.sha256(held["reference-1.wav"]).hexdigest() == sha256
     assert first.events.last().payload["by"] == "counsel"
+
+
+def test_a_signer_does_not_learn_when_another_signed_other_documents(organisation):
+    earlier, shared = signed_and_checked(make_signature(organisation)), make_document(organisation, "a", "b")
+    first, second = shared.signatures.all()
+    flagging.record_voice_check(
+        sign(first).pk, VoiceCheck.MATCH, reasons=[], details={"compared_with": [str(earlier.pk)]}
+    )
+    signed_and_checked(second)
+
+    assert "The signer's signature of" not in text_of(fetched(shared))
+    assert json_in(shared)["references"][0]["signature"] == str(earlier.pk)
 
 
 def test_a_scripts_steps_and_answers_are_told_and_its_secret_is_not(organisation):
