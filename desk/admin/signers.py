@@ -91,9 +91,7 @@ class SignerAdmin(OwnedAdmin):
         if form.is_valid():
             with refusals_shown_on(form):
                 for document in signers.correct(signer.pk, by=request.by, **form.changes()):
-                    warning = (
-                        f"“{document}” still has the old name in its wording. Void it, and send it again."
-                    )
+                    warning = f"“{document}” still has the old name. Void it, and send it again."
                     messages.warning(request, warning)
                 said = "The details are saved." if form.has_changed() else "Nothing was changed."
                 return done(request, said, back)

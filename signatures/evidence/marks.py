@@ -82,7 +82,7 @@ def _answers(signature: Signature) -> Iterator[Answer]:
         question, _equals, only_if = source.partition("=")
         answer = signature.answers.get(question, "")
         if question not in closed:
-            yield Answer(field, [*filter(None, [" ".join(answer.split())]), _("See the certificate")])
+            yield Answer(field, [*filter(None, [" ".join(answer.split())]), _("See the certificate"), "…"])
         elif answer and only_if:
             yield Answer(field, [answer == only_if, "X" if answer == only_if else ""])
         elif answer:

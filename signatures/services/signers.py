@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from signatures import access_codes, phones
 from signatures.errors import ConflictError, InvalidError
+from signatures.evidence.pdf import pdfs
 from signatures.models import Document, EventKind, Organisation, Signature, Signer
 from signatures.models.signatures import UNSIGNED
 from signatures.services.progress import lock_signature
@@ -105,7 +106,7 @@ def read_phone(typed: str, organisation: Organisation, field: str = "phone") -> 
 def correct(signer_id: UUID, *, by: str, **details: str | None) -> list[Document]:
     """Change any of name, phone, email and language. None leaves a detail alone, and "" removes it.
 
-    Returns the documents still to be signed whose wording keeps the old name.
+    Returns the documents still to be signed whose wording or filled form keeps the old name.
     """
     is_still_to_sign = bool(_lock_unsigned([signer_id]))
     signer = Signer.objects.select_for_update().get(pk=signer_id)
@@ -137,9 +138,16 @@ def correct(signer_id: UUID, *, by: str, **details: str | None) -> list[Document
         if has_moved or signature.statement != old_wording[1]:
             replace_code(signature.pk, by=by)
         unchanged = {signature.document.title, signature.statement}.intersection(old_wording)
+        if signature.signer_name != old_name:
+            unchanged.update(_filled_into(signature.document))
         if any(_names(text, old_name, instead_of=signature.signer_name) for text in unchanged):
             outdated.append(signature.document)
     return outdated
+
+
+def _filled_into(document: Document) -> list[str]:
+    created = document.events.get(kind=EventKind.DOCUMENT_CREATED).payload or {}
+    return pdfs.values_in(document, created["filled"]) if "filled" in created else []
 
 
 def _lock_unsigned(signer_ids: Sequence[UUID]) -> list[Signature]:

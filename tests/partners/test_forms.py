@@ -179,3 +179,25 @@ def test_a_scripts_answers_fill_fields_at_sealing(sandbox, said, written):
     assert (
         expected.items() <= values_in(sandbox.fetch(f"documents/{document['id']}/sealed.pdf").content).items()
     )
+
+
+def test_a_field_with_no_room_for_an_answer_does_not_look_unanswered(sandbox):
+    signers = [SIGNER | {"answer_fields": {"initials": "illness"}}]
+    document = sandbox.create(application(), statement=None, script=SCRIPT, signers=signers).json()
+    answers = {"smokes": "no", "email": "yes", "illness": "Asthma."}
+    sandbox.send(
+        f"signatures/{document['signatures'][0]['id']}/simulate", outcome="reference", answers=answers
+    )
+    run_jobs()
+
+    assert values_in(sandbox.fetch(f"documents/{document['id']}/sealed.pdf").content)["initials"] == "…"
+
+
+def test_a_correction_lists_the_forms_that_were_filled_with_the_old_name(api):
+    template = template_of(api).json()
+    named = api.send(f"templates/{template['id']}/documents", signers=[SIGNER], variables=VARIABLES).json()
+    api.create(application(), fields={"insured": "Somebody Else"}, signers=[SIGNER])
+
+    corrected = api.send("signers/a/correct", name="Sample Singer").json()
+
+    assert corrected["documents_with_old_name"] == [named["id"]]

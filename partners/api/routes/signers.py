@@ -15,7 +15,7 @@ router = PartnerRouter("Signers", reads=Scope.READ_DOCUMENTS, writes=Scope.WRITE
 
 class CorrectedOut(SignerOut):
     documents_with_old_name: list[UUID] = Field(
-        description="Unsigned documents whose wording could not be filled in again. Void them, and send anew."
+        description="Unsigned documents whose wording or form keeps the old name. Void them, and send anew."
     )
 
 

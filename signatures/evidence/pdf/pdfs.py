@@ -3,7 +3,7 @@
 pyHanko is slow to import and few processes need it, so it is imported only once there is a PDF.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -52,7 +52,12 @@ def check_values(stored: files.HasFile, values: FieldValues) -> None:
     """Refuse what `prepare` would. It is quick enough for every row of a sheet."""
     from signatures.evidence.pdf.forms import filling
 
-    filling.check(_form_in(files.StoredFile(stored.file, stored.sha256)), values)
+    filling.check(_recent_form_in(files.StoredFile(stored.file, stored.sha256)), values)
+
+
+def values_in(stored: files.HasFile, names: Iterable[str]) -> list[str]:
+    form = _form_in(stored)
+    return [form[name].value for name in names]
 
 
 def fields_in(data: bytes) -> list[FieldFacts]:
@@ -89,9 +94,11 @@ def fields_in(data: bytes) -> list[FieldFacts]:
         ]
 
 
-@lru_cache(maxsize=2)
-def _form_in(stored: files.StoredFile) -> "Form":
+def _form_in(stored: files.HasFile) -> "Form":
     from signatures.evidence.pdf import pdf_reading, updates
     from signatures.evidence.pdf.forms import fields
 
     return fields.form_of(updates.update_of(pdf_reading.open_pdf(files.read(stored))))
+
+
+_recent_form_in = lru_cache(maxsize=2)(_form_in)  # only for templates, which are nobody's data
