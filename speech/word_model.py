@@ -20,7 +20,7 @@ OPEN_WEIGHTS = HubFile(
 OPEN_VOCABULARY = replace(
     OPEN_WEIGHTS, name="vocab.json", sha256="8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9"
 )
-WITHOUT_WORD_MODEL = "Without the word model, more words are misheard, above all in strong accents."
+WITHOUT_WORD_MODEL = "Without the word model, more words are misheard, above all in accents and in Spanish."
 WITHOUT_OPEN_MODEL = "Without the open model, no reading is heard a second time, so each goes to an auditor."
 
 

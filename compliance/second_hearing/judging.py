@@ -130,6 +130,8 @@ class Judgement:
             return True
         if any(self._may_be_another_number(departure, number) for number in written):
             return True
+        if len(mismatch.written) == len(self._written) and self._extractor.distance(mismatch) > _ALIKE:
+            return True  # with no word in common, nothing shows that this is the statement at all
         if not departure.written and any(map(self._may_be_a_negation, departure.heard)):
             return True
         # Where it has lost a whole phrase, Whisper makes up words of every kind.
