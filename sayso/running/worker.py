@@ -14,6 +14,9 @@ from sayso.celery import app
 from signatures.background.queues import HTTP_QUEUE
 
 NICENESS = 5  # a voice check can wait a moment; a caller cannot
+# Networks take most of the time, and hold no lock. The whole worker cannot be this nice: starved while it
+# held SQLite's write lock, it would hold up every call.
+NETWORKS_NICENESS = 10
 
 
 @task_prerun.connect
@@ -29,6 +32,10 @@ def _stop_when_input_closes() -> None:
 
 def main(queue: str) -> None:
     os.nice(NICENESS)
+    if queue != HTTP_QUEUE:
+        from speech.neural.runtime import run_networks_nicely  # the other worker needs no ONNX Runtime
+
+        run_networks_nicely(NETWORKS_NICENESS)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view, which no job needs
     warnings.simplefilter("ignore", SecurityWarning)  # about pickles as root; messages are JSON ids
     threading.Thread(target=_stop_when_input_closes, daemon=True).start()

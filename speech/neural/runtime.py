@@ -1,12 +1,29 @@
 """Opens a network in ONNX Runtime."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import Any, ClassVar
 
 import onnxruntime
 from onnxruntime import InferenceSession, OrtAllocatorType, OrtMemType, SessionOptions
 
 from speech.hub import HubFile, convert
+
+
+class _Network(InferenceSession):
+    thread: ClassVar[ThreadPoolExecutor | None] = None
+
+    def run(self, *arguments: Any) -> Any:
+        return (
+            self.thread.submit(super().run, *arguments).result() if self.thread else super().run(*arguments)
+        )
+
+
+def run_networks_nicely(niceness: int) -> None:
+    """From here on, this process's networks run in a thread that is this much nicer than the rest of it."""
+    _Network.thread = ThreadPoolExecutor(1, "networks", os.nice, (niceness,))
 
 
 def open_network(path: Path) -> InferenceSession:
@@ -16,7 +33,7 @@ def open_network(path: Path) -> InferenceSession:
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # a length seen twice would get a second, large block of its own
     options.add_session_config_entry("session.use_env_allocators", "1")
-    return InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return _Network(path, options, providers=["CPUExecutionProvider"])
 
 
 def open_copy(module: str, file: HubFile, source: Path, copy: Path, *names: str) -> list[InferenceSession]:
