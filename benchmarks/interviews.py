@@ -60,7 +60,8 @@ def accuracy(corpora: Path, agents: int, hear: Recognisers) -> None:
         row, samples = train.recordings[name], train.samples(name)
         reader = Recording(row, samples, transcribe(samples, row["text"], None))
         for kind, script, turns in cases(reader, answers):
-            found = follow(script, "en-US", *on_a_line(turns).T, hear)
+            sound = on_a_line(turns)
+            found = follow(script, "en-US", sound[:, AGENT], sound[:, SIGNER], hear)
             is_doubted = found.doubts or any(each.doubts for each in found.steps)
             outcome = "unsigned" if found.shortfall else "flagged" if is_doubted else "let through"
             tally.setdefault(kind, Counter())[outcome] += 1
@@ -140,7 +141,8 @@ def upload(shared: Path, minutes: int) -> None:
 
     details, honest = shared_case(shared, "honest")
     talkers = Corpus(shared / "corpus" / "statement")
-    names, turns = iter(RNG.permutation(list(talkers.recordings) * 3)), []
+    names = iter(RNG.permutation(list(talkers.recordings) * 3))
+    turns: list[audio.Samples] = []
     while sum(map(audio.seconds, turns)) + len(turns) / 2 < 60 * minutes - 45:
         turns.append((agent, signer)[len(turns) % 2](talkers.samples(next(names))))
     turns.insert(len(turns) // 4 * 2, honest)

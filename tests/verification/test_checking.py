@@ -10,11 +10,12 @@ from django.utils import timezone
 from compliance.engine.listening import judge, listen_for_statement
 from compliance.statements import parse_spoken
 from signatures.background import jobs
-from signatures.models import Job, Recording
+from signatures.models import Job, Manner, Recording, Step
 from signatures.privacy import holds, voice_consent
+from signatures.services import signing
 from speech.lines import simulate_line
 from tests import auditing
-from tests.records import make_signature, reloaded, run_jobs, sign
+from tests.records import attempt, heard_as_written, make_signature, open_call, reloaded, run_jobs, sign
 from verification.engines import current_engine
 from verification.fraud import voice_lists
 from verification.models import StoredCalibration, VoiceSample
@@ -129,6 +130,21 @@ def test_a_replay_through_another_line_is_flagged_though_the_voice_is_right(sign
 def test_another_voice_saying_the_digits_is_flagged(signs):
     assert fraud_found(signs(f"{TRUE}-1", "a", digits_by=f"{TRUE}-2")) == []
     assert fraud_found(signs(f"{TRUE}-3", "b", digits_by=f"{THIRD}-1")) == ["digits_voice"]
+
+
+@pytest.mark.parametrize(("answered_by", "found"), [(f"{TRUE}-2", False), (f"{THIRD}-1", True)])
+def test_an_answer_in_another_voice_is_flagged(organisation, statement_corpus, answered_by, found):
+    signature = make_signature(organisation, script=[{"ask": "What is your address?", "answer": "free"}])
+    call = open_call(signature)
+    attempt(call, Step.OPEN_ANSWER, samples=statement_corpus.samples(answered_by)[:20_000])
+    signing.complete_step(call.pk, signing.StepReport(1, 0, 1))
+    attempt(call, Step.DIGITS, samples=statement_corpus.samples(f"{TRUE}-1"))
+    signing.sign(call.pk, Manner.SCRIPTED)
+    heard_as_written(signature)
+    run_jobs("check_voice")
+
+    assert reloaded(signature).voice_check == "reference"
+    assert ("answer_voice" in fraud_found(reloaded(signature))) is found
 
 
 def test_other_peoples_voiceprints_are_searched_only_when_the_organisation_says_so(signs, organisation):
