@@ -1,31 +1,16 @@
-"""Calls by SIP through a real Asterisk. Few systems package one, so they run only if this file is named."""
+"""More calls by SIP through a real Asterisk. They take minutes, so they run only if this file is named."""
 
 import asyncio
 
 import pytest
 
 from sayso.demo.cast import TENANCY
-from sayso.running.sandbox import log_of
 from speech import audio
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, digits_from
 from telephony.prompts import Prompt, digit_words
-from tests.end_to_end.reach.real_asterisk.sip_phone import next_message, ring, udp
-from tests.end_to_end.reach.real_asterisk.switch import asterisk
+from tests.end_to_end.reach.real_asterisk.sip_phone import next_message, ring
 
 DIGITS = "2475"
-
-
-@pytest.fixture(scope="module")
-def trunk():
-    with udp() as end:
-        yield end
-
-
-@pytest.fixture(scope="module")
-def port(site, trunk, tmp_path_factory):
-    with asterisk(site, tmp_path_factory.mktemp("asterisk"), trunk.getsockname()[1]) as port:
-        yield port
-    assert "Traceback" not in log_of(site.environment).read_text()
 
 
 async def reach_consent(phone, signature):
