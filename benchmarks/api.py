@@ -141,6 +141,7 @@ class Bench:
 
     def calls(self, signers: int) -> Iterator[Figure]:
         """Each signer then withdraws consent, or the next would be flagged for their voice and recordings."""
+        self.usage.let_workers_settle()  # they may still be starting
         with Receiver() as receiver:
             endpoint = self.http.post("/webhooks", json={"url": receiver.url}).json()
             first, second = [], []
