@@ -37,6 +37,7 @@ class DirectCall:
     meanwhile: object = None  # is called with each action before it is carried out
     played: list = field(default_factory=list)
     embedded: int = 0  # turns given to the speaker model
+    word_model: object = None
 
     def __post_init__(self):
         self.id, self.line = ring().pk, TimedLine(None)
@@ -71,7 +72,7 @@ class DirectCall:
 
     async def listen(self, clips, matcher, answer_early):
         self.played += clips
-        listener = matcher.listener(None)()
+        listener = matcher.listener(self.word_model)()
         if isinstance(matcher, DigitsMatcher):
             language = matcher.vocabulary.code
             samples = padded(
