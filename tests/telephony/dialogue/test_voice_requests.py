@@ -71,7 +71,10 @@ def test_five_sequences_enrol_and_only_the_same_voice_with_the_right_words_match
         "enrolled",
         None,
     )
-    assert sorted(c.caption for c in call.played if not isinstance(c, Prompt)) == sorted(WORDS * 3)
+    words = [
+        clip for clip in call.played[call.played.index(Prompt.ASK_WORDS) :] if not isinstance(clip, Prompt)
+    ]
+    assert sorted(clip.caption for clip in words) == sorted(WORDS * 3)
     assert result_of(api, ask_to_check(api, "prompted"), words=lambda asked: own(asked[::-1])) == "mismatch"
     assert result_of(api, ask_to_check(api, "prompted"), words=arabic.saying(IMPOSTOR)) == "mismatch"
     library.remove(arabic_pack, by="test")  # the enrolment has its own copy of the words
