@@ -32,7 +32,7 @@ def prepare(signatures: int) -> Client:
         flagged_case(organisation, "heard")
         _add_history(organisation, events=signatures)
         seed(organisation, round(signatures / (1 + SECOND_SIGNER_SHARE)))
-        _add_voiceprints(organisation)
+        _add_voiceprints()
     client = Client(HTTP_HOST="localhost")
     client.force_login(User.objects.get(), "django.contrib.auth.backends.ModelBackend")
     return client
@@ -53,11 +53,11 @@ def _add_history(organisation: Organisation, events: int) -> None:
         connection.cursor().execute("ANALYZE")
 
 
-def _add_voiceprints(organisation: Organisation) -> None:
+def _add_voiceprints() -> None:
     signed = Signature.objects.filter(state="signed", signed_in=None)
-    rows = list(signed.values("signer_id", "created_at", signature_id=F("pk")))
-    for model, more in ((VoiceSample, {"usable": True}), (StoredFingerprint, {})):
-        model.objects.bulk_create((model(organisation=organisation, **row, **more) for row in rows), 5000)
+    rows = list(signed.values("organisation_id", "signer_id", "created_at", signature_id=F("pk")))
+    VoiceSample.objects.bulk_create((VoiceSample(usable=True, **row) for row in rows), 5000)
+    StoredFingerprint.objects.bulk_create((StoredFingerprint(**row) for row in rows), 5000)
 
 
 def pages() -> dict[str, tuple[str, dict[str, int] | None]]:
