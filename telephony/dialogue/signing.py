@@ -106,7 +106,7 @@ def take_step_by_key(turns: Turns, played: PlayedStep, context: SigningContext, 
             yield from questions.ask_secret(turns, played.step, context)
         case StepKind.YES | StepKind.YES_OR_NO:
             yield from questions.ask_by_key(turns, played.step)
-        case StepKind.REPEAT:
+        case StepKind.REPEAT | StepKind.READ if not played.statement:
             yield from Say(tuple(phrase.clip for phrase in played.phrases))
     return Manner.KEYPAD
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from compliance.engine.verdict import Reason, Verdict
 from languages.answers import Answer
-from signatures.models import Organisation, Step
+from signatures.models import Organisation, Signature, Step
 from signatures.services import steps
 from speech import audio
 from speech.transcript import Transcript
@@ -157,6 +157,16 @@ def test_a_signer_who_cannot_speak_hears_everything_and_answers_by_key(signature
     assert Spoken(SCRIPT[5]["repeat"]) in caller.played
     assert reloaded(signature).answers == {"email_notices": "yes"}
     assert reloaded(signature).review == "flagged"
+
+
+def test_a_signer_who_can_neither_speak_nor_read_hears_the_text_to_be_read(organisation):
+    Organisation.objects.update(allow_keypad_assent=True)
+    signature = make_signature(organisation, script=[SCRIPT[0], {"read": SCRIPT[5]["repeat"]}])
+    Signature.objects.update(by_repetition=True)
+    keys = {Prompt.ASK_CONSENT: "4", Prompt.ASK_SPEAKER: "4", Prompt.ASK_PLAIN_CONSENT: "1"}
+    played = call(signature, keys=keys | {Prompt.ASK_ASSENT: "5"}).played
+
+    assert played[-2:] == [Spoken(SCRIPT[5]["repeat"]), Prompt.ASK_ASSENT]
 
 
 def test_a_long_text_is_repeated_in_phrases(organisation):
