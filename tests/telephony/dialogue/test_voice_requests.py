@@ -77,7 +77,9 @@ def test_five_sequences_enrol_and_only_the_same_voice_with_the_right_words_match
     assert sorted(clip.caption for clip in words) == sorted(WORDS * 3)
     assert result_of(api, ask_to_check(api, "prompted"), words=lambda asked: own(asked[::-1])) == "mismatch"
     assert result_of(api, ask_to_check(api, "prompted"), words=arabic.saying(IMPOSTOR)) == "mismatch"
-    library.remove(arabic_pack, by="test")  # the enrolment has its own copy of the words
+    library.remove(arabic_pack, by="test")
+    assert ask_to_check(api, "prompted").status_code == 422  # nobody could ask for their consent
+    api.send(f"signers/{USER}/correct", language="en")  # the enrolment has its own copy of the words
     assert result_of(api, ask_to_check(api, "prompted"), words=own) == "match"
 
 
