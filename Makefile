@@ -11,12 +11,12 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-ann
 
 install: .venv/installed
 
-# Python compiles a module when it is first imported, and most never are.
 .venv/installed: requirements.txt pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-compile --requirement requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	$(BIN)/python deploy/slim.py
+	$(BIN)/python deploy/precompile.py
 	touch $@
 
 install-dev: .venv/installed-dev

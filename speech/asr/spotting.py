@@ -34,7 +34,7 @@ def spot(
     """The best places, in order of time. No two overlap, and none scores `above` or less."""
     pauses = model.scores(vectors, np.array([SILENCE]))[:, 0]
     between = np.maximum(pauses + _PAUSE, _FILLER)
-    paths = 1j * np.arange(len(vectors) + 1)
+    paths: Paths = 1j * np.arange(len(vectors) + 1, dtype=np.complex128)
     edges = [("SIL",), *words, ("SIL",)]
     for index, phones in enumerate(words):
         said = _staying(paths, between) if index else paths
