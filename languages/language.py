@@ -19,3 +19,4 @@ class Language:
     voice: Voice  # speaks any text, and made the fixed audio
     folder: Path  # holds its texts: `locale/` for gettext, and `script.tsv` for the prompts
     recordings: Path  # holds its fixed audio, laid out like a pack
+    has_two_surnames: bool = False  # by custom, and people go by the first

@@ -12,6 +12,7 @@ from compliance.second_hearing.findings import Difference, SecondHearing
 from compliance.second_hearing.hearing import compare
 from compliance.second_hearing.transcription import Transcription
 from compliance.statements.parsing import read_text
+from languages.language import Language
 from languages.vocabulary import Vocabulary
 from speech.transcript import Transcript, Word
 
@@ -51,6 +52,7 @@ def hear_name(transcription: Transcription, name: str, locale: str) -> HeardAnsw
     has_middle_name = any(len(word.rstrip(".")) > 1 for word in words[1:-1])
     try:
         ways = [read_text(way, locale) for way in dict.fromkeys((name, " ".join(words)))]
+        by_custom = [read_text(way, locale) for way in _by_first_surname(words, languages.of(locale))]
         short = read_text(" ".join(words[:1] + words[1:][-1:]), locale)
     except StatementError:
         nothing = Statement((), languages.of(locale).vocabulary)
@@ -66,7 +68,23 @@ def hear_name(transcription: Transcription, name: str, locale: str) -> HeardAnsw
         in_short = _against(short, transcription)
         if all(map(is_middle_name, in_short.differences)):
             return _expecting(name, short, replace(in_short, differences=()))
+        for way in by_custom:
+            if not (hearing := _against(way, transcription)).differences:
+                return _expecting(name, way, hearing)
     return in_full
+
+
+def _by_first_surname(words: list[str], language: Language) -> list[str]:
+    """The name without its second surname, and then without its middle names too."""
+    names, small_words = [""], language.vocabulary.small_words
+    for word in words:  # "de la Cruz" is one name
+        names[-1] = f"{names[-1]} {word}".strip()
+        if word.lower() not in small_words:
+            names.append("")
+    names = [name for name in names if name]
+    if not language.has_two_surnames or not names[2:] or len(names[-2].rstrip(".")) == 1:
+        return []
+    return list(dict.fromkeys((" ".join(names[:-1]), f"{names[0]} {names[-2]}")))
 
 
 def hear_date(transcription: Transcription, days: Sequence[date], locale: str) -> HeardAnswer:

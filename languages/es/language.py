@@ -21,4 +21,5 @@ LANGUAGE = Language(
     voice=VOICE,
     folder=_FOLDER,
     recordings=_FOLDER / "pack",
+    has_two_surnames=True,
 )

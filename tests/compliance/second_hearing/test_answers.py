@@ -4,12 +4,17 @@ from datetime import date
 from functools import cache
 
 import pytest
+from django.conf import settings
 
+import languages
 from compliance.second_hearing import answers
 from compliance.second_hearing.transcription import transcribe
+from compliance.statements.parsing import read_text
 from languages.en.vocabulary import VOCABULARY as ENGLISH
 from sayso.demo import cast
+from speech.synthesis.synthesiser import say
 from telephony.voice.speaking import preview
+from tests import published
 from tests.arabic import padded
 
 DAY, TODAY = date(2027, 1, 4), "Today is Monday, January 4, 2027."
@@ -66,3 +71,27 @@ def test_a_free_answer_is_transcribed_and_a_bare_no_is_no_refusal(heard):
 
     assert answer.value == "no thank you"
     assert not answer.hearing.differences
+
+
+@pytest.fixture(scope="module")
+def maria_garcia(open_model, word_model):
+    voices, spanish = published.voices("es") or pytest.skip("needs the Spanish voice"), languages.of("es")
+    aloud = read_text("Me llamo María García.", "es-US").aloud
+    samples = say(aloud, spanish.voice, voices, settings.INSTALLED_MODEL_CACHE)
+    return transcribe(padded(samples), spanish.vocabulary, open_model, word_model)
+
+
+@pytest.mark.parametrize(
+    "name", ["María García López", "María José García López", "María García de la Torre"]
+)
+def test_in_spanish_the_first_surname_is_enough(maria_garcia, name):
+    assert answers.hear_name(maria_garcia, name, "es-US").value == name
+
+
+@pytest.mark.parametrize("name", ["María Fernández López", "Carmen García López", "María García Ruiz Ortega"])
+def test_in_spanish_another_name_still_differs(maria_garcia, name):
+    assert answers.hear_name(maria_garcia, name, "es-US").hearing.differences
+
+
+def test_in_english_the_last_name_cannot_be_left_out(heard):
+    assert answers.hear_name(heard(cast.NAME), "Demo Signer One Carter", "en-US").hearing.differences
