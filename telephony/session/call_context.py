@@ -1,5 +1,6 @@
 """Reading a call's context from the record."""
 
+import logging
 from contextlib import suppress
 from uuid import UUID
 
@@ -28,6 +29,8 @@ from telephony.voice.texts import naming
 from verification.voice_requests import enrolments, identification, requests
 from verification.voice_requests.enrolment_audio import EnrolmentAudio
 from verification.voice_requests.models import MAX_FAILURES, Kind, Purpose, VoiceRequest
+
+logger = logging.getLogger(__name__)
 
 
 def first_pack(call_id: UUID) -> Pack:
@@ -66,13 +69,17 @@ def _signing_context(signature: Signature, call_id: UUID) -> SigningContext:
     if not CallLanguages(organisation.pk).include(signature.signer.language):
         raise CallOver(CallOutcome.NO_LANGUAGE)
     has_voice = can_speak(signature.locale)
+    script = tuple(_played(step, signature) for step in signature.steps)
+    if signature.has_script and not has_voice and any(map(_needs_voice, script)):
+        logger.error("No voice is installed for %s, so a script cannot be spoken.", signature.locale)
+        raise CallOver(CallOutcome.FAULT)
     return SigningContext(
         holder,
         pack,
         has_help_line=bool(organisation.help_line),
         own_words=None if pack.sayable else own_words(signature.signer_id, unlocked=True),
         status=status,
-        script=tuple(_played(step, signature) for step in signature.steps),
+        script=script,
         vocabulary=languages.of(signature.locale).vocabulary,
         has_voice=has_voice,
         naming=naming(signature) if has_voice else (),
@@ -91,6 +98,10 @@ def _played(step: ScriptStep, signature: Signature) -> PlayedStep:
         on_request = _spoken_phrases(step, signature.locale) if can_speak(signature.locale) else ()
         return PlayedStep(step, read_text(step.text, signature.locale), on_request)
     return PlayedStep(step, phrases=_partners_phrases(signature) or _spoken_phrases(step, signature.locale))
+
+
+def _needs_voice(played: PlayedStep) -> bool:
+    return played.step.kind not in RECITALS or any(isinstance(each.clip, Spoken) for each in played.phrases)
 
 
 def _spoken_phrases(step: ScriptStep, locale: str) -> tuple[PlayedPhrase, ...]:

@@ -38,6 +38,7 @@ SAID = [
 def test_an_honest_caller_is_heard_to_have_taken_every_step(api, settings, open_model, word_model):
     voices, voice = published.voices("es") or pytest.skip("needs the Spanish voice"), languages.of("es").voice
     settings.SAYSO_OPEN_MODEL, settings.SAYSO_WORD_MODEL = open_model, word_model
+    settings.SAYSO_VOICES = voices
     signer = {"external_id": "a", "name": "María García López", "language": "es"}
     [signature] = api.create(statement=None, script=SCRIPT, signers=[signer]).json()["signatures"]
     says = [

@@ -15,6 +15,7 @@ from speech.transcript import Transcript
 from telephony.dialogue.actions import AskKeys
 from telephony.outcomes import CallOutcome
 from telephony.prompts import Prompt, Spoken
+from telephony.session import call_context
 from telephony.session.turn_taking import Heard
 from tests.records import SCRIPT, STATEMENT, code_of, make_signature, reloaded
 from tests.telephony.direct_calls import DirectCall
@@ -53,6 +54,12 @@ class Caller(DirectCall):
         return Heard(Verdict(reply, Transcript()), audio.silence(0.1)) if isinstance(reply, Reason) else reply
 
 
+@pytest.fixture(autouse=True)
+def voice(monkeypatch):
+    """Nothing is rendered here, so it need only seem to be installed."""
+    monkeypatch.setattr(call_context, "can_speak", lambda _: True)
+
+
 @pytest.fixture
 def signature(organisation):
     return make_signature(organisation, script=SCRIPT)
@@ -71,6 +78,15 @@ def test_a_caller_signs_by_going_through_every_step(signature):
     assert call(signature, Answer.YES, Answer.NO).outcome is CallOutcome.SIGNED
     assert reloaded(signature).manner == "scripted"
     assert reloaded(signature).answers == {"email_notices": "no"}
+
+
+@pytest.mark.parametrize("script", [SCRIPT[:2], SCRIPT[5:]], ids=["questions", "repeat"])
+def test_with_no_voice_the_call_ends_before_the_notice(organisation, monkeypatch, script):
+    monkeypatch.setattr(call_context, "can_speak", lambda _: False)
+    caller = call(make_signature(organisation, script=script))
+
+    assert caller.outcome is CallOutcome.FAULT
+    assert Prompt.NOTICE not in caller.played
 
 
 def test_a_key_may_answer(signature):
