@@ -24,3 +24,11 @@ def queue_second_hearing(event: AuditEvent) -> None:
     assert event.signature
     if event.signature.second_hearing == HearingOutcome.QUEUED:
         jobs.enqueue(HEAR_AGAIN, event.signature.pk)
+
+
+@audit.on(EventKind.CALL_RECORDED)
+def resume_second_hearing(event: AuditEvent) -> None:
+    """One that has sounds between turns to hear has been waiting for this."""
+    assert event.signature
+    if (call := event.signature.signed_in) and call.between_turns:
+        queue_second_hearing(event)

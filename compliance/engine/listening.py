@@ -193,6 +193,15 @@ def listen_for_digits(
     return Listener(Statement(tuple(parts), vocabulary), word_model, 1, Reason.WRONG_DIGITS)
 
 
+def listen_for_refusal(
+    digits: str, vocabulary: Vocabulary, *, word_model: WordModel | None = None
+) -> Listener:
+    """For a caller who is keying these digits, and may say them too. No pause ends the turn."""
+    listener = listen_for_digits(digits, vocabulary, word_model=word_model)
+    listener.patient = True
+    return listener
+
+
 def judge(listener: Listener, samples: Samples) -> Verdict:
     """Judge a recording as a call would: what follows the end of the turn goes unheard."""
     for chunk in chunks(samples):

@@ -39,7 +39,7 @@ def retractions(steps: Sequence[FoundStep], agent: Side, signer: Side, hear: Rec
         _SECONDS_SPOTTED, (span for span in spotted if sum(map(span.overlap, chosen)) < span.seconds - 0.1)
     )
     phrases = "|".join(map(re.escape, hear.vocabulary.interviews.retractions))
-    for span, words in _heard(sorted(set(chosen)), signer, hear):
+    for span, words in heard_together(sorted(set(chosen)), signer, hear):
         gap = since_a_step(span)
         is_unprompted = agent is not signer and sum(map(gap.overlap, agent.turns)) < _UNPROMPTED
         says_no = words[:1] == [hear.vocabulary.answers.no[0]]
@@ -68,7 +68,7 @@ def _first(seconds: float, spans: Iterable[Span]) -> list[Span]:
     return taken
 
 
-def _heard(spans: list[Span], signer: Side, hear: Recognisers) -> Iterator[tuple[Span, list[str]]]:
+def heard_together(spans: list[Span], signer: Side, hear: Recognisers) -> Iterator[tuple[Span, list[str]]]:
     """They are heard as one recording, which costs far less than each alone."""
     clips = [signer.clip(span) for span in spans]
     words = hear.words_in(np.concatenate(clips)) if clips else ()

@@ -51,6 +51,15 @@ class Call(Row):
     def __str__(self) -> str:
         return f"{self.route} call {self.carrier_id}"
 
+    @property
+    def between_turns(self) -> list[tuple[float, float]]:
+        """The start and end, in seconds, of each stretch of a script that held a sound and was no turn."""
+        return [
+            (each["at"], each["at"] + each["between_turns"])
+            for each in self.timeline
+            if "between_turns" in each
+        ]
+
 
 class Recording(Owned):
     signature = models.ForeignKey("Signature", models.PROTECT, related_name="recordings")

@@ -111,6 +111,13 @@ def note_consent(
 
 
 @transaction.atomic
+def note_timeline(call_id: UUID, timeline: list[dict[str, Any]]) -> None:
+    """As far as it goes before signing, which must know of its doubts and of sounds between turns."""
+    lock_signature_of(call_id)
+    Call.objects.filter(pk=call_id).update(timeline=timeline)
+
+
+@transaction.atomic
 def end(call_id: UUID, outcome: str) -> None:
     """A call ends once, unless it was wrongly given up for lost."""
     call = Call.objects.filter(pk=call_id)

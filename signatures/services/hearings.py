@@ -29,8 +29,13 @@ class HearingReport:
 
 
 @transaction.atomic
-def record_hearing(signature_id: UUID, reports: Mapping[UUID, HearingReport]) -> None:
-    """Store each attempt's report. A difference flags the signature, and so does a doubt that remains."""
+def record_hearing(
+    signature_id: UUID, reports: Mapping[UUID, HearingReport], objections: Sequence[str] = ()
+) -> None:
+    """Store each attempt's report. A difference flags the signature, and so does a doubt that remains.
+
+    `objections` are reasons for review, from what was said between turns.
+    """
     signature = lock_signature(signature_id)
     if signature.second_hearing != HearingOutcome.QUEUED:
         return
@@ -49,6 +54,7 @@ def record_hearing(signature_id: UUID, reports: Mapping[UUID, HearingReport]) ->
     reasons = [_reason_for(causes, "script" if signature.has_script else "statement")] if causes else []
     if any(attempt.may_have_objected and not reports[attempt.pk].is_plain for attempt in attempts):
         reasons.append(preconditions.OBJECTION)
+    reasons += objections
     turns = [
         {"attempt": each.pk, "heard": each.heard, "heard_by": each.heard_by, "differences": each.causes}
         for each in attempts

@@ -4,6 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from languages.vocabulary import Vocabulary
 from signatures.models import Manner, Speaker
 from signatures.scripts import ScriptStep
 from signatures.signing_status import SigningStatus
@@ -165,6 +166,19 @@ class TrySecret(Action[tuple[bool, SigningStatus]]):
 
     step: ScriptStep
     digits: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class HearMasked(Action[None]):
+    """Note a doubt if the caller seemed to refuse while they were asked for this secret."""
+
+    digits: str = field(repr=False)
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True)
+class NoteAsides(Action[None]):
+    """Tell the record what the caller may have said outside their turns."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from telephony.dialogue.actions import (
     AskKeys,
     CompleteStep,
     Flow,
+    HearMasked,
     KeepAttempt,
     Listen,
     Mask,
@@ -87,6 +88,7 @@ def ask_secret(turns: Turns, step: ScriptStep, context: SigningContext) -> Flow[
         is_right, status = yield from TrySecret(step, digits)
         if is_right:
             yield from Say((Prompt.THANK_YOU,))  # still masked: the last tone may not be over
+            yield from HearMasked(digits, context.vocabulary)
             yield from Mask(False)
             yield from allow_help(context.has_help_line, CallOutcome.TRANSFERRED)
             return

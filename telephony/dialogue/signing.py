@@ -7,7 +7,7 @@ from signatures.models import Manner, Speaker
 from signatures.models.calls import FRESH
 from signatures.scripts import CLOSED_QUESTIONS, OPEN_QUESTIONS, StepKind, is_statement
 from telephony.dialogue import questions
-from telephony.dialogue.actions import Flow, KeepAttempt, Say, Sign
+from telephony.dialogue.actions import Flow, KeepAttempt, NoteAsides, Say, Sign
 from telephony.dialogue.callback import offer_callback
 from telephony.dialogue.consent import ask_consent
 from telephony.dialogue.context import PlayedStep, SigningContext
@@ -36,6 +36,8 @@ def sign(context: SigningContext) -> Flow[CallOutcome]:
     if not may_check_voice:
         context = replace(context, own_words=None)
     manner, doubted = yield from (hear_signature(context) if speaker else take_keypad_assent(context))
+    if not is_statement(tuple(each.step for each in context.script)):
+        yield from NoteAsides()
     stop_if_refused((yield from Sign(manner)))
     for_review = doubted or speaker != Speaker.SIGNER or manner == Manner.SENT_TO_AUDITOR
     return CallOutcome.SIGNED_FOR_REVIEW if for_review else CallOutcome.SIGNED

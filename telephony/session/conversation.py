@@ -34,7 +34,7 @@ FAREWELL_SECONDS = 60  # however often the caller asks to hear it again
 
 class Conversation:
     def __init__(self, line: TimedLine, recognisers: Recognisers) -> None:
-        self.line = line
+        self.line, self.recognisers = line, recognisers
         self._turn_taker = TurnTaker(line, recognisers, self._receive)
         self.on_help_key: CallOutcome | None = None
         self.pack: Pack | None = None

@@ -20,6 +20,7 @@ from telephony.outcomes import CallOutcome, CallOver
 from telephony.packs import shipped
 from telephony.recognition.attempts import report_of
 from telephony.recognition.replies import VoiceReply
+from telephony.session import asides
 from telephony.session.admission import Admission
 from telephony.session.call_context import first_pack, look_up
 from telephony.session.call_recorder import CallRecorder, version_of
@@ -88,7 +89,7 @@ class Executor:
                 line.recorder = CallRecorder(hides_keys=hides_keys)
             case actions.Mask(on):
                 if line.recorder:
-                    line.recorder.masked = on
+                    line.recorder.mask(on)
             case actions.AwaitCode():
                 self.admission.wait(self.call_id, line)
                 line.allow(CODE_SECONDS)
@@ -102,6 +103,17 @@ class Executor:
                 return await in_thread(signing.complete_step, self.call_id, report)
             case actions.TrySecret(step, digits):
                 return await in_thread(signing.try_secret, self.call_id, self._report_of(step), digits)
+            case actions.HearMasked(digits, vocabulary):
+                assert line.recorder
+                await asides.hear_masked(line.recorder, digits, vocabulary, conversation.recognisers)
+            case actions.NoteConsent():
+                assert line.recorder
+                line.recorder.note_turn()  # nothing has been agreed to that could be taken back
+                await in_thread(perform_in_record, action, self.call_id)
+            case actions.NoteAsides():
+                assert line.recorder
+                line.recorder.add_to_timeline(asides.unheard_sounds(line.recorder))
+                await in_thread(calls.note_timeline, self.call_id, line.recorder.timeline)
             case _:
                 return await in_thread(perform_in_record, action, self.call_id)
         return None
@@ -123,6 +135,8 @@ class Executor:
         heard = await self.conversation.listen(turn.clips, turn.matcher, answer_early)
         if not isinstance(heard, Heard):
             return heard
+        if recorder:
+            recorder.note_turn(len(heard.samples))
         samples = await in_thread(without_key_tones, heard.samples) if hidden_keys[before:] else heard.samples
         return await in_thread(turn.matcher.judge, heard.result, samples, self.call_id)
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from speech import audio
+from speech.echo import LONGEST_DELAY, Echo, cancel_echo, find_echo
 from telephony import prompts
 from telephony.outcomes import CallOutcome, CallOver
 from telephony.session.call_recorder import CallRecorder
-from telephony.session.echo import LONGEST_DELAY, Echo, cancel_echo, find_echo
 from telephony.session.line import Audio, HungUpError, Line, LineEvent, Played
 
 MAX_CALL_SECONDS = 20 * 60

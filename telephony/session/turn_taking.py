@@ -12,10 +12,10 @@ from compliance.engine.turn_clock import WAIT_AFTER_LAST_WORD
 from compliance.engine.verdict import Reason
 from speech import audio
 from speech.asr.acoustic_model import BLOCK_SAMPLES
+from speech.echo import Echo
 from telephony.recognition.matchers import BargeIn, Matcher
 from telephony.recognition.recogniser_process import MakeListener
 from telephony.recognition.recognisers import Recognisers, RemoteListener
-from telephony.session.echo import Echo
 from telephony.session.line import Audio, Key, LineEvent, Played
 from telephony.session.timed_line import TimedLine
 

@@ -38,6 +38,7 @@ class DirectCall:
     played: list = field(default_factory=list)
     embedded: int = 0  # turns given to the speaker model
     word_model: object = None
+    recognisers = None  # with no line, nothing is said outside a turn
 
     def __post_init__(self):
         self.id, self.line = ring().pk, TimedLine(None)

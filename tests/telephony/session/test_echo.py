@@ -6,12 +6,12 @@ import pytest
 from compliance.statements import parse_statement
 from sayso.demo.cast import INSURANCE, READINGS, TENANCY
 from speech import audio
+from speech.echo import find_echo
 from speech.lines import simulate_line
 from telephony.carriers.twilio.softphone.scripted import VOICES_FOLDER, digits_from
 from telephony.dialogue.actions import Listen
 from telephony.prompts import Prompt, digit_words, render
 from telephony.recognition.matchers import DigitsMatcher, StatementMatcher
-from telephony.session.echo import find_echo
 from tests.telephony.recorded_line import RecordedLine, hear
 
 DELAY = 0.6

@@ -1,6 +1,8 @@
 """Telling a prompt's own echo, from a speakerphone or an analogue line, from a caller who talks over it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -17,6 +19,7 @@ _HEADROOM = 8  # a line can pass the prompt's later sounds better than its first
 _FAINTEST_CALLER = 600**2  # -35 dBFS, so that a room's noise does not pass for one
 _RINGING = 11  # chunks around each sound of the prompt, in which a room may still carry it
 _LEAD = audio.RATE // 4  # samples in which a word can begin softly
+_PIECE = 10 * audio.RATE  # samples of a prompt whose echo is estimated at once, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,18 @@ def cancel_echo(played: audio.Samples, heard: audio.Samples) -> audio.Samples | 
     is_echo = left < leak * ndimage.maximum_filter1d(expected, _RINGING)
     rest[: is_echo.size * audio.CHUNK][is_echo.repeat(audio.CHUNK)] = 0
     return rest.clip(-32768, 32767).astype(np.int16)
+
+
+def without_echoes(heard: audio.Samples, played: audio.Samples, prompts: Iterable[int]) -> audio.Samples:
+    """Of a stretch of a call. `prompts` has the sample at which each began, since each has its own delay."""
+    rest = heard.copy()
+    for first, last in pairwise(sorted({0, *prompts, len(heard)})):
+        last = first + len(np.trim_zeros(played[first:last], "b"))
+        for start, end in pairwise(np.linspace(first, last, (last - first) // _PIECE + 2, dtype=int)):
+            under = rest[start : end + LONGEST_DELAY * audio.RATE]
+            if (cancelled := cancel_echo(played[start:end], under)) is not None:
+                under[:] = cancelled
+    return rest
 
 
 def _delay(played: audio.Samples, heard: audio.Samples) -> int | None:
