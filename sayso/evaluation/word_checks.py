@@ -15,6 +15,7 @@ from compliance.second_hearing.hearing import compare
 from compliance.second_hearing.transcription import Transcription, transcribe
 from languages.answers import Answer
 from languages.vocabulary import Vocabulary
+from signatures.doubts import doubt_remains
 from speech.audio import Samples
 from speech.transcript import Transcript
 from speech.word_model import OpenModel, WordModel
@@ -45,9 +46,8 @@ class WordChecks:
             answer = hear_yes_or_no(transcription, Answer.YES, statement.vocabulary)
             return WordCheckResult(verdict, stands=not answer.hearing.differences)
         hearing = compare(statement, transcription)
-        return WordCheckResult(
-            verdict, hearing.is_plain if verdict.may_have_objected else not hearing.differences
-        )
+        in_doubt = doubt_remains(may_have_objected=verdict.may_have_objected, is_plain=hearing.is_plain)
+        return WordCheckResult(verdict, stands=not (hearing.differences or in_doubt))
 
     def _in_the_call(
         self, statement: Statement, samples: Samples, *, is_question: bool

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from signatures.doubts import doubt_remains
 from signatures.models import EventKind, HearingOutcome, Signature, Step
 from signatures.reviews import flagging
 from signatures.services import preconditions
@@ -52,7 +53,10 @@ def record_hearing(
         for cause in attempt.causes
     ]
     reasons = [_reason_for(causes, "script" if signature.has_script else "statement")] if causes else []
-    if any(attempt.may_have_objected and not reports[attempt.pk].is_plain for attempt in attempts):
+    if any(
+        doubt_remains(may_have_objected=each.may_have_objected, is_plain=reports[each.pk].is_plain)
+        for each in attempts
+    ):
         reasons.append(preconditions.OBJECTION)
     reasons += objections
     turns = [
