@@ -50,8 +50,8 @@ async def hear_masked(
     except RecogniserError:
         objected = True
     if objected:
-        at = round(start / audio.RATE, 2)
-        recorder.add_to_timeline([{"at": at, "doubt": _OBJECTED.format(time=clock(at))}])
+        began = round(start / audio.RATE, 2)
+        recorder.add_to_timeline([{"at": began, "doubt": _OBJECTED.format(time=clock(began))}])
 
 
 def _is_audible(sound: audio.Samples) -> bool:
