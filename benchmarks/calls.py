@@ -30,7 +30,7 @@ from tests.harness.processes import set_up
 from tests.harness.usage import Usage
 
 ARRIVAL_SECONDS = 15  # so little of a call that most callers read at the same time
-DEFAULT_LINES = 120
+DEFAULT_LINES = 60
 SPARE_SECONDS, SECONDS_PER_CALL = 600, 8  # several times what a run takes
 DATA = Path(os.environ.get("SAYSO_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared")
 

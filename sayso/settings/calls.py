@@ -22,7 +22,7 @@ SAYSO_OPEN_MODEL = open_model()
 SAYSO_VOICES = voices_folder()
 SAYSO_MODEL_CACHE_DIR = model_cache_folder()
 SAYSO_RECOGNISERS = whole_number("SAYSO_RECOGNISERS", 2)
-SAYSO_MAX_CALLS = whole_number("SAYSO_MAX_CALLS", 120)
+SAYSO_MAX_CALLS = whole_number("SAYSO_MAX_CALLS", 60)
 
 SAYSO_CALL_ME_COUNTRIES = [code.strip().upper() for code in env.list("SAYSO_CALL_ME_COUNTRIES", default=[])]
 SAYSO_CALL_ME_FROM_HOUR = whole_number("SAYSO_CALL_ME_FROM_HOUR", 8, least=0, most=24)
