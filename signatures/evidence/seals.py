@@ -76,7 +76,7 @@ def certificates(organisation: Organisation | None = None) -> bytes:
     if organisation:
         others = others.filter(Q(organisation=None) | Q(organisation=organisation))
     return b"".join(
-        b"SHA-256 fingerprint: %s\n%s" % (fingerprint(each).encode(), each.public_bytes(Encoding.PEM))
+        b"%sIts SHA-256 fingerprint: %s\n" % (each.public_bytes(Encoding.PEM), fingerprint(each).encode())
         for each in (now, *map(_certificate_in, others))
     )
 
