@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from signatures.errors import ConflictError
-from signatures.models import EventKind, EvidenceKind, Job, Manner, Organisation, Step, VoiceCheck
+from signatures.models import EventKind, EvidenceKind, Job, Manner, Organisation, Signer, Step, VoiceCheck
 from signatures.privacy import erasure
 from signatures.reviews import flagging
 from signatures.services import documents, hearings, preconditions, signing
@@ -99,8 +99,9 @@ def test_a_doubt_that_nothing_could_hear_goes_to_the_auditor(organisation):
     assert reloaded(signed).flag_reasons == ["It failed.", preconditions.OBJECTION]
 
 
-def test_a_doubt_is_flagged_at_once_if_no_english_was_read(organisation):
+def test_a_doubt_is_flagged_at_once_in_a_language_that_is_not_heard_again(organisation):
     call = open_call(signature := make_signature(organisation))
+    Signer.objects.update(language="so")
     attempt(call, Step.PHRASE_BY_SOUND, asked=signature.statement)
     attempt(call, Step.REPETITION)
     attempt(call, Step.DIGITS, may_have_objected=True)

@@ -54,7 +54,7 @@ def sign_by_keypad(browser, signature, script=""):
     page.add_init_script(QUICK_PROMPTS + script)
     page.goto(signature["link"] + "/browser")
     page.get_by_role("button", name="Sign with the keypad").click()
-    answer(page, "If you cannot speak", "4")
+    answer(page, "other ways to sign", "4")
     expect(page.locator("#caption")).to_contain_text("For an interpreter")
     page.wait_for_timeout(2000)  # sooner, the same key counts as pressed twice
     answer(page, "For an interpreter", "4")
@@ -82,20 +82,20 @@ def test_a_line_that_is_cut_during_the_goodbye_says_that_it_is_signed(signature)
 def test_a_browser_that_goes_offline_warns_and_can_start_again_at_once(signature):
     with chromium(*ALLOWED) as browser:
         page = start_call(browser, signature)
-        answer(page, "press one", "1")
+        answer(page, "Press one", "1")
         expect(page.locator("#caption")).to_contain_text("read your statement")
         page.context.set_offline(True)
         expect(page.get_by_role("alert")).to_contain_text("connection has stopped", timeout=5000)
         page.context.set_offline(False)
         page.locator("#restart").dispatch_event("click")
 
-        expect(page.locator("#caption")).to_contain_text("press one")
+        expect(page.locator("#caption")).to_contain_text("Press one")
 
 
 def test_the_screen_is_kept_awake_and_interrupted_sound_comes_back(signature):
     with chromium(*ALLOWED) as browser:
         page = start_call(browser, signature, QUICK_PROMPTS + LIKE_A_PHONE)
-        expect(page.locator("#caption")).to_contain_text("press one")
+        expect(page.locator("#caption")).to_contain_text("Press one")
         page.evaluate(KEEP_THE_CALL_WAITING)
         warning = page.get_by_text("paused the sound")
         for come_back in (
@@ -116,7 +116,7 @@ def test_the_screen_is_kept_awake_and_interrupted_sound_comes_back(signature):
 def test_a_muted_microphone_is_named_and_costs_no_try(site, signature):
     with chromium() as browser:
         page = start_call(browser, signature, QUICK_PROMPTS + MUTED)
-        answer(page, "press one", "1")
+        answer(page, "Press one", "1")
         expect(page.locator("#caption")).to_contain_text("microphone is not muted")
         page.wait_for_url(signature["link"], timeout=120_000)
 
@@ -128,7 +128,7 @@ def test_a_small_screen_shows_the_whole_statement_and_keeps_the_caption_in_sight
     with chromium(*ALLOWED) as browser:
         page = start_call(browser, signature)
         page.set_viewport_size({"width": 360, "height": 640})
-        answer(page, "press one", "1")
+        answer(page, "Press one", "1")
         expect(page.locator("#caption")).to_contain_text("read your statement")
         page.evaluate(KEEP_THE_CALL_WAITING)
 
@@ -147,7 +147,7 @@ def test_when_the_server_dies_the_page_stops_saying_that_the_call_is_connected(t
     with Site.set_up(tmp_path).serving("calls") as site, chromium(*ALLOWED) as browser:
         signature = site.send(TENANCY.text, "a")
         calling, following = start_call(browser, signature), open_page(browser)
-        expect(calling.locator("#caption")).to_contain_text("press one")
+        expect(calling.locator("#caption")).to_contain_text("Press one")
         following.goto(signature["link"])
         expect(following.get_by_role("status")).to_contain_text("You are connected")
         site.server.kill()

@@ -44,7 +44,7 @@ CUED_SIGNER = """(answers) => {
   };
   function answer() {
     const caption = document.getElementById("caption").textContent;
-    if (caption.includes("press one")) document.querySelector('#keypad [value="1"]').click();
+    if (caption.includes("Press one")) document.querySelector('#keypad [value="1"]').click();
     const samples = Object.entries(answers).find(([cue]) => caption.includes(cue))?.[1];
     if (!samples) return;
     const buffer = room.createBuffer(1, samples.length, 8000);
@@ -169,7 +169,7 @@ def test_a_voice_in_the_browser_matches_the_same_voice_by_phone(site, statement_
     site.partner.checked(site.sign_as(statement_corpus, f"{SPEAKER}-1", signer="both ways"))
     signature = site.send(statement_corpus.recordings[f"{SPEAKER}-3"]["text"], "both ways")
     digits, spoken = digit_run(statement_corpus, SPEAKER)
-    answers = {"read your statement": statement_corpus.samples(f"{SPEAKER}-3"), "four digits": spoken}
+    answers = {"read your statement": statement_corpus.samples(f"{SPEAKER}-3"), "these digits": spoken}
     signer = f"({CUED_SIGNER})({json.dumps({cue: sound.tolist() for cue, sound in answers.items()})})"
 
     with site.asking_for(digits), chromium() as browser:

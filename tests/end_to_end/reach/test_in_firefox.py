@@ -14,7 +14,7 @@ DIGITS = "2475"
 def test_a_signer_signs_by_voice(site, signature, tmp_path):
     answers = {
         "read your statement": TENANCY.samples().tolist(),
-        "four digits": digits_from(VOICES_FOLDER / "john")(digit_words(DIGITS)).tolist(),
+        "these digits": digits_from(VOICES_FOLDER / "john")(digit_words(DIGITS)).tolist(),
     }
     with site.asking_for(DIGITS), firefox(tmp_path) as tab:
         tab.open(signature["link"] + "/browser", f"({CUED_SIGNER})({json.dumps(answers)})")

@@ -6,7 +6,7 @@ import pikepdf
 import pytest
 
 from signatures.evidence import typesetting
-from signatures.models import Call, EvidenceKind, Manner, Phrase, Signature, Speaker, Step, VoiceCheck
+from signatures.models import Call, EvidenceKind, Manner, Phrase, Signature, Signer, Speaker, Step, VoiceCheck
 from signatures.reviews import flagging
 from signatures.services import calls, signing
 from signatures.storage import files
@@ -228,6 +228,7 @@ def test_a_repetition_by_sound_claims_no_words_and_its_prompts_are_in_the_bundle
     for step in (Step.PHRASE_BY_SOUND, Step.REPETITION, Step.WORDS):
         attempt(call, step, asked="أوافق على العقد", words=words("… …"))
     Call.objects.update(passphrase_matched=True)
+    Signer.objects.update(language="ckb")  # which has no second hearing
     Signature.objects.update(statement="أوافق على العقد")
     finish(call, Manner.REPEATED_BY_SOUND)
     text = certified(signature)
