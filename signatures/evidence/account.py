@@ -31,9 +31,7 @@ Row = tuple[str, str]
 
 _ROUTES = {
     "twilio": gettext_lazy("A telephone call, carried by Twilio."),
-    "call_me": gettext_lazy(
-        "A telephone call that Sayso placed, through Twilio, to the number on file for the signer."
-    ),
+    "call_me": gettext_lazy("A telephone call that Sayso placed to the number on file for the signer."),
     "softphone": gettext_lazy("Audio sent from the operator's own software phone, with no carrier."),
     "asterisk": gettext_lazy("A telephone call, through the operator's own exchange."),
     "browser": gettext_lazy("A web browser's microphone, opened from the signer's link."),
