@@ -47,7 +47,8 @@ class Template(Owned):
     def optional_variables(self) -> list[str]:
         """Those that only fill fields, which may be left blank."""
         spoken = variables.names_in(self.title, self.statement)
-        return [name for name in variables.names_in(*map(str, self.fields.values())) if name not in spoken]
+        # Sorted, because PostgreSQL does not keep the order of a JSON object.
+        return sorted(set(variables.names_in(*map(str, self.fields.values()))).difference(spoken))
 
     @classmethod
     def hold(cls, template_id: UUID) -> None:

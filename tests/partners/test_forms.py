@@ -86,7 +86,7 @@ def test_a_template_fills_its_fields_and_keeps_its_places(api):
         path, signers=[SIGNER, witness], variables=VARIABLES, fields={"billing": "Monthly"}
     ).json()
 
-    assert template["variables"] == ["policy", "smokes", "history"]
+    assert template["variables"] == ["history", "policy", "smokes"]
     assert [each["signature_field"]["field"] for each in document["signatures"]] == ["signature", "witness"]
     expected = {"insured": "Sample Signer", "policy": "P1234", "tobacco": "/Off", "billing": "/Monthly"}
     assert expected.items() <= values_in(sealed(api, document)).items()
