@@ -1,5 +1,6 @@
 """The OpenAPI document, and Schemathesis against every operation in it."""
 
+import itertools
 import json
 from collections import defaultdict
 
@@ -22,6 +23,11 @@ from tests.records import PDF, STATEMENT, signed_and_checked
 
 DOCUMENT = json.loads(json.dumps(rest.get_openapi_schema(), default=str))
 SHEET = b"id,name,address,rent\n1,Alice,Rose Cottage,$950"
+# A generated script or form field would all but never suit the PDF.
+PLAIN_DETAILS = {
+    "documents": {"title": "Lease", "statement": STATEMENT, "signers": [{"external_id": "b", "name": "B"}]},
+    "templates": {"name": "Lease", "title": "Lease", "statement": STATEMENT},
+}
 CHECKS = [
     checks.not_a_server_error,
     checks.status_code_conformance,
@@ -85,6 +91,7 @@ def known_ids(api, twilio):
         "key_id": [api.send("keys", name="Spare", is_test=False).json()["id"]],
         "request_id": [api.send("voice-requests/identifications").json()["id"]],
         "external_id": ["a"],
+        "signer_name": ["Signer A"],
         "url": ["https://example.org/sayso"],
         "statement": [STATEMENT],
         "cursor": [""],
@@ -106,13 +113,14 @@ def application():
 def test_no_generated_request_breaks_the_documented_contract(api, known_ids, application, subtests):
     schema = schemathesis.openapi.from_dict(DOCUMENT)
     schema.app, succeeded = application, set()
+    choices = itertools.cycle(range(8))  # drawn, they would mostly be the first
     for operation in (result.ok() for result in schema.get_all_operations()):
         cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode])
 
-        @settings(max_examples=12, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
-        @given(cases, st.integers(0, 7))
-        def answers_as_documented(case, choice):
-            if choice < 7:  # mostly reach past "not found" and "not a PDF"
+        @settings(max_examples=16, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+        @given(cases)
+        def answers_as_documented(case):
+            if (choice := next(choices)) < 7:  # mostly reach past "not found" and "not a PDF"
                 aim(case, known_ids, choice)
             with transaction.atomic():
                 response = case.call(headers={"Authorization": f"Bearer {api.secret}"})
@@ -135,5 +143,7 @@ def aim(case, known_ids, choice):
     for values in (part for part in parts if isinstance(part, dict)):
         for name in values.keys() & known_ids.keys():
             values[name] = str(known_ids[name][choice % len(known_ids[name])])
+    if isinstance(details, dict) and case.path.endswith(("documents", "templates")) and choice % 2:
+        case.body["details"] = PLAIN_DETAILS[case.path.rpartition("/")[2]]
     if details is not None:
         case.body["file"] = SHEET if case.path.endswith("batches") else PDF
