@@ -1,20 +1,15 @@
 """The second hearing of one signature, as a worker runs it."""
 
 from dataclasses import replace
-from datetime import date, timedelta
-from math import ceil
+from datetime import date
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.utils import timezone
 
 import languages
-from compliance.engine.listening import DEFAULT_MIN_SHARE
 from compliance.engine.statement import Statement, StatementError
-from compliance.interview import asides
-from compliance.interview.findings import Span
-from compliance.interview.hearing import Recognisers
+from compliance.objections import find_objections
 from compliance.second_hearing import answers
 from compliance.second_hearing.findings import Difference, SecondHearing
 from compliance.second_hearing.hearing import hear_again
@@ -22,11 +17,10 @@ from compliance.second_hearing.transcription import transcribe
 from compliance.statements import parse_spoken
 from compliance.statements.parsing import read_text
 from signatures import log_context, phones
-from signatures.background.jobs import Lease, NotYetError
+from signatures.background.jobs import Lease
 from signatures.models import Attempt, HearingOutcome, Signature, Step
-from signatures.scripts import CLOSED_QUESTIONS, NO, RECITALS, StepKind
+from signatures.scripts import CLOSED_QUESTIONS, RECITALS, StepKind
 from signatures.services import hearings, preconditions, steps
-from signatures.services.sealing import RECORDING_WAIT
 from signatures.services.steps import TakenStep
 from signatures.storage import files
 from speech import audio
@@ -35,7 +29,6 @@ from speech.word_model import OpenModel
 NO_MODEL = "The open model is not installed, so the words were not heard a second time."
 DAMAGED = "The recording has changed since it was stored, so the words were not heard a second time."
 UNREADABLE = "A phrase could not be read, so its words were not heard a second time."
-NOT_RECORDED = "The recording of the whole call was lost, so what was said between turns was not heard."
 GAVE_UP = "The second hearing kept failing for a technical reason, so the words were not heard again."
 
 
@@ -48,7 +41,7 @@ def check_words(lease: Lease) -> None:
         _finish_unheard(lease, NO_MODEL)
         return
     try:
-        objections = _hear_between_turns(signature, settings.SAYSO_OPEN_MODEL)
+        objections = find_objections(signature, settings.SAYSO_OPEN_MODEL)
         reports = _hear(signature, settings.SAYSO_OPEN_MODEL)
     except files.DamagedFileError:  # no retry can mend that
         _finish_unheard(lease, DAMAGED)
@@ -67,29 +60,6 @@ def give_up(signature_id: UUID) -> None:
 def _finish_unheard(lease: Lease, reason: str) -> None:
     with lease.finishing():
         hearings.record_no_hearing(lease.subject, reason)
-
-
-def _hear_between_turns(signature: Signature, model: OpenModel) -> list[str]:
-    """Reasons for review. Only the recording of the whole call holds this, and it is stored at hang-up."""
-    call = signature.signed_in
-    if not (call and call.between_turns):
-        return []
-    if call.recording is None:
-        assert signature.signed_at
-        if (left := signature.signed_at + RECORDING_WAIT - timezone.now()) > timedelta():
-            raise NotYetError(left)  # the recording's arrival queues a job sooner
-        return [NOT_RECORDED]
-    sound = audio.decode_channels(files.read(call.recording), ceil(call.recording.seconds) + 1).sound
-    prompts = [each["at"] for each in call.timeline if "played" in each]
-    answered_no = [
-        Span(each.completed.start, each.completed.end)
-        for each in steps.taken(signature)
-        if each.completed and each.answer == NO and each.step.kind == StepKind.YES_OR_NO
-    ]
-    vocabulary = languages.of(signature.locale).vocabulary
-    hear = Recognisers(vocabulary, signature.signer_name, DEFAULT_MIN_SHARE, settings.SAYSO_WORD_MODEL, model)
-    stretches = [Span(*each) for each in call.between_turns]
-    return list(asides.objections(sound, prompts, stretches, answered_no, hear))
 
 
 def _hear(signature: Signature, model: OpenModel) -> dict[UUID, hearings.HearingReport]:

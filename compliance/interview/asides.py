@@ -45,7 +45,7 @@ def objections(
         is_no = hear.vocabulary.answers.meaning_of(words) is Answer.NO
         if is_no and any(_is_early_answer(span, stretch_of[span], each) for each in answered_no):
             continue
-        if said := _objection_in(words, hear.vocabulary):
+        if said := objection_in(words, hear.vocabulary):
             yield f'At {clock(span.start)}, outside their turn, the caller may have objected: "{said}".'
 
 
@@ -55,11 +55,12 @@ def _is_early_answer(speech: Span, stretch: Span, question: Span) -> bool:
     return question.start < ends and (question.start + ends) / 2 < speech.start < ends
 
 
-def _objection_in(words: list[str], vocabulary: Vocabulary) -> str:
-    """Only the phrase itself is quoted, since the words around it could hold a secret."""
+def objection_in(words: list[str], vocabulary: Vocabulary, recited: Sequence[str] = ()) -> str:
+    """Only the phrase itself, since the words around it could hold a secret. What is `recited` is none."""
     harmless = _any_of(each for each in vocabulary.interviews.fillers if " " in each)  # "no problem"
     phrases = (*vocabulary.interviews.retractions, *vocabulary.competitors.refusals, *vocabulary.answers.no)
-    return max(re.findall(_any_of(phrases), re.sub(harmless, "", " ".join(words))), key=len, default="")
+    said = re.findall(_any_of(phrases), re.sub(harmless, "", " ".join(words)))
+    return max((each for each in said if f" {each} " not in f" {' '.join(recited)} "), key=len, default="")
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
-from compliance import checking
+from compliance import objections
 from sayso.demo import cast
 from signatures.models import Job, Signature
 from signatures.services import calls
@@ -40,12 +40,15 @@ def spoken(digits):
 
 
 class Caller(WatchedLine):
-    """Answers each prompt after its end. `over` has what is said so many seconds into one."""
+    """Answers each prompt after its end. `over` has what is said so many seconds into one.
 
-    def __init__(self, code, over, echo):
+    `first` has what is said the first time, in place of the answer.
+    """
+
+    def __init__(self, code, over, first, echo):
         super().__init__(echo=echo)
         self.coming = np.zeros(200 * audio.RATE, np.int16)
-        self.over = over
+        self.over, self.first = over, first
         self.answers = {
             Prompt.ASK_CODE.value: code,
             Prompt.ASK_CONSENT.value: "1",
@@ -60,7 +63,9 @@ class Caller(WatchedLine):
         sound, text = audio.silence(audio.seconds(samples) + 0.8), str(caption)
         for at, said in (self.over[prompt] for prompt in self.over if prompt in text):
             sound[round(at * audio.RATE) :][: len(said)] = said
-        answers = [answer for prompt, answer in self.answers.items() if prompt in text]
+        answers = [
+            self.first.pop(prompt, answer) for prompt, answer in self.answers.items() if prompt in text
+        ]
         self.events = (event for each in (sound, *answers) for event in events_of(each))
 
 
@@ -78,10 +83,10 @@ def call(organisation, settings, open_model, word_model, monkeypatch):
     for module in (asides, call_voice, executor):
         monkeypatch.setattr(module, "in_thread", in_this_thread)
 
-    def sign(over=(), echo=None, recorded=True):
+    def sign(over=(), echo=None, recorded=True, first=()):
         signature, call_id = make_signature(organisation, script=STEPS), ring().pk
         run_jobs()
-        line = TimedLine(Caller(code_of(signature), dict(over), echo))
+        line = TimedLine(Caller(code_of(signature), dict(over), dict(first), echo))
         conversation = Conversation(line, recognisers.Recognisers(1, word_model))
         running = executor.Executor(whole_call, call_id, conversation, Admission(60), lambda: DIGITS)
         assert asyncio.run(on_connection(connections["default"], running.run())).startswith("signed")
@@ -130,6 +135,25 @@ def test_an_objection_over_a_question_is_flagged_with_its_words(call):
     assert "don't agree" in reason
 
 
+@pytest.mark.parametrize(
+    ("prompt", "asked"), [(EMAIL, "step 3"), (Prompt.ASK_DIGITS.value, "the fresh digits")]
+)
+def test_an_objection_in_place_of_an_answer_is_flagged_although_the_next_try_passes(call, prompt, asked):
+    signature = call(first={prompt: preview("Hold on, I made a mistake earlier.", "en-US")})
+
+    assert signature.flag_reasons == [
+        f'In a failed try at {asked}, the caller may have objected: "made a mistake".'
+    ]
+
+
+def test_a_failed_try_that_takes_nothing_back_needs_no_auditor(call):
+    first = {EMAIL: preview("Could you say that again?", "en-US"), Prompt.ASK_DIGITS.value: spoken("2476")}
+    signature = call(first=first)
+
+    assert signature.attempts.filter(accepted=False).count() == 2
+    assert signature.flag_reasons == []
+
+
 def test_assent_over_a_notice_an_early_answer_and_a_muttered_secret_need_no_auditor(call, no):
     uh_huh = without_silence(preview("Uh-huh, okay.", "en-US"))
     signature = call({NOTICE: (2, uh_huh), EMAIL: (1.3, no), ASK_SECRET: (1, spoken(SECRET[:3]))})
@@ -154,4 +178,4 @@ def test_a_sound_between_turns_waits_for_the_recording_and_is_flagged_if_that_is
     Job.objects.update(due_at=timezone.now())
     run_jobs("hear_again")
 
-    assert reloaded(signature).flag_reasons == [checking.NOT_RECORDED]
+    assert reloaded(signature).flag_reasons == [objections.NOT_RECORDED]
