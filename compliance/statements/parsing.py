@@ -1,6 +1,7 @@
 """Read a partner's statement, or refuse it with the reason."""
 
 import re
+from functools import lru_cache
 
 import languages
 from compliance.engine.statement import Statement, StatementError
@@ -26,6 +27,7 @@ def parse_statement(text: str, locale: str = "en-US", min_words: int = MIN_WORDS
     return statement
 
 
+@lru_cache(maxsize=256)  # cutting a text into phrases reads each piece several times
 def read_text(text: str, locale: str) -> Statement:
     """Any text, however short, as parts and terms."""
     if (conventions := languages.locale(locale)) is None:

@@ -48,9 +48,9 @@ class LineNormaliser:
         """The next (frames, BANDS) of a recording, normalised."""
         loudness = np.sqrt(np.exp(frames).sum(axis=1, keepdims=True, dtype=float))
         sums = np.hstack([frames * loudness, loudness, loudness**2, loudness**4])
-        for row in sums:  # scipy.signal would add 50 MB to each recogniser process
-            row += _MEMORY * self._sums
-            self._sums = row
+        fading = _MEMORY ** np.arange(1, len(frames) + 1)[:, None]
+        sums = fading * (self._sums + (sums / fading).cumsum(axis=0))  # scipy.signal would add 50 MB
+        self._sums = sums[-1]
         mean = sums[:, :BANDS] / sums[:, BANDS, None]
         loud_frames = sums[:, -2:-1] ** 2 / sums[:, -1:]
         line = mean.mean(axis=1, keepdims=True) + mean @ _COLOUR * (loud_frames / (loud_frames + _DOUBT))

@@ -1,10 +1,12 @@
 """What a recogniser process is asked to do: hold each turn's listener, by number. It imports no Django."""
 
+import gc
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from compliance.engine.listening import Turn
+from compliance.engine.listening import Turn, warm_up
 from speech.audio import Samples
+from speech.word_model import WordModel
 
 
 class TurnListener(Protocol):
@@ -21,6 +23,12 @@ class TurnListener(Protocol):
 MakeListener = Callable[[], TurnListener]  # it is pickled, and called in a recogniser process
 
 _listeners: dict[int, TurnListener] = {}
+
+
+def start(word_model: WordModel | None) -> None:
+    warm_up(word_model)
+    gc.freeze()
+    gc.set_threshold(50_000)  # a grammar is thousands of tuples, and none is in a cycle
 
 
 def begin(number: int, make_listener: MakeListener) -> None:

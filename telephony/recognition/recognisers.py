@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from prometheus_client import Histogram
 
-from compliance.engine.listening import Turn, warm_up
+from compliance.engine.listening import Turn
 from speech.audio import Samples
 from speech.word_model import WordModel
 from telephony.recognition import recogniser_process
@@ -107,7 +107,10 @@ class Recognisers:
         self._processes = [_Process() for _ in range(count)]
 
     async def ready(self) -> None:
-        starts = (each.run(warm_up, self.word_model, seconds=START_SECONDS) for each in self._processes)
+        starts = (
+            each.run(recogniser_process.start, self.word_model, seconds=START_SECONDS)
+            for each in self._processes
+        )
         await asyncio.gather(*starts)
 
     def close(self) -> None:

@@ -37,7 +37,8 @@ class _Exported(nn.Module):
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         embeddings = self.network(inputs)[0]
         logits = nn.functional.linear(embeddings, self.weights, self.biases)
-        all_states = (logits - self.log_priors).logsumexp(dim=1, keepdim=True)
+        scores = logits - self.log_priors
+        all_states = scores[:, :1] - scores.log_softmax(dim=1)[:, :1]  # ONNX Runtime's logsumexp is slow
         vectors = torch.cat([embeddings, all_states, torch.zeros_like(all_states)], dim=1)
         return vectors, 1 - logits.softmax(dim=1)[:, SILENCE]
 
