@@ -1,7 +1,6 @@
 """The word check's front door: listen to one turn of a call, and judge it."""
 
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import replace
 from enum import StrEnum
 
@@ -23,8 +22,8 @@ from languages.en.vocabulary import VOCABULARY as ENGLISH
 from languages.vocabulary import Vocabulary
 from speech.asr.acoustic_model import Frames, FrameScorer, shipped_model
 from speech.asr.activity import is_speech
-from speech.asr.decoder import Arc
-from speech.asr.rescoring import Backlog, shipped_rescorer
+from speech.asr.decoder import PAUSE, Arc
+from speech.asr.rescoring import Backlog, is_silent, shipped_rescorer
 from speech.audio import Samples, chunks
 from speech.word_model import WordModel
 
@@ -66,7 +65,8 @@ class Listener:
         self._heard: list[Frames] = []
         self._decoded = 0  # of those; a silent turn needs no decoding
         self._clock = TurnClock(self._script)
-        self._has_peeked = False  # in the present pause
+        self._seems_finished = False  # the present pause follows what sounded like the last words
+        self._judged: tuple[object, Verdict] | None = None  # the latest verdict, and what it rests on
         self._verdict: Verdict | None = None  # once the turn is over
         self._is_other_text = False
         self.patient = False  # true if only `finish` ends the turn
@@ -88,20 +88,11 @@ class Listener:
                 return Turn.OVER
         if not self._clock.has_begun:
             return Turn.WAITING
-        return Turn.PAUSED if self._clock.has_fallen_silent else Turn.SPEAKING
+        return Turn.PAUSED if self._clock.has_fallen_silent or self._seems_finished else Turn.SPEAKING
 
     def provisional(self) -> Verdict | None:
-        """In a pause after an acceptable answer, the likely verdict. Asking does not change the true one."""
-        if self._has_peeked or not self._last_words.end(self._backlog.latest(SPAN)):
-            return None
-        self._has_peeked = True
-        scout = copy(self)
-        scout._heard = [*self._heard, self._backlog.peek()]
-        waiting = Frames.join(scout._heard[self._decoded :])
-        scout._follower = self._follower.peek(waiting.vectors, self._clock.first_sound)
-        if not self._clock.reaches_end(scout._follower.segments):
-            return None
-        return verdict if (verdict := scout._judge()).accepted else None
+        """In a pause after an acceptable answer, the verdict that stands unless the caller says more."""
+        return self._verdict_so_far() if self._clock.is_answered else None
 
     def finish(self) -> Verdict:
         """End the turn, if it is not over yet, and give its verdict."""
@@ -109,7 +100,7 @@ class Listener:
             for block in self._scorer.flush():
                 self._hear(block)
             self._catch_up(to_the_end=True)
-            self._verdict = self._judge()
+            self._verdict = self._verdict_so_far()
         if self._verdict.reason in (Reason.REFUSAL, Reason.NEGATION) and is_noise(Frames.join(self._heard)):
             return replace(self._verdict, reason=Reason.TOO_NOISY)
         if self._verdict.reason not in _MISREADINGS:
@@ -125,7 +116,7 @@ class Listener:
         self._backlog.add(block)
         self._clock.tick(block.speech)
         if not self._clock.has_fallen_silent:
-            self._has_peeked = False
+            self._seems_finished = self._clock.is_answered = False
         if self._backlog.is_full:
             self._catch_up()
 
@@ -133,23 +124,43 @@ class Listener:
         self._heard.append(self._backlog.take(to_the_end=to_the_end))
         if self._clock.has_begun or is_speech(Frames.join(self._heard).speech).any():
             for frames in self._heard[self._decoded :]:
-                self._follower.feed(frames.vectors)
+                if self._follower.has_begun or not is_silent(frames.speech):
+                    self._follower.feed(frames.vectors)
+                else:
+                    self._follower.pass_over(len(frames.vectors))
             self._decoded = len(self._heard)
             self._clock.follow(self._follower.segments)
 
     def _verdict_if_over(self) -> Verdict | None:
         clock = self._clock
+        if clock.has_fallen_silent and not self._seems_finished:
+            self._look_for_the_end()
         if not (clock.has_just_paused or clock.has_run_out):
             return None
         self._catch_up()  # the decoder lags, so the reader may be further on than it seemed
         if clock.has_run_out:
-            return self._judge()
+            return self._verdict_so_far()
         objected = any(is_objection(segment.label) for segment in self._follower.segments[-3:])
         if not (clock.has_just_paused and (clock.at_end or objected)):
             return None
-        verdict = self._judge()
+        verdict = self._verdict_so_far()
         has_finished = clock.at_end and verdict.reason is not Reason.STOPPED_EARLY
         return verdict if has_finished or verdict.reason is Reason.REFUSAL else None
+
+    def _look_for_the_end(self) -> None:
+        if self._last_words.end(self._backlog.latest(SPAN)):
+            self._catch_up(to_the_end=True)
+            self._seems_finished = self._follower.is_in_a_pause  # or else a word may be trailing off
+            if self._seems_finished and self._clock.at_end:
+                self._clock.is_answered = self._verdict_so_far().accepted
+
+    def _verdict_so_far(self) -> Verdict:
+        """A pause that has only grown longer leaves the verdict as it was."""
+        sounds = [segment for segment in self._follower.segments if segment.phones != PAUSE]
+        grounds = sounds, is_speech(Frames.join(self._heard).speech).sum()
+        if not self._judged or self._judged[0] != grounds:
+            self._judged = grounds, self._judge()
+        return self._judged[1]
 
     def _judge(self) -> Verdict:
         frames = Frames.join(self._heard)

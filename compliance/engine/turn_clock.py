@@ -14,6 +14,7 @@ from speech.audio import Floats
 WAIT_TO_ANSWER = 0.16  # seconds of silence after the last word, before the next prompt may begin
 # Seconds. A turn is over after this much silence:
 WAIT_AFTER_LAST_WORD = 1.1  # long enough for a "no" that takes it back
+WAIT_ONCE_ANSWERED = 1.35  # under the next prompt, where a longer one costs the caller nothing
 WAIT_MIDWAY = 4.0  # long enough to find the place
 # A television never falls silent, so a turn is also over this long after the statement last advanced:
 TALK_AFTER_LAST_WORD = 4.0
@@ -26,8 +27,8 @@ class TurnClock:
         self._recent: Floats = np.zeros(0)
         self._now = self._last_speech = 0  # frames
         self._stalls_at = math.inf
-        self.first_sound = 0  # a frame a little before the first speech
         self.at_end = False  # whether the last word has been read
+        self.is_answered = False  # whether this pause has brought a provisional verdict
 
     def tick(self, speech: Floats) -> None:
         """Another block has passed, with these chances of speech."""
@@ -35,21 +36,17 @@ class TurnClock:
         self._now += BLOCK
         if len(spoken := np.flatnonzero(is_speech(self._recent))):
             if not self.has_begun:
-                self.first_sound = self._now - len(self._recent) + int(spoken[0]) - BLOCK
                 self._stalls_at = self._now + TALK_MIDWAY * FRAME_RATE
             self._last_speech = self._now - len(self._recent) + int(spoken[-1]) + 1
 
     def follow(self, segments: list[Segment[Token]]) -> None:
-        if read := [each for each in segments if isinstance(each.label, Slot)]:
-            ended, self.at_end = read[-1].end, self.reaches_end(segments)
+        if read := [(each.label, each.end) for each in segments if isinstance(each.label, Slot)]:
+            last, ended = read[-1]
+            # A stray match with the last word, early on, must not hurry a slow reader.
+            self.at_end = 2 * len(read) > self._end and last.target == self._end
             self._stalls_at = ended + (TALK_AFTER_LAST_WORD if self.at_end else TALK_MIDWAY) * FRAME_RATE
             if self.at_end and self.has_begun:  # a last word can trail off too softly to count as speech
                 self._last_speech = max(self._last_speech, ended)
-
-    def reaches_end(self, segments: list[Segment[Token]]) -> bool:
-        read = [each.label for each in segments if isinstance(each.label, Slot)]
-        # A stray match with the last word, early on, must not hurry a slow reader.
-        return 2 * len(read) > self._end and read[-1].target == self._end
 
     @property
     def has_begun(self) -> bool:
@@ -61,11 +58,16 @@ class TurnClock:
 
     @property
     def is_pausing(self) -> bool:
-        return self._now - self._last_speech >= WAIT_AFTER_LAST_WORD * FRAME_RATE
+        return self._overtime >= 0
 
     @property
     def has_just_paused(self) -> bool:
-        return 0 <= self._now - self._last_speech - WAIT_AFTER_LAST_WORD * FRAME_RATE < BLOCK
+        return 0 <= self._overtime < BLOCK
+
+    @property
+    def _overtime(self) -> float:
+        wait = WAIT_ONCE_ANSWERED if self.is_answered else WAIT_AFTER_LAST_WORD
+        return self._now - self._last_speech - wait * FRAME_RATE
 
     @property
     def has_run_out(self) -> bool:

@@ -4,7 +4,6 @@ A small network, which `training/acoustic/rescoring.py` makes, turns Whisper's f
 model's own vectors, so the decoder and every later step take either kind.
 """
 
-from copy import copy
 from functools import cache
 from pathlib import Path
 
@@ -21,7 +20,21 @@ FILE = FOLDER / "rescorer.onnx"
 
 _BATCH = 17  # blocks, which make 4 s: Whisper hears less well in shorter pieces
 _LEAD = 4  # blocks heard again before each batch
-_NOBODY = 0.3  # a batch in which no frame has this chance of being speech is not worth hearing again
+_NOBODY = 0.3  # frames of which none has this chance of being speech are not worth hearing again
+_PAUSE, _LOUDER = 4, 3  # frames of a pause, and how many times their power a new sound has
+
+
+def is_silent(speech: Floats) -> bool:
+    return bool(speech.max(initial=0) < _NOBODY)
+
+
+def _has_sound(frames: Frames, span: slice) -> bool:
+    """A pause that only goes on has none, although noise that is cut off can pass for speech."""
+    if is_silent(frames.speech[span]):
+        return False
+    before = slice(max(span.start - _PAUSE, 0), span.start)
+    follows_a_pause = span.start > 0 and is_silent(frames.speech[before])
+    return not follows_a_pause or frames.power[span].max() > _LOUDER * frames.power[before].max()
 
 
 class Rescorer:
@@ -52,31 +65,37 @@ class Backlog:
         """Without a rescorer, the acoustic network's vectors stand."""
         self._blocks: list[Frames] = []
         self._rescorer = rescorer
-        self._taken = 0
+        self._batch = self._taken = 0  # the first block of the batch under way, and the first that waits
+        self._has_begun = False
         self._loudest = -np.inf
 
     def add(self, block: Frames) -> None:
         self._blocks.append(block)
+        self._has_begun = self._has_begun or not is_silent(block.speech)
 
     @property
     def is_full(self) -> bool:
-        return len(self._blocks) - self._taken > _BATCH  # the latest is held back
+        """Silence is let go sooner, so that the first batch begins just before the first sound."""
+        return len(self._blocks) - self._batch > (_BATCH if self._has_begun else _LEAD)
 
     def latest(self, frames: int) -> Floats:
         """The acoustic network's own vectors, for about that many frames."""
         return np.concatenate([block.vectors for block in self._blocks[-frames // BLOCK :]])
 
-    def peek(self) -> Frames:
-        """All the frames that are waiting, which go on waiting."""
-        return copy(self).take(to_the_end=True)
-
     def take(self, *, to_the_end: bool = False) -> Frames:
-        """The frames that are waiting. The latest block shows how they go on, and stays for next time."""
-        first, self._taken = self._taken, len(self._blocks) - (not to_the_end)
-        lead = min(first, _LEAD)
-        frames = Frames.join(self._blocks[first - lead :])
-        waiting = slice(lead * BLOCK, (lead + self._taken - first) * BLOCK)
-        if self._rescorer and frames.speech[waiting].max(initial=0) >= _NOBODY:
+        """The frames that are waiting. The latest block shows how they go on, and stays for next time.
+
+        Taking that too leaves the batch open, so that a late "no" is heard with the words before it.
+        """
+        heard_from, first = max(self._batch - _LEAD, 0), self._taken
+        if to_the_end:
+            self._taken = len(self._blocks)
+        else:
+            self._batch = len(self._blocks) - 1
+            self._taken = max(first, self._batch)
+        frames = Frames.join(self._blocks[heard_from:])
+        waiting = slice((first - heard_from) * BLOCK, (self._taken - heard_from) * BLOCK)
+        if self._rescorer and _has_sound(frames, waiting):
             frames, self._loudest = self._rescorer(frames, self._loudest)
         return Frames(frames.vectors[waiting], frames.speech[waiting], frames.samples[waiting])
 

@@ -6,9 +6,7 @@ reader, and a new one when the reader nears its end.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from copy import copy
 from dataclasses import replace
-from typing import Self
 
 import numpy as np
 
@@ -23,7 +21,6 @@ _OPENING = 15  # parts that every stretch has, for a reader who starts again
 _STEP = 5 * FRAME_RATE  # frames decoded between two looks at the reader's place,
 _MARGIN = 25  # in which a quick reader gets through this many parts
 _UNSETTLED = 3  # the latest words may yet be heard otherwise, so a new stretch hears them again
-_PEEKING_BEAM = 40
 
 
 class Follower:
@@ -31,7 +28,6 @@ class Follower:
         self, model: AcousticModel, script: Script, arcs: Iterable[Arc[Token]], beam: float = BEAM
     ) -> None:
         self._model, self._script, self._beam = model, script, beam
-        self._behind, self._opening = _BEHIND, _OPENING
         self._arcs = defaultdict(list)
         for arc in arcs:
             self._arcs[script.part_at(arc.source)].append(arc)
@@ -43,26 +39,24 @@ class Follower:
             self._decode(vectors[start : start + _STEP])
             self._keep_up()
 
-    def peek(self, vectors: Floats, first_sound: int) -> Self:
-        """A copy that has heard these frames too, in a quicker search, from about the turn's first sound.
+    @property
+    def has_begun(self) -> bool:
+        return self._decoder is not None
 
-        A decoder can neither be copied nor go back, so the copy has a new one.
-        """
-        scout = copy(self)
-        scout._behind, scout._opening, scout._beam = 0, 0, _PEEKING_BEAM
-        node, unsettled = scout._settle(vectors)
-        if (silent := first_sound - scout._end) > 0:
-            scout.segments = [*scout.segments, Segment(None, PAUSE, scout._end, first_sound)]
-            unsettled = unsettled[silent:]
-        scout._begin_stretch(node)
-        scout._decode(unsettled)
-        return scout
+    @property
+    def is_in_a_pause(self) -> bool:
+        return bool(self.segments) and self.segments[-1].phones == PAUSE
+
+    def pass_over(self, frames: int) -> None:
+        """Silence before the first sound, which would cost as much to decode as speech."""
+        self.segments = [Segment(None, PAUSE, 0, self._end + frames)]
+        self._begin_stretch(0)
 
     def _begin_stretch(self, node: int) -> None:
         """What has been heard so far stands, and the reader goes on from this node."""
         place = self._script.part_at(node)
         terms = [first for _, first, last in self._script.checked_stretches() if first <= place <= last]
-        self._parts = {*range(self._opening), *range(min([place - self._behind, *terms]), place + _AHEAD)}
+        self._parts = {*range(_OPENING), *range(min([place - _BEHIND, *terms]), place + _AHEAD)}
         self._first_node, self._settled, self._began = node, self.segments, self._end
         self._decoder: Decoder[Token] | None = None  # it takes time and memory, so it waits for frames
         self._fed: list[Floats] = []
@@ -96,10 +90,10 @@ class Follower:
             self._begin_stretch(node)
             self._decode(unsettled)
 
-    def _settle(self, *later: Floats) -> tuple[int, Floats]:
+    def _settle(self) -> tuple[int, Floats]:
         """Forget the latest words. Gives the node before them, and every frame from there on."""
         kept, node = len(self._settled), self._first_node
         if settled := self._words()[:-_UNSETTLED]:
             kept, node = settled[-1][0] + 1, settled[-1][1].target
         self.segments = self.segments[:kept]
-        return node, np.concatenate([*self._fed, *later])[self._end - self._began :]
+        return node, np.concatenate(self._fed)[self._end - self._began :]

@@ -174,10 +174,15 @@ def test_a_provisional_verdict_comes_only_after_the_last_word_and_changes_nothin
         if listener.feed(chunk) is Turn.PAUSED and (verdict := listener.provisional()):
             given[listener.length / RATE] = verdict
 
-    [(seconds, provisional)] = given.items()
-    assert 0 < seconds - audio.seconds(said) < 0.7
-    assert provisional.accepted
+    assert 0 < min(given) - audio.seconds(said) < 0.7
+    assert listener.finish().accepted
+    assert all(verdict == listener.finish() for verdict in given.values())
     assert listener.finish() == judge(listen.statement(TENANCY), samples)
+
+
+def test_a_no_a_second_after_an_early_answer_still_takes_the_reading_back(listen):
+    samples = np.concatenate([tenancy().cut(0, -1), silence(1), cast.NO.samples()])
+    assert judge(listen.statement(TENANCY), samples).reason is Reason.REFUSAL
 
 
 def test_a_voice_that_never_stops_cannot_hold_the_turn_open(listen):
