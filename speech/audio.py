@@ -22,6 +22,8 @@ CHUNK = 160  # the 20 ms in which carriers deliver a call
 MAX_SECONDS = 16 * 60  # above the slowest reading of the longest statement
 SHORTEST_WORD = 0.2  # seconds; a loss this long could have been a "no"
 
+_FAINTEST = 150  # the peak of any speech is higher: -47 dBFS
+
 
 def decode(data: bytes) -> Samples:
     """Turn an audio file of any usual format into telephone samples, as far as it can be read."""
@@ -62,6 +64,10 @@ def wav_header(shape: tuple[int, ...]) -> bytes:
 
 def seconds(samples: Samples) -> float:
     return len(samples) / RATE
+
+
+def is_audible(samples: Samples) -> bool:
+    return bool(samples.max(initial=0) > _FAINTEST)
 
 
 def silence(duration: float) -> Samples:

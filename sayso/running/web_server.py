@@ -9,8 +9,10 @@ import uvicorn
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+import languages
 from sayso.web import WebApplication
 from telephony.carriers.registry import CARRIERS
+from telephony.packs import shipped
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ class WebServer(uvicorn.Server):
         )
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await self.switchboard.recognisers.ready()
+        await asyncio.gather(self.switchboard.recognisers.ready(), asyncio.to_thread(self._load_prompts))
         gc.freeze()  # a collection that walked all of Django would stall every call
         listeners = [import_string(carrier.tcp_server) for carrier in self._carriers if carrier.tcp_server]
         servers = [await listen(self.switchboard) for listen in listeners]
@@ -53,6 +55,11 @@ class WebServer(uvicorn.Server):
         logger.info(
             "Sayso is ready at %s (admin: /admin/, API docs: /api/v1/docs).", settings.SAYSO_PUBLIC_URL
         )
+
+    def _load_prompts(self) -> None:
+        """Or else the first callers would wait for them."""
+        for language in languages.spoken() if self._carriers else ():
+            shipped.pack_of(language)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.switchboard.admission.lines = 0  # new callers are asked to call back

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from compliance.engine.listening import listen_for_refusal
 from compliance.engine.verdict import Reason
 from compliance.interview.findings import clock
@@ -17,7 +15,6 @@ from telephony.recognition.recognisers import RecogniserError, Recognisers
 from telephony.session.call_recorder import CallRecorder
 from telephony.session.threads import in_thread
 
-_FAINTEST = 150  # the peak of any speech is higher: -47 dBFS
 _OBJECTED = (
     "After {time}, while a secret was asked for, the caller may have said “no”. "
     "That part of the call is not recorded."
@@ -27,7 +24,7 @@ _OBJECTED = (
 def unheard_sounds(recorder: CallRecorder) -> Iterator[dict[str, Any]]:
     """For the timeline: each stretch between turns that is not silent. The second hearing listens to them."""
     for start, sound in recorder.between_turns():
-        if _is_audible(sound):
+        if audio.is_audible(sound):
             yield {"at": round(start / audio.RATE, 2), "between_turns": round(audio.seconds(sound), 2)}
 
 
@@ -36,10 +33,10 @@ async def hear_masked(
 ) -> None:
     """What was masked is never stored, so it is heard now. A caller may well mutter the secret."""
     start, heard, played, prompts = recorder.while_masked()
-    if not _is_audible(heard):
+    if not audio.is_audible(heard):
         return
     sound = await in_thread(lambda: without_key_tones(without_echoes(heard, played, prompts)))
-    if not _is_audible(sound):
+    if not audio.is_audible(sound):
         return
     listener = partial(listen_for_refusal, secret, vocabulary, word_model=recognisers.word_model)
     try:
@@ -52,7 +49,3 @@ async def hear_masked(
     if objected:
         began = round(start / audio.RATE, 2)
         recorder.add_to_timeline([{"at": began, "doubt": _OBJECTED.format(time=clock(began))}])
-
-
-def _is_audible(sound: audio.Samples) -> bool:
-    return bool(np.any(sound > _FAINTEST))

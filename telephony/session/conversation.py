@@ -4,6 +4,7 @@ import asyncio
 import logging
 from typing import Any
 
+from speech.asr.acoustic_model import BLOCK_SAMPLES
 from telephony import prompts
 from telephony.dialogue.actions import AskKeys
 from telephony.outcomes import CallOutcome, CallOver
@@ -70,8 +71,8 @@ class Conversation:
             self._is_thanking = True
             await self.line.play(await self._playable((Prompt.THANK_YOU,)), ahead=True)
 
-    async def _receive(self) -> LineEvent:
-        event = await self.line.receive()
+    async def _receive(self, wanted: int = BLOCK_SAMPLES) -> LineEvent:
+        event = await self.line.receive(wanted)
         if self.on_help_key and isinstance(event, Key) and event.key == HELP_KEY:
             raise CallOver(self.on_help_key)
         return event

@@ -48,7 +48,7 @@ class Switchboard:
 
         A call that could not be put on record has no id, and only hears an apology.
         """
-        conversation = Conversation(TimedLine(line), self.recognisers)
+        conversation = Conversation(TimedLine(line, self.connected), self.recognisers)
         if call_id is None:
             await _take_leave(CallOutcome.FAULT, line, conversation)
             return CallOutcome.FAULT

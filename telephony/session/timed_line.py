@@ -1,21 +1,21 @@
 """A line with a clock. Time is counted in the caller's audio, so a busy server never cuts a caller short."""
 
-import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 import numpy as np
 
 from speech import audio
+from speech.asr.acoustic_model import BLOCK_SAMPLES
 from speech.echo import LONGEST_DELAY, Echo, cancel_echo, find_echo
 from telephony import prompts
 from telephony.outcomes import CallOutcome, CallOver
 from telephony.session.call_recorder import CallRecorder
+from telephony.session.gathering import Gatherer
 from telephony.session.line import Audio, HungUpError, Line, LineEvent, Played
 
 MAX_CALL_SECONDS = 20 * 60
 ECHO_SECONDS = LONGEST_DELAY + 1  # from the start of a prompt, in which any echo shows
-GAP_SECONDS = 1.0  # with nothing from the line
 STALL_SECONDS = 30  # how far a peer may fall behind
 SLOWEST_PACE = 0.5  # of real time: lost packets and skipped pauses never arrive
 # A carrier sends 50 frames for each second of audio. Far more than that is a flood.
@@ -23,13 +23,12 @@ EVENTS_PER_SECOND, SPARE_EVENTS = 250, 500
 
 
 class TimedLine:
-    def __init__(self, line: Line) -> None:
-        self._line = line
+    def __init__(self, line: Line, calls: Sized = ()) -> None:
+        self._line, self._gatherer = line, Gatherer(line, calls)
         self._kept_up_until = time.monotonic()
         self._should_have_played: float | None = None
         self._echo_ends = 0.0
         self._under_prompt = [audio.silence(0)]  # what came back as the latest one began
-        self._events = 0
         self._sound_ended = 0.0
         self._unattended_since = time.monotonic()
         self._ends_at: float = MAX_CALL_SECONDS
@@ -108,7 +107,8 @@ class TimedLine:
         self._should_have_played, self._sound_ended, self._echo_ends = None, self.now, 0.0
         self.is_ahead = False
 
-    async def receive(self) -> LineEvent:
+    async def receive(self, wanted: int = BLOCK_SAMPLES) -> LineEvent:
+        """Audio comes in pieces of `wanted` samples, unless something happens sooner."""
         if self._cut_off:
             raise CallOver(self._cut_off)
         # The peer is not behind by the time for which we were not listening, as when a recogniser hangs.
@@ -116,15 +116,12 @@ class TimedLine:
         self._kept_up_until += away
         if self._should_have_played:
             self._should_have_played += away
-        try:
-            async with asyncio.timeout(GAP_SECONDS):
-                event = await self._line.receive()
-        except TimeoutError:
-            event = Audio(audio.silence(GAP_SECONDS if self._line.skips_silence else 0))
+        if (echo_left := round((self._echo_ends - self.now) * audio.RATE)) > 0:
+            wanted = min(wanted, echo_left)  # what follows the echo may be the answer
+        event = await self._gatherer.receive(wanted)
         self._unattended_since = time.monotonic()
         if self.recorder:
             self.recorder.take(event)
-        self._events += 1
         if isinstance(event, Audio):
             before, self.now = self.now, self.now + audio.seconds(event.samples)
             if before < self.prompt_began + ECHO_SECONDS:
@@ -145,5 +142,5 @@ class TimedLine:
         behind_since = min(self._kept_up_until, self._should_have_played or float("inf"))
         if time.monotonic() - behind_since > STALL_SECONDS:
             raise HungUpError("The line has stalled.")
-        if self._events > SPARE_EVENTS + EVENTS_PER_SECOND * self.now:
+        if self._gatherer.frames > SPARE_EVENTS + EVENTS_PER_SECOND * self.now:
             raise HungUpError("The line is flooding.")

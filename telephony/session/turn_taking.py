@@ -67,6 +67,11 @@ class _Feed:
     def samples(self) -> audio.Samples:
         return np.concatenate(self._pieces)
 
+    @property
+    def wanted(self) -> int:
+        """The samples that will complete the next block."""
+        return BLOCK_SAMPLES - self._length % BLOCK_SAMPLES
+
     async def add(self, samples: audio.Samples, *, wants_provisional: bool = False) -> None:
         self._pieces.append(samples)
         blocks, self._length = self._length // BLOCK_SAMPLES, self._length + len(samples)
@@ -85,7 +90,7 @@ class _Feed:
 
 class TurnTaker:
     def __init__(
-        self, line: TimedLine, recognisers: Recognisers, receive: Callable[[], Awaitable[LineEvent]]
+        self, line: TimedLine, recognisers: Recognisers, receive: Callable[[int], Awaitable[LineEvent]]
     ) -> None:
         self._line, self._recognisers, self._next_event = line, recognisers, receive
         self._answer_keys, self._strays_until = "", 0.0
@@ -105,7 +110,7 @@ class TurnTaker:
     async def _corrected(self, key: str) -> str:
         """Under the next prompt, a caller's correction of a slip would be dropped as a stray."""
         while len(self._answer_keys) > 1 and self._line.waited < CORRECTION_SECONDS:
-            event = await self._next_event()
+            event = await self._next_event(BLOCK_SAMPLES)
             if isinstance(event, Key) and event.key in self._answer_keys:
                 key = event.key
         return key
@@ -117,8 +122,8 @@ class TurnTaker:
                 return False
         return True
 
-    async def _receive(self) -> LineEvent:
-        event = await self._next_event()
+    async def _receive(self, wanted: int = BLOCK_SAMPLES) -> LineEvent:
+        event = await self._next_event(wanted)
         if isinstance(event, Key) and event.key in self._answer_keys and not self._is_stray():
             raise _AnsweredByKey(event.key)
         return event
@@ -130,9 +135,12 @@ class TurnTaker:
         word_model = self._recognisers.word_model
         listener, longest = matcher.listener(word_model), matcher.longest
         if matcher.barge_in is BargeIn.REFUSAL:
-            early = await self._hear_under_prompt(matcher.refusal_listener(word_model))
-            if early is None or early.result.reason is Reason.REFUSAL:
-                return early
+            if (sound := await self._first_sound_under_prompt()) is None:
+                return None
+            if len(sound):
+                early = await self._hear_under_prompt(matcher.refusal_listener(word_model), sound)
+                if early is None or early.result.reason is Reason.REFUSAL:
+                    return early
         try:
             return await self._hear_turn(
                 listener, longest, answer_early, barge_in=matcher.barge_in is BargeIn.ANSWER
@@ -153,12 +161,26 @@ class TurnTaker:
         await self._line.interrupt()
         return begun
 
-    async def _hear_under_prompt(self, listener: MakeListener) -> Heard | None:
+    async def _first_sound_under_prompt(self) -> audio.Samples | None:
+        """With the quiet before it. Empty if there is none, or None if the prompt is asked for again."""
+        heard = [_NOTHING]
+        while self._line.playing:
+            match await self._receive():
+                case Audio(samples):
+                    heard.append(samples)
+                    if audio.is_audible(samples):
+                        return np.concatenate(heard)
+                case Key(key) if key == REPEAT_KEY:
+                    return None
+        return _NOTHING
+
+    async def _hear_under_prompt(self, listener: MakeListener, begun: audio.Samples) -> Heard | None:
         """What the caller says while the prompt plays on."""
         async with self._recognisers.listening(listener) as remote:
             feed = _Feed(remote)
+            await feed.add(begun)
             while feed.turn is not Turn.OVER and self._line.playing:
-                match await self._receive():
+                match await self._receive(feed.wanted):
                     case Audio(samples):
                         await feed.add(samples)
                     case Key(key) if key == REPEAT_KEY and feed.turn is Turn.WAITING:
@@ -199,7 +221,7 @@ class TurnTaker:
         while feed.turn is not Turn.OVER and not feed.provisional and line.now < ends_at:
             if (is_waiting := feed.turn is Turn.WAITING) and line.waited > ANSWER_SECONDS:
                 break
-            match await self._receive():
+            match await self._receive(feed.wanted):
                 case Audio(samples):
                     await feed.add(samples, wants_provisional=True)
                 case Key(key) if key == REPEAT_KEY and is_waiting:
@@ -218,7 +240,7 @@ class TurnTaker:
         """The rest of the turn, under the next prompt. That stops if the caller has more to say."""
         line, self._strays_until = self._line, 0  # a key can take the answer back too
         while feed.turn is not Turn.OVER and line.now < ends_at:
-            match await self._receive():
+            match await self._receive(feed.wanted):
                 case Audio(samples):
                     await feed.add(samples)
                     if feed.turn is Turn.SPEAKING:

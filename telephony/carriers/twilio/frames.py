@@ -2,7 +2,7 @@
 
 import base64
 import binascii
-from collections import deque
+from collections import OrderedDict
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -72,7 +72,7 @@ class FrameReader:
     """A frame that is unknown, early or repeated is passed over, and a late one is taken as it comes."""
 
     def __init__(self) -> None:
-        self._recent: deque[int] = deque(maxlen=_REMEMBERED_FRAMES)
+        self._recent = OrderedDict[int, None]()
         self._started = False
         self.stream_sid = ""
 
@@ -80,12 +80,11 @@ class FrameReader:
         """None for a frame that carries nothing. Raises FrameError, or HungUpError at the stream's end."""
         if text is None:
             raise FrameError("Malformed frame: frames must be text.")
-        event = _parse(Envelope, text).event
-        if event == "stop":
+        frame = self._parse(text)
+        if frame.event == "stop":
             raise HungUpError
-        if event not in (("media", "dtmf", "mark") if self._started else ("start",)):
+        if not (isinstance(frame, Frame) and self._expects(event := frame.event)):
             return None
-        frame = _parse(Frame, text)
         if (body := getattr(frame, event)) is None:
             raise FrameError(f"Malformed frame: {event} is missing.")
         if not self._started:
@@ -95,8 +94,22 @@ class FrameReader:
         if frame.sequence_number in self._recent or (isinstance(body, Media) and body.track != "inbound"):
             return None
         if frame.sequence_number is not None:
-            self._recent.append(frame.sequence_number)
+            self._recent[frame.sequence_number] = None
+        if len(self._recent) > _REMEMBERED_FRAMES:
+            self._recent.popitem(last=False)
         return body
+
+    def _expects(self, event: str) -> bool:
+        return event in (("media", "dtmf", "mark") if self._started else ("start",))
+
+    def _parse(self, text: str) -> Envelope:
+        """A frame that would be passed over need not be well formed."""
+        try:
+            return _parse(Frame, text)
+        except FrameError:
+            if self._expects((envelope := _parse(Envelope, text)).event):
+                raise
+            return envelope
 
 
 def _parse(model: type[Parsed], text: str) -> Parsed:

@@ -10,7 +10,7 @@ from speech import audio
 from telephony.carriers.asterisk.audio_socket import AsteriskLine
 from telephony.carriers.browser.stream import BrowserLine
 from telephony.carriers.twilio.stream import TwilioLine
-from telephony.session import timed_line
+from telephony.session import gathering, timed_line
 from telephony.session.line import Audio, HungUpError
 from telephony.session.timed_line import STALL_SECONDS, TimedLine
 
@@ -34,7 +34,8 @@ def hold(monkeypatch):
 
     def hold(transport, seconds):
         line = PoorLine(seconds, transport.skips_silence)
-        monkeypatch.setattr(timed_line, "time", SimpleNamespace(monotonic=lambda: line.clock))
+        for module in (gathering, timed_line):
+            monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: line.clock))
         timed = TimedLine(line)
 
         async def listen():

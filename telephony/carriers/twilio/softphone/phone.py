@@ -17,6 +17,7 @@ from xml.etree import ElementTree
 import httpx
 from twilio.request_validator import RequestValidator
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
@@ -27,6 +28,12 @@ from telephony.carriers.twilio.credentials import VOICE_PATH, softphone_token, s
 FRAME_SECONDS = audio.CHUNK / audio.RATE
 PAUSE_AFTER_SPEECH = 4.0
 PAUSE_ONCE_ANSWERED = 1.5  # in which Sayso still listens for a late "no"
+_TICK = 0.005  # seconds. Phones that share a process wake together.
+# Filling this in costs a fraction of writing JSON, which counts when one process plays many callers.
+_MEDIA = (
+    '{"event":"media","sequenceNumber":"%d","streamSid":"%s",'
+    '"media":{"track":"inbound","chunk":"%d","timestamp":"%d","payload":"%s"}}'
+)
 
 
 class DialError(Exception):
@@ -197,12 +204,7 @@ class Phone:
             elif self._pause:
                 self._pause -= 1
             payload = base64.b64encode(mulaw.encode(chunk)).decode()
-            media = {
-                "track": "inbound",
-                "chunk": str(number + 1),
-                "timestamp": str(20 * number),
-                "payload": payload,
-            }
-            await self.send("media", media=media)
+            frame = _MEDIA % (next(self._sequence), self._stream_sid, number + 1, 20 * number, payload)
+            broadcast([self.socket], frame)  # never waits: a carrier does not slow down for a server
             due += FRAME_SECONDS / speed
-            await asyncio.sleep(due - time.monotonic())
+            await asyncio.sleep(due + -due % _TICK - time.monotonic())
