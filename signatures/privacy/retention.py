@@ -63,19 +63,20 @@ def preview(organisation: Organisation, periods: Periods) -> Preview:
     held_documents, held_signers = holds.on_documents(organisation.pk), holds.on_signers(organisation.pk)
     documents, unused, measured = _old_documents(organisation.pk, periods), Q(pk=None), Q(pk=None)
     going = documents.exclude(held_documents)
+    document_count, first_documents = _counted(going.order_by("finished_at"))
     for table in personal_data.voiceprints():
-        unused |= _unused(table, _ago(periods.voiceprint_days))
+        unused |= _unused(table, _ago(periods.voiceprint_days), organisation=organisation)
         if table.document:  # a voice sample goes with the recording that it was measured from
             measured |= Q(Exists(_own_rows(table).filter(Exists(going.filter(pk=OuterRef(table.document))))))
-    theirs = Q(pk__in=Signature.objects.filter(document__in=going).values("signer"))  # a quick first sieve
-    signers = Signer.objects.of(organisation.pk).filter(unused | (theirs & measured))
+    signers = Signer.objects.of(organisation.pk)
+    if document_count < signers.count():  # or else this sieve would cost more than it saves
+        measured = Q(pk__in=Signature.objects.filter(document__in=going).values("signer")) & measured
+    signers = signers.filter(unused | measured)
     held = 0
     if Hold.objects.of(organisation.pk).exists():
         held = documents.filter(held_documents).count() + signers.filter(held_signers).count()
     return Preview(
-        *_counted(going.order_by("finished_at")),
-        *_counted(signers.exclude(held_signers).order_by("name")),
-        held,
+        document_count, first_documents, *_counted(signers.exclude(held_signers).order_by("name")), held
     )
 
 
@@ -111,7 +112,8 @@ def enforce(organisation: Organisation) -> bool:
     free = Signer.objects.of(organisation.pk).exclude(holds.on_signers(organisation.pk))
     for table in personal_data.voiceprints():
         since = _ago(periods.voiceprint_days)
-        batches.append(len(signers := list(free.filter(_unused(table, since))[:BATCH])))
+        signers = list(free.filter(_unused(table, since, organisation=organisation))[:BATCH])
+        batches.append(len(signers))
         for signer in signers:
             _delete_if_unused(table, signer, since)
         # What a hold kept when consent was withdrawn.
@@ -134,7 +136,7 @@ def _purge_if_due(document_id: UUID, organisation: Organisation) -> None:
 @transaction.atomic
 def _delete_if_unused(table: PersonalData, signer: Signer, since: datetime) -> None:
     voice_consent.lock_signer(signer.pk)
-    if Signer.objects.filter(_unused(table, since), pk=signer.pk).exists():
+    if Signer.objects.filter(_unused(table, since, **{table.signer: signer})).exists():
         voice_consent.delete_last_used_by(table, signer, since, cause="unused")
         erasure.forget_unneeded(Signer.objects.filter(pk=signer.pk))
 
@@ -149,10 +151,11 @@ def _old_documents(organisation_id: UUID, periods: Periods) -> QuerySet[Document
     )
 
 
-def _unused(table: PersonalData, since: datetime) -> Q:
+def _unused(table: PersonalData, since: datetime, **scope: object) -> Q:
     """A filter for the signers who have such rows, none of them used since then."""
-    rows = _own_rows(table)
-    return Q(Exists(rows)) & ~Q(Exists(rows.filter(**{f"{table.voice_last_used}__gt": since})))
+    uses = Count("pk", filter=Q(**{f"{table.voice_last_used}__gt": since}))
+    by_signer = _rows(table).filter(**scope).values(table.signer).annotate(uses=uses)
+    return Q(pk__in=by_signer.filter(uses=0).values(table.signer))
 
 
 def _own_rows(table: PersonalData) -> QuerySet:
