@@ -28,6 +28,7 @@ LOST_AFTER = timedelta(seconds=45)  # with no heartbeat
 LOST = "lost"
 GUESSING_WINDOW = timedelta(hours=1)
 WRONG_CODES_PER_WINDOW = 6
+LONGEST_LENDER = 5 * 60  # seconds. Playing a turn that borrows from a recording means reading all of that.
 
 
 class CodeReplacedError(ConflictError):
@@ -149,15 +150,18 @@ def keep_recording(call_id: UUID, sound: audio.Samples, timeline: list[dict[str,
 def recording_of(call_id: UUID, sound: audio.Samples, *, holds_turns: bool = False) -> Iterator[Recording]:
     """Store audio first, and then run the block in a transaction, with the call's signature locked.
 
-    If it `holds_turns` of the call, their sound is not stored again.
+    Sound that the call has already stored is not stored again. That is in its turns if this `holds_turns`,
+    and otherwise in the whole recording, which an upload stores first.
     """
-    turns = Recording.objects.filter(attempt__call=call_id).exclude(
-        attempt__step__in=(Step.REPETITION, Step.POOLED)
-    )
-    held = list(turns.order_by("created_at")) if holds_turns else []
+    if holds_turns:
+        joined = (Step.REPETITION, Step.POOLED)
+        earlier = Recording.objects.filter(attempt__call=call_id).exclude(attempt__step__in=joined)
+    else:
+        earlier = Recording.objects.filter(call=call_id, seconds__lte=LONGEST_LENDER)
+    held = list(earlier.order_by("created_at"))
     with files.storing_sound(sound, folder="recordings", holding=held) as stored, transaction.atomic():
         signature = lock_signature(Signature.objects.values_list("pk", flat=True).get(calls=call_id))
-        if held and turns.count() < len(held):
+        if held and earlier.count() < len(held):
             raise ConflictError("The call's recordings were erased meanwhile.")
         yield Recording.objects.create(
             organisation_id=signature.organisation_id,

@@ -55,7 +55,7 @@ def storing(data: bytes, *, folder: str, repeats: Sequence[Repeat] = ()) -> Stor
 def storing_sound(sound: audio.Samples, *, folder: str, holding: Iterable[HasFile] = ()) -> Storing:
     """As `storing`, for what is read back as a WAV file.
 
-    What it repeats of the mono recordings in `holding` is not stored again, so they must be kept as long.
+    What it repeats of the recordings in `holding` is not stored again, so they must be kept as long.
     """
     digest = hashlib.sha256(audio.wav_header(sound.shape))  # hours of sound are too large to copy
     digest.update(sound.ravel().data)

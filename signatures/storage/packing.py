@@ -21,6 +21,7 @@ BLOCK = 1 << 19  # samples that are coded together
 PIECE = audio.RATE // 2  # samples that are looked for together
 WAV_HEADER_BYTES = 44
 
+_CHANNELS_AT = 22  # in that header
 _LEVELS = np.unique(mulaw.decode(bytes(range(256))))  # from the lowest to the highest
 _RANKS = np.zeros(1 << 16, np.uint8)
 _RANKS[_LEVELS] = np.arange(len(_LEVELS))
@@ -63,12 +64,12 @@ def pack(data: bytes, repeats: Iterable[Repeat]) -> bytes:
 
 
 def pack_sound(sound: audio.Samples, earlier: Sequence[tuple[HasFile, bytes]]) -> bytes:
-    """Stands for `audio.to_wav(sound)`. `earlier` are mono WAV files of which it may hold parts."""
+    """Stands for `audio.to_wav(sound)`. `earlier` are WAV files of which it may hold parts."""
     channels, borrowed = list(np.atleast_2d(sound.T)), []
     if earlier:
         copies = [bytearray(each.tobytes()) for each in channels]
         for stored, wav in earlier:
-            if stretches := _take_out(wav[WAV_HEADER_BYTES:], copies):
+            if stretches := _take_out(_end_to_end(wav).tobytes(), copies):
                 borrowed.append([stored.file, stored.sha256, stretches])
         channels = [np.frombuffer(each, np.int16) for each in copies]
     blocks = (each[start : start + BLOCK] for each in channels for start in range(0, len(sound), BLOCK))
@@ -95,6 +96,11 @@ def _streams(data: memoryview, sizes: list[int]) -> Iterator[bytes]:
     for size in sizes:
         yield zlib.decompress(data[:size])
         data = data[size:]
+
+
+def _end_to_end(wav: bytes) -> audio.Samples:
+    """One channel after the other."""
+    return np.frombuffer(wav, np.int16, offset=WAV_HEADER_BYTES).reshape(-1, wav[_CHANNELS_AT]).T.ravel()
 
 
 def _take_out(turn: bytes, channels: list[bytearray]) -> list[list[int]]:
@@ -153,7 +159,7 @@ def _fill(sound: audio.Samples, recipe: dict[str, Any], streams: Iterator[bytes]
             block = channel[start : start + recipe["block"]]
             block[:] = _decoded(next(streams), len(block))
     for file, sha256, stretches in recipe["borrowed"]:
-        turn = np.frombuffer(read(StoredFile(file, sha256)), np.int16, offset=WAV_HEADER_BYTES)
+        turn = _end_to_end(read(StoredFile(file, sha256)))
         for number, start, source, length in stretches:
             # Added, because a later stretch may span the silence that an earlier one left.
             sound[start : start + length, number] += turn[source : source + length]

@@ -66,6 +66,16 @@ def test_an_upload_signs_with_the_partners_word_for_consent_and_no_digits(upload
     assert upload(TENANCY.samples()).status_code == 409
 
 
+@pytest.mark.parametrize("channels", [1, 2])
+def test_a_reading_is_not_stored_again_beside_its_whole_recording(upload, signature, channels):
+    said = TENANCY.samples()
+    upload(said if channels == 1 else stereo(audio.silence(1), said))
+    turn, whole = reloaded(signature).reading.recording, reloaded(signature).signed_in.recording
+
+    assert files.read(turn) == audio.to_wav(said)
+    assert len(files.store.get(turn.file)) < len(files.store.get(whole.file)) / 10
+
+
 def test_nothing_is_given_as_heard_until_the_open_recogniser_has_heard_it(api, upload, signature):
     answer = upload(TENANCY.samples()).json()
     before = api.read(f"signatures/{signature.pk}")
