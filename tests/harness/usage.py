@@ -12,6 +12,7 @@ import psutil
 SAMPLE_SECONDS = 0.25
 IDLE_SHARE = 0.15  # of one core
 SETTLE_SECONDS = 300
+WORKER = "sayso.running.worker"  # its own children count with it
 
 
 class Usage:
@@ -53,6 +54,6 @@ class Usage:
             parts["web"] = measure(self._server)
             for child in self._server.children(recursive=True):
                 with suppress(psutil.NoSuchProcess):
-                    is_worker = "sayso.running.worker" in child.cmdline()
+                    is_worker = any(WORKER in each.cmdline() for each in (child, child.parent() or child))
                     parts["workers" if is_worker else "recognisers"] += measure(child)
         return parts
