@@ -148,7 +148,9 @@ class Listener:
         return verdict if has_finished or verdict.reason is Reason.REFUSAL else None
 
     def _look_for_the_end(self) -> None:
-        if self._last_words.end(self._backlog.latest(SPAN)):
+        # The quick guess knows only English sounds, so in another language a long pause counts too.
+        may_have_missed_it = self._clock.is_long_silent and not self._script.vocabulary.has_own_phones
+        if may_have_missed_it or self._last_words.end(self._backlog.latest(SPAN)):
             self._catch_up(to_the_end=True)
             self._seems_finished = self._follower.is_in_a_pause  # or else a word may be trailing off
             if self._seems_finished and self._clock.at_end:

@@ -12,6 +12,7 @@ from speech.asr.decoder import Segment
 from speech.audio import Floats
 
 WAIT_TO_ANSWER = 0.16  # seconds of silence after the last word, before the next prompt may begin
+LONG_SILENCE = 0.4  # longer than most pauses between phrases
 # Seconds. A turn is over after this much silence:
 WAIT_AFTER_LAST_WORD = 1.1  # long enough for a "no" that takes it back
 WAIT_ONCE_ANSWERED = 1.35  # under the next prompt, where a longer one costs the caller nothing
@@ -55,6 +56,10 @@ class TurnClock:
     @property
     def has_fallen_silent(self) -> bool:
         return self._now - self._last_speech >= WAIT_TO_ANSWER * FRAME_RATE
+
+    @property
+    def is_long_silent(self) -> bool:
+        return self._now - self._last_speech >= LONG_SILENCE * FRAME_RATE
 
     @property
     def is_pausing(self) -> bool:

@@ -1,4 +1,4 @@
-"""The word check in the call, on synthetic Spanish that went through simulated lines."""
+"""The word check in the call, on Spanish that went through simulated lines. Most of it is synthetic."""
 
 from pathlib import Path
 
@@ -7,11 +7,12 @@ import pytest
 
 import languages
 from compliance.engine.answers import AnswerListener
-from compliance.engine.listening import judge, listen_for_digits, listen_for_statement, listen_for_term
+from compliance.engine.listening import Turn, judge, listen_for_digits, listen_for_statement, listen_for_term
 from compliance.engine.verdict import Reason
-from compliance.statements import parse_statement
+from compliance.statements import parse_spoken, parse_statement
 from languages.answers import Answer
 from speech import audio
+from speech.corpus import Corpus
 
 SPANISH = languages.of("es").vocabulary
 SIGN = "Acepto firmar este documento con mi voz y entiendo todas sus condiciones."
@@ -36,6 +37,18 @@ def said(*names):
 def test_a_reading_gets_its_reason(word_model, text, names, reason):
     listener = listen_for_statement(parse_statement(text, "es-US"), word_model=word_model)
     assert judge(listener, said(*names)).reason is reason
+
+
+def test_real_readers_are_answered_early(word_model, shared):
+    corpus, waits = Corpus(shared / "corpus" / "languages"), []
+    for name in [name for name in corpus.recordings if name.startswith("es_")][:12]:
+        statement = parse_spoken(corpus.recordings[name]["text"], SPANISH)
+        listener = listen_for_statement(statement, word_model=word_model)
+        for chunk in audio.chunks(np.concatenate([corpus.samples(name), audio.silence(2)])):
+            if listener.feed(chunk) is Turn.PAUSED and (verdict := listener.provisional()):
+                waits.append(listener.length / audio.RATE - verdict.transcript.words[-1].end)
+                break
+    assert sum(wait < 0.8 for wait in waits) >= 11
 
 
 def test_a_term_that_is_asked_for_alone_can_be_refused(word_model):
