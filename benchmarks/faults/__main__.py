@@ -9,8 +9,9 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from benchmarks.faults.errands import errands_for
 from benchmarks.faults.injuries import Injuries
-from sayso.model_downloads import fetch_open_model
+from sayso.model_downloads import fetch_open_model, fetch_voices, fetch_word_model
 from sayso.running.sandbox import model_settings
 from tests.harness.cluster import Cluster
 from tests.harness.judging import Outside
@@ -26,20 +27,19 @@ def say(text: str) -> None:
     print(f"{time.strftime('%H:%M:%S')} {text}", file=sys.stderr, flush=True)
 
 
-async def drive(errands: list[Errand], injuries: Injuries) -> int:
-    """Run the errands, with the faults spread evenly among them. Returns how many faults were injected."""
-    cluster, lines, faults = injuries.cluster, asyncio.Semaphore(CALLS_AT_ONCE), injuries.all()
+async def drive(shares: list[list[Errand]], injuries: Injuries) -> int:
+    """Run each share of the errands under a fault of its own. Returns how many faults were injected."""
+    cluster, lines = injuries.cluster, asyncio.Semaphore(CALLS_AT_ONCE)
     exchange, injected = cluster.exchange(cluster.the("calls")), 0
 
     async def run(errand: Errand) -> None:
         async with lines:
             await errand.run(cluster.partner, exchange)
 
-    # Each fault gets a share of the traffic to itself, so that none is left with nothing to hurt.
-    for number, fault in enumerate(faults):
+    for errands, fault in zip(shares, injuries.all(), strict=True):
         await asyncio.to_thread(injuries.wait_for_workers)
-        traffic = asyncio.gather(*map(run, errands[number :: len(faults)]))
-        while not (traffic.done() or any(each.believes_signed for each in errands[number :: len(faults)])):
+        traffic = asyncio.gather(*map(run, errands))
+        while not (traffic.done() or any(each.believes_signed for each in errands)):
             await asyncio.sleep(0.1)
         try:
             await asyncio.to_thread(fault)
@@ -59,7 +59,8 @@ def measure(signatures: int, *, sweep: bool, settle_seconds: float, folder: Path
             stack.enter_context(S3()),
         )
         settings = postgres.settings | redis.settings | s3.settings | {"SAYSO_JOB_LEASE_SECONDS": "15"}
-        settings |= model_settings(None, fetch_open_model())
+        settings |= model_settings(fetch_word_model(), fetch_open_model())
+        fetch_voices()
         cluster, receiver = stack.enter_context(Cluster(folder, settings)), stack.enter_context(Receiver())
         for kind in ("web", "calls", "worker"):
             cluster.add(kind)
@@ -67,19 +68,23 @@ def measure(signatures: int, *, sweep: bool, settle_seconds: float, folder: Path
         cluster.wait_until_ready()
         cluster.partner.http.post("/webhooks", json={"url": receiver.url}).raise_for_status()
 
-        errands = [Errand(f"Signer {number}") for number in range(signatures)]
-        faults = asyncio.run(drive(errands, Injuries(cluster, postgres, redis, s3, receiver)))
+        injuries = Injuries(cluster, postgres, redis, s3, receiver)
+        shares = errands_for(signatures, len(injuries.all()))
+        errands, faults = [each for share in shares for each in share], asyncio.run(drive(shares, injuries))
 
         def outside() -> Outside:
             return Outside(
                 cluster.partner, errands, [each.event for each in receiver.received if each.status < 300]
             )
 
+        def stuck() -> list[str]:
+            return outside().stuck() + injuries.unrendered()
+
         say("Waiting for the work to settle.")
         deadline = time.monotonic() + settle_seconds
-        while time.monotonic() < deadline and (outside().stuck() or outside().undelivered()):
+        while time.monotonic() < deadline and (stuck() or outside().undelivered()):
             time.sleep(2)
-        found = {"lost": outside().lost(), "duplicated": outside().duplicated(), "stuck": outside().stuck()}
+        found = {"lost": outside().lost(), "duplicated": outside().duplicated(), "stuck": stuck()}
         for kind, cases in found.items():
             for case in cases[:20]:
                 say(f"{kind}: {case}")

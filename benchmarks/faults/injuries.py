@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import psycopg
@@ -15,6 +16,7 @@ from tests.harness.servers import S3, Postgres, Redis, Server
 OUTAGE_SECONDS = 3
 WAIT_SECONDS = 120
 JOB_UNDER_WAY = "SELECT 1 FROM signatures_job WHERE lease IS NOT NULL"
+CHECKS = "name IN ('hear_again', 'check_voice', 'seal')"
 
 
 @dataclass
@@ -36,18 +38,38 @@ class Injuries:
             self.restart_redis,
             self.stop_s3,
             self.kill_web_server,
+            self.kill_worker_in_mid_hearing,
+            self.kill_worker_in_mid_rendering,
+            self.kill_worker_in_mid_upload,
             self.freeze_worker_in_mid_job,
         ]
 
     def wait_for_workers(self) -> None:
-        """A fault cannot hurt a worker that is still starting."""
+        """A fault cannot hurt a worker that is still starting, nor a job that is deep in a backlog."""
         self._wait_until(lambda: self.redis.consumers() == len((WORK_QUEUE, HTTP_QUEUE)))
+        with suppress(TimeoutError):
+            self._wait_for_row(f"SELECT 1 WHERE (SELECT count(*) FROM signatures_job WHERE {CHECKS}) < 4")
+
+    def unrendered(self) -> list[str]:
+        """No partner can see this, because a call renders whatever is missing."""
+        with self._database() as database:
+            rows = database.execute("SELECT signature_id FROM telephony_pendingrendering").fetchall()
+        return [f"the texts of {signature} are not rendered" for (signature,) in rows]
 
     def kill_worker_in_mid_check(self) -> None:
         self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'check_voice'")
 
     def kill_worker_in_mid_seal(self) -> None:
         self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'seal'")
+
+    def kill_worker_in_mid_hearing(self) -> None:
+        self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'hear_again'")
+
+    def kill_worker_in_mid_rendering(self) -> None:
+        self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'render_speech'")
+
+    def kill_worker_in_mid_upload(self) -> None:
+        self._kill("worker", when=f"{JOB_UNDER_WAY} AND name = 'check_upload'")
 
     def freeze_worker_in_mid_job(self) -> None:
         """It neither works nor dies, and nothing here wakes it."""
@@ -97,8 +119,11 @@ class Injuries:
         part.start()
         part.wait_until_ready()
 
+    def _database(self) -> psycopg.Connection:
+        return psycopg.connect(self.cluster.settings["DATABASE_URL"], autocommit=True)
+
     def _wait_for_row(self, query: str) -> None:
-        with psycopg.connect(self.cluster.settings["DATABASE_URL"], autocommit=True) as database:
+        with self._database() as database:
             self._wait_until(lambda: database.execute(query).fetchone())
 
     def _wait_until(self, condition: Callable[[], object]) -> None:
