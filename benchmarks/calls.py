@@ -121,7 +121,7 @@ def measure(
         uvloop.run(_call_all(callers, Exchange(url, token), arrival))
         own, took = time.process_time() - own_before, time.monotonic() - began
         log(f"The last ended after {took:.0f} s. Waiting for the voice checks, then timing each verdict.")
-        usage.let_workers_settle()
+        usage.let_workers_settle(within=SECONDS_PER_CALL * len(callers) + SPARE_SECONDS)
         cpu = usage.cpu_seconds() - before
         signatures = [partner.checked(caller.signature) for caller in callers]
         waits = [

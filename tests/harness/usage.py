@@ -34,9 +34,9 @@ class Usage:
     def cpu_seconds(self) -> Counter[str]:
         return self._by_part(lambda process: sum(process.cpu_times()[:2]))
 
-    def let_workers_settle(self) -> None:
+    def let_workers_settle(self, within: int = SETTLE_SECONDS) -> None:
         """Until they have started, or have finished their jobs, as far as their CPU time shows."""
-        for _ in range(SETTLE_SECONDS):
+        for _ in range(within):
             before = self.cpu_seconds()["workers"]
             time.sleep(1)
             if self.cpu_seconds()["workers"] - before < IDLE_SHARE:
