@@ -78,10 +78,14 @@ def main() -> None:
         print("| | Median, ms | 95th percentile, ms | Server's CPU, ms |\n|---|--:|--:|--:|")
         for figure in bench.requests(ids, options.requests):
             print(figure, flush=True)
-        for figure in bench.calls(options.signers) if options.signers else ():
+        bench.usage.let_workers_settle()
+        for figure in bench.calls(options.signers):
             print(figure, flush=True)
         if options.rows:
-            print(f"\n{bench.batch(options.rows)}")
+            sheet = bench.batch(options.rows)
+            for figure in bench.calls(options.signers // 4, ", while a sheet's speech is rendered"):
+                print(figure, flush=True)
+            print(f"\n{sheet}")
 
 
 def prepare(documents: int) -> tuple[str, list[Any]]:
@@ -139,20 +143,21 @@ class Bench:
                 request()
             yield self._figure(what, (timed(request)[0] for _ in range(count)))
 
-    def calls(self, signers: int) -> Iterator[Figure]:
+    def calls(self, signers: int, when: str = "") -> Iterator[Figure]:
         """Each signer then withdraws consent, or the next would be flagged for their voice and recordings."""
-        self.usage.let_workers_settle()  # they may still be starting
+        if not signers:
+            return
         with Receiver() as receiver:
             endpoint = self.http.post("/webhooks", json={"url": receiver.url}).json()
             first, second = [], []
-            for signer in (f"caller-{n}" for n in range(signers)):
+            for signer in (f"caller-{uuid4()}" for _ in range(signers)):
                 first.append(self._sign(cast.TENANCY, signer, receiver))
                 second.append(self._sign(cast.INSURANCE, signer, receiver))
                 self.http.delete(f"/signers/{signer}/voiceprint")
             self.http.delete(f"/webhooks/{endpoint['id']}")
         for who, signings in (("a new signer", first), ("a returning signer", second)):
             waits, cpu = zip(*signings, strict=True)
-            yield Figure.of(f"From hang-up to `document.completed`, {who}", waits, sum(cpu))
+            yield Figure.of(f"From hang-up to `document.completed`, {who}{when}", waits, sum(cpu))
 
     def _sign(self, reading: cast.Reading, signer: str, receiver: Receiver) -> tuple[float, float]:
         """Seconds from the hang-up to the webhook, and of the server's CPU for the whole signing."""

@@ -21,7 +21,9 @@ from signatures.trail import audit, ledger
 from telephony.carriers.base import text_reported
 from telephony.packs.availability import CallLanguages
 
-jobs.handles_lazily(WORK_ON_BATCH, "partners.bulk.batches.work", give_up="partners.bulk.batches.give_up")
+jobs.handles_lazily(
+    WORK_ON_BATCH, "partners.bulk.batches.work", give_up="partners.bulk.batches.give_up", is_long=True
+)
 for name, handler in {
     dispatching.DELIVER: "partners.webhooks.delivering.deliver",
     outbox.SEND_JOBS[Channel.EMAIL]: "partners.messages.transports.send_emails",

@@ -16,7 +16,7 @@ from partners.documents import drafts, sending, templating
 from partners.models import Batch, BatchRow, BatchState, Template
 from partners.models.bulk import ENDED
 from signatures import scripts
-from signatures.background import jobs
+from signatures.background import jobs, turns
 from signatures.errors import ConflictError, InvalidError
 from signatures.models import Document, EventKind
 from signatures.models.documents import UNFINISHED
@@ -126,16 +126,18 @@ def unfinished_documents(batch: Batch) -> QuerySet[Document]:
 
 
 def work(lease: jobs.Lease) -> None:
-    batch = Batch.objects.select_related("template__organisation").get(pk=lease.subject)
-    turns = {
+    steps = {
         BatchState.CHECKING: _check_rows,
         BatchState.SENDING: _send_rows,
         BatchState.VOIDING: _void_documents,
     }
-    if batch.state in turns:
-        turns[BatchState(batch.state)](batch)
+    turn, stored = turns.Turn(), Batch.objects.filter(pk=lease.subject)
+    while (batch := stored.select_related("template__organisation").get()).state in steps:
+        steps[BatchState(batch.state)](batch)
+        if turn.is_over(in_bulk=True):
+            break
     with lease.finishing():
-        if Batch.objects.select_for_update().values_list("state", flat=True).get(pk=batch.pk) in turns:
+        if stored.select_for_update().values_list("state", flat=True).get() in steps:
             jobs.enqueue_once(WORK_ON_BATCH, batch.pk)
 
 

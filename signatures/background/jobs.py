@@ -68,6 +68,7 @@ class Handler:
     give_up: Callable[[UUID], None]
     queue: str
     retry_waits: tuple[timedelta, ...]
+    is_long: bool  # it may go on for hours, in turns
 
 
 _handlers: dict[str, Handler] = {}
@@ -79,11 +80,12 @@ def handles(
     give_up: Callable[[UUID], None] = lambda subject: None,
     queue: str = WORK_QUEUE,
     retry_waits: tuple[timedelta, ...] = RETRY_WAITS,
+    is_long: bool = False,
 ) -> Callable[[Callable[[Lease], None]], Callable[[Lease], None]]:
     """Register a job's handler. It may run more than once; `give_up` runs once the retries are spent."""
 
     def register(run: Callable[[Lease], None]) -> Callable[[Lease], None]:
-        _handlers[name] = Handler(run, give_up, queue, retry_waits)
+        _handlers[name] = Handler(run, give_up, queue, retry_waits, is_long)
         return run
 
     return register
@@ -168,6 +170,11 @@ def is_neglected(queue: str) -> bool:
     """Whether a job that was sent to the queue, or taken from it, has been due for longer than a lease."""
     theirs = _due().filter(name__in=_names_in(queue)).exclude(sent_at=None, lease=None)
     return theirs.filter(due_at__lt=timezone.now() - settings.SAYSO_JOB_LEASE).exists()
+
+
+def is_short_work_waiting() -> bool:
+    short = [name for name in _names_in(WORK_QUEUE) if not _handlers[name].is_long]
+    return _due().filter(name__in=short).exists()
 
 
 def quarantine_mark() -> QuerySet[Job]:

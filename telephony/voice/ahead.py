@@ -1,7 +1,7 @@
 """The job that renders a signature's texts before its invitation goes out."""
 
 import logging
-import time
+from operator import attrgetter
 from uuid import UUID
 
 from django.conf import settings
@@ -22,7 +22,7 @@ MOST_ATTEMPTS = 3  # then the invitation goes out, and a call renders what it ne
 
 
 def render(lease: jobs.Lease) -> None:
-    turns.work_through(lease, RENDER, _pending, _advance)
+    turns.work_through(lease, RENDER, _pending, _advance, attrgetter("in_bulk"))
 
 
 def _pending(organisation_id: UUID) -> QuerySet[PendingRendering]:
@@ -44,12 +44,12 @@ def _advance(pending: PendingRendering) -> None:
 
 def _render_some(signature: Signature) -> bool:
     """True once nothing is left. A long script takes several turns, so that other jobs run between."""
-    ends = time.monotonic() + turns.TURN_SECONDS
+    turn = turns.Turn()
     wanted = [
         each for clip in texts_of(signature) for each in renderings.sentences_of(clip, signature.locale)
     ]
     for number, sentence in enumerate(renderings.missing(signature, wanted)):
-        if number and time.monotonic() > ends:
+        if number and turn.is_over():
             return False
         if not renderings.share(signature, sentence):
             samples = say(

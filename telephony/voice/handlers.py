@@ -17,7 +17,7 @@ RENDERINGS = PersonalData(
     exported=("created_at",),
 )
 
-jobs.handles_lazily(RENDER, "telephony.voice.ahead.render")
+jobs.handles_lazily(RENDER, "telephony.voice.ahead.render", is_long=True)
 declare(
     RENDERINGS,
     PersonalData(

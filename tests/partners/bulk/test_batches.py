@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.utils import timezone
@@ -6,8 +7,10 @@ from django.utils import timezone
 from partners.bulk import batches
 from partners.messages import letters
 from partners.models import Batch, BatchRow
-from signatures.background import jobs
+from signatures.background import jobs, turns
 from signatures.models import Document, Job, Signer
+from signatures.services.progress import SEAL
+from telephony.voice import RENDER
 from tests.records import run_jobs
 
 HEADINGS = "id,name,phone,email,address,rent,document id,metadata.flat,Notes"
@@ -41,8 +44,9 @@ def progress(api, batch):
     return found["state"], found["sent"], found["invalid"]
 
 
-def take_one_turn():
-    jobs.run_job(str(Job.objects.get(name="work_on_batch").pk))
+def take_one_turn(name="work_on_batch", seconds=0):
+    with patch.object(turns, "TURN_SECONDS", seconds):
+        jobs.run_job(str(Job.objects.get(name=name).pk))
 
 
 def test_a_preview_shows_what_would_be_sent_and_sends_nothing(api):
@@ -96,6 +100,19 @@ def test_a_large_sheet_is_checked_and_sent_in_turns_and_only_once(api, monkeypat
     assert (documents[0]["metadata"], documents[0]["in_order"]) == ({"flat": "7B"}, True)
     assert [each["data"]["details"]["sent"] for each in api.events("batch.finished")] == [8]
     assert not BatchRow.objects.exclude(encrypted_cells=b"").exists()
+
+
+@pytest.mark.parametrize(("waiting", "sent"), [(RENDER, 3), (SEAL, 1)])
+def test_sending_gives_way_to_a_seal_but_not_to_its_own_rendering(api, monkeypatch, waiting, sent):
+    batch = preview(api, sheet(3))
+    api.send(f"batches/{batch['id']}/send")
+    monkeypatch.setattr(batches, "ROWS_AT_ONCE", 1)
+    Job.objects.exclude(name="work_on_batch").delete()
+    jobs.enqueue(waiting, batch["id"])
+
+    take_one_turn(seconds=60)
+
+    assert Document.objects.count() == sent
 
 
 def test_a_worker_that_has_fallen_behind_sends_no_row_twice(api):

@@ -4,15 +4,17 @@ import pytest
 
 import languages
 from partners.models import Message
-from signatures.background import schedule
+from signatures.background import jobs, schedule
 from signatures.models import Job, Signature
 from signatures.services import documents
+from signatures.services.progress import SEAL
 from signatures.storage import files
 from speech.codecs import mulaw
 from telephony.models import PendingRendering, Rendering
 from telephony.prompts import Spoken
 from telephony.voice import RENDER, ahead, renderings
 from telephony.voice.texts import naming, texts_of
+from tests.partners.bulk.test_batches import take_one_turn
 from tests.partners.conftest import mailbox  # noqa: F401
 from tests.records import make_signature, run_jobs
 
@@ -44,6 +46,18 @@ def test_an_invitation_waits_until_the_texts_are_rendered(api, mailbox):  # noqa
     run_jobs()
 
     assert len(mailbox.messages) == 1
+
+
+@pytest.mark.usefixtures("own_voice")
+@pytest.mark.parametrize(("in_bulk", "left"), [(True, 1), (False, 0)])
+def test_only_a_batchs_rendering_gives_way_to_a_seal(organisation, in_bulk, left):
+    first, _ = scripted(organisation, "Ann"), scripted(organisation, "Bob")
+    PendingRendering.objects.update(in_bulk=in_bulk)
+    jobs.enqueue(SEAL, first.document_id)
+
+    take_one_turn(RENDER, seconds=60)
+
+    assert PendingRendering.objects.count() == left
 
 
 @pytest.mark.usefixtures("own_voice")
