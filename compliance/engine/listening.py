@@ -1,6 +1,7 @@
 """The word check's front door: listen to one turn of a call, and judge it."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from enum import StrEnum
 
@@ -151,9 +152,14 @@ class Listener:
         # The quick guess knows only English sounds, so in another language a long pause counts too.
         may_have_missed_it = self._clock.is_long_silent and not self._script.vocabulary.has_own_phones
         if may_have_missed_it or self._last_words.end(self._backlog.latest(SPAN)):
+            before = copy(self._backlog), copy(self._clock), copy(self._follower), [*self._heard]
+            decoded = self._decoded
             self._catch_up(to_the_end=True)
             self._seems_finished = self._follower.is_in_a_pause  # or else a word may be trailing off
-            if self._seems_finished and self._clock.at_end:
+            if not self._clock.at_end:  # these frames will be heard better with the words that follow
+                self._backlog, self._clock, self._follower, self._heard = before
+                self._decoded = decoded
+            elif self._seems_finished:
                 self._clock.is_answered = self._verdict_so_far().accepted
 
     def _verdict_so_far(self) -> Verdict:

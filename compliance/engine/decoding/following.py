@@ -7,6 +7,7 @@ reader, and a new one when the reader nears its end.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -34,6 +35,12 @@ class Follower:
         self.segments: list[Segment[Token]] = []  # the best path so far
         self._begin_stretch(0)
 
+    def __copy__(self) -> Self:
+        """A decoder can neither be copied nor go back, so a copy that is fed hears its stretch again."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _decoder=None, _fed=[*self._fed])
+        return twin
+
     def feed(self, vectors: Floats) -> None:
         for start in range(0, len(vectors), _STEP):
             self._decode(vectors[start : start + _STEP])
@@ -41,7 +48,7 @@ class Follower:
 
     @property
     def has_begun(self) -> bool:
-        return self._decoder is not None
+        return bool(self._fed)
 
     @property
     def is_in_a_pause(self) -> bool:
@@ -71,6 +78,8 @@ class Follower:
             arcs = (arc for part in sorted(self._parts) for arc in self._arcs[part])
             within = (arc for arc in arcs if self._script.part_at(arc.target) in self._parts)
             self._decoder = Decoder(self._model, within, self._beam, start=self._first_node)
+            for earlier in self._fed:
+                self._decoder.feed(earlier)
         self._fed.append(vectors)
         self._decoder.feed(vectors)
         self.segments = self._settled + [

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from compliance.engine.decoding.last_words import LastWords
 from compliance.engine.listening import (
     Turn,
     judge,
@@ -178,6 +179,17 @@ def test_a_provisional_verdict_comes_only_after_the_last_word_and_changes_nothin
     assert listener.finish().accepted
     assert all(verdict == listener.finish() for verdict in given.values())
     assert listener.finish() == judge(listen.statement(TENANCY), samples)
+
+
+def test_a_wrong_guess_at_the_last_words_leaves_no_trace(listen, monkeypatch):
+    reader, verdicts = tenancy(), []
+    pieces = [piece for word in range(0, 16, 2) for piece in (reader.cut(word, word + 1), silence(0.7))]
+    for guess in (False, True):
+        monkeypatch.setattr(LastWords, "end", lambda self, vectors, guess=guess: guess)
+        verdicts.append(judge(listen.statement(TENANCY), np.concatenate(pieces)))
+
+    assert verdicts[0].content_heard > 3
+    assert verdicts[0] == verdicts[1]
 
 
 def test_a_no_a_second_after_an_early_answer_still_takes_the_reading_back(listen):
